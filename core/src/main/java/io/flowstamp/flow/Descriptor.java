@@ -1,0 +1,146 @@
+package io.flowstamp.flow;
+
+import com.google.common.collect.ImmutableMap;
+import io.flowstamp.config.Secrets;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known about a property. Start from {@link #named} and add what the source tells.
+ *
+ * @param name the key in the flow
+ * @param displayName the name that NiFi shows
+ * @param sensitive whether its value is a secret
+ * @param expressions whether NiFi evaluates Expression Language in it
+ * @param dynamic whether a user added it, rather than the component's type
+ * @param serviceReference whether its value is the id of a controller service
+ * @param required whether it needs a value
+ * @param defaultValue what NiFi uses while it is unset
+ * @param allowableValues the only values that it takes, each with its display name; or empty
+ */
+public record Descriptor(
+    String name,
+    String displayName,
+    boolean sensitive,
+    Expressions expressions,
+    boolean dynamic,
+    boolean serviceReference,
+    boolean required,
+    @Nullable String defaultValue,
+    Map<String, String> allowableValues) {
+
+  /** Whether a property evaluates NiFi's Expression Language. */
+  public enum Expressions {
+    /** It does. */
+    EVALUATED,
+    /** It does not. */
+    NOT_EVALUATED,
+    /** Nothing tells. */
+    UNKNOWN
+  }
+
+  /** Copies the allowable values. */
+  public Descriptor {
+    allowableValues = ImmutableMap.copyOf(allowableValues);
+  }
+
+  /** A property of which only the name is known; it is sensitive if the name reads that way. */
+  public static Descriptor named(String name) {
+    return new Descriptor(
+        name,
+        name,
+        Secrets.readsAsSecret(name),
+        Expressions.UNKNOWN,
+        false,
+        false,
+        false,
+        null,
+        ImmutableMap.of());
+  }
+
+  /** This descriptor with another display name. */
+  public Descriptor displayedAs(String shown) {
+    return new Descriptor(
+        name,
+        shown,
+        sensitive,
+        expressions,
+        dynamic,
+        serviceReference,
+        required,
+        defaultValue,
+        allowableValues);
+  }
+
+  /** This descriptor, sensitive or not. */
+  public Descriptor withSensitive(boolean secret) {
+    return new Descriptor(
+        name,
+        displayName,
+        secret,
+        expressions,
+        dynamic,
+        serviceReference,
+        required,
+        defaultValue,
+        allowableValues);
+  }
+
+  /** This descriptor, known to evaluate Expression Language or not to. */
+  public Descriptor withExpressions(boolean evaluated) {
+    Expressions known = evaluated ? Expressions.EVALUATED : Expressions.NOT_EVALUATED;
+    return new Descriptor(
+        name,
+        displayName,
+        sensitive,
+        known,
+        dynamic,
+        serviceReference,
+        required,
+        defaultValue,
+        allowableValues);
+  }
+
+  /** This descriptor, dynamic or declared. */
+  public Descriptor withDynamic(boolean added) {
+    return new Descriptor(
+        name,
+        displayName,
+        sensitive,
+        expressions,
+        added,
+        serviceReference,
+        required,
+        defaultValue,
+        allowableValues);
+  }
+
+  /** This descriptor, referring to a controller service or not. */
+  public Descriptor withServiceReference(boolean reference) {
+    return new Descriptor(
+        name,
+        displayName,
+        sensitive,
+        expressions,
+        dynamic,
+        reference,
+        required,
+        defaultValue,
+        allowableValues);
+  }
+
+  /** This descriptor with the limits that NiFi puts on the value. */
+  public Descriptor constrained(
+      boolean needed, @Nullable String fallback, Map<String, String> allowable) {
+    return new Descriptor(
+        name,
+        displayName,
+        sensitive,
+        expressions,
+        dynamic,
+        serviceReference,
+        needed,
+        fallback,
+        allowable);
+  }
+}

@@ -1,0 +1,46 @@
+package io.flowstamp.problem;
+
+import com.google.common.io.ByteStreams;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** The sizes past which input is refused. */
+public final class Limits {
+  /** Bytes in a flow or configuration file, also once unzipped. */
+  public static final int FILE_BYTES = 64 << 20;
+
+  /** Levels of placeholders within placeholders. */
+  public static final int PLACEHOLDER_DEPTH = 64;
+
+  /** Levels of JSON, YAML or XML. */
+  public static final int DOCUMENT_DEPTH = 200;
+
+  /** Keys in one chain of references. */
+  public static final int CHAIN_KEYS = 1_000;
+
+  /** Characters in one resolved value. */
+  public static final int VALUE_CHARS = 16 << 20;
+
+  private Limits() {}
+
+  /** Reads a whole file, unless it is past {@link #FILE_BYTES}. */
+  public static byte[] read(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      return read(file.toString(), in);
+    } catch (IOException e) {
+      throw new FlowstampException(Kind.UNREADABLE_INPUT, file.toString(), e);
+    }
+  }
+
+  /** Reads the rest of a stream, unless that is past {@link #FILE_BYTES}. */
+  public static byte[] read(String name, InputStream in) throws IOException {
+    byte[] bytes = ByteStreams.toByteArray(ByteStreams.limit(in, FILE_BYTES));
+    if (in.read() >= 0) {
+      throw new FlowstampException(
+          Kind.LIMIT_EXCEEDED, name, "larger than the limit of 64 MB for a file, zipped or not");
+    }
+    return bytes;
+  }
+}

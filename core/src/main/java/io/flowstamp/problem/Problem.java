@@ -1,0 +1,83 @@
+package io.flowstamp.problem;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One finding. It never holds a secret.
+ *
+ * @param kind what sort of finding this is
+ * @param severity how much it weighs
+ * @param place a file, or the group path, component and property
+ * @param message the cause, and how to mend it
+ * @param origin the file and line of the text at fault, where the place does not give them
+ * @param excerpt the text at fault
+ */
+public record Problem(
+    Kind kind,
+    Severity severity,
+    String place,
+    String message,
+    @Nullable Origin origin,
+    @Nullable Excerpt excerpt) {
+
+  /**
+   * One line of text, and the part of it that is at fault.
+   *
+   * @param line the text
+   * @param start where the part starts
+   * @param end where it ends, exclusive
+   */
+  public record Excerpt(String line, int start, int end) {
+    private static final int CONTEXT = 60;
+
+    /** The given part of a text, with a little of its line on either side. */
+    public static Excerpt of(String text, int start, int end) {
+      int from = Math.max(text.lastIndexOf('\n', start - 1) + 1, start - CONTEXT);
+      int lineEnd = text.indexOf('\n', start);
+      int to = Math.min(lineEnd < 0 ? text.length() : lineEnd, start + 2 * CONTEXT);
+      String line = text.substring(from, to).replace('\t', ' ').replace('\r', ' ');
+      return new Excerpt(line, start - from, Math.min(end, to) - from);
+    }
+  }
+
+  /** A problem with the usual severity of its kind. */
+  public static Problem of(Kind kind, String place, String message) {
+    return new Problem(kind, kind.severity(), place, message, null, null);
+  }
+
+  /** This problem with another severity. */
+  public Problem as(Severity other) {
+    return new Problem(kind, other, place, message, origin, excerpt);
+  }
+
+  /** This problem, traced to a file and line. */
+  public Problem from(@Nullable Origin source) {
+    return new Problem(kind, severity, place, message, source, excerpt);
+  }
+
+  /** This problem with a wider place, such as the feed or the flow, named first. */
+  public Problem within(String wider) {
+    String path = place.isEmpty() ? wider : wider + ": " + place;
+    return new Problem(kind, severity, path, message, origin, excerpt);
+  }
+
+  /** Whether this problem leaves no right result. */
+  public boolean isError() {
+    return severity == Severity.ERROR;
+  }
+
+  /** The problem as the command line prints it. */
+  @Override
+  public String toString() {
+    StringBuilder out = new StringBuilder().append(severity).append(": ").append(place);
+    if (origin != null) {
+      out.append(place.isEmpty() ? origin.toString() : " (" + origin + ")");
+    }
+    out.append(place.isEmpty() && origin == null ? "[" : " [").append(kind).append("]\n  ");
+    if (excerpt != null) {
+      out.append(excerpt.line()).append("\n  ").append(" ".repeat(excerpt.start()));
+      out.append("^".repeat(Math.max(1, excerpt.end() - excerpt.start()))).append(' ');
+    }
+    return out.append(message.replace("\n", "\n  ")).toString();
+  }
+}
