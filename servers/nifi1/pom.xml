@@ -1,0 +1,96 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.flowstamp</groupId>
+    <artifactId>flowstamp-servers</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>flowstamp-servers-nifi1</artifactId>
+  <packaging>pom</packaging>
+  <description>Gathers NiFi 1.18.0 in target/lib.</description>
+
+  <properties>
+    <server>1.18.0</server>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.glassfish.jaxb</groupId>
+      <artifactId>jaxb-runtime</artifactId>
+      <version>2.3.5</version>
+    </dependency>
+    <dependency>
+      <groupId>javax.annotation</groupId>
+      <artifactId>javax.annotation-api</artifactId>
+      <version>1.3.2</version>
+    </dependency>
+    <dependency>
+      <groupId>javax.servlet</groupId>
+      <artifactId>javax.servlet-api</artifactId>
+      <version>3.1.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty.toolchain</groupId>
+      <artifactId>jetty-schemas</artifactId>
+      <version>5.2</version>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>server</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/lib</outputDirectory>
+              <artifactItems>
+                <item><groupId>org.apache.nifi</groupId><artifactId>nifi-api</artifactId><version>${server}</version></item>
+                <item><groupId>org.apache.nifi</groupId><artifactId>nifi-framework-api</artifactId><version>${server}</version></item>
+                <item><groupId>org.apache.nifi</groupId><artifactId>nifi-nar-utils</artifactId><version>${server}</version></item>
+                <item><groupId>org.apache.nifi</groupId><artifactId>nifi-properties</artifactId><version>${server}</version></item>
+                <item><groupId>org.apache.nifi</groupId><artifactId>nifi-property-utils</artifactId><version>${server}</version></item>
+                <item><groupId>org.apache.nifi</groupId><artifactId>nifi-runtime</artifactId><version>${server}</version></item>
+                <item><groupId>org.apache.nifi</groupId><artifactId>nifi-server-api</artifactId><version>${server}</version></item>
+                <item><groupId>org.apache.nifi</groupId><artifactId>nifi-stateless-api</artifactId><version>${server}</version></item>
+                <item><groupId>org.apache.nifi</groupId><artifactId>nifi-stateless-bootstrap</artifactId><version>${server}</version></item>
+                <item><groupId>org.apache.nifi</groupId><artifactId>nifi-framework-nar</artifactId><version>${server}</version><type>nar</type></item>
+                <item><groupId>org.apache.nifi</groupId><artifactId>nifi-server-nar</artifactId><version>${server}</version><type>nar</type></item>
+                <item><groupId>org.apache.nifi</groupId><artifactId>nifi-jetty-bundle</artifactId><version>${server}</version><type>nar</type></item>
+                <item><groupId>org.apache.nifi</groupId><artifactId>nifi-provenance-repository-nar</artifactId><version>${server}</version><type>nar</type></item>
+                <item><groupId>org.apache.nifi</groupId><artifactId>nifi-standard-services-api-nar</artifactId><version>${server}</version><type>nar</type></item>
+                <item><groupId>org.apache.nifi</groupId><artifactId>nifi-standard-nar</artifactId><version>${server}</version><type>nar</type></item>
+                <item><groupId>org.apache.nifi</groupId><artifactId>nifi-stateless-nar</artifactId><version>${server}</version><type>nar</type></item>
+                <item><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><version>1.7.36</version></item>
+                <item><groupId>org.slf4j</groupId><artifactId>jul-to-slf4j</artifactId><version>1.7.36</version></item>
+                <item><groupId>org.slf4j</groupId><artifactId>jcl-over-slf4j</artifactId><version>1.7.36</version></item>
+                <item><groupId>org.slf4j</groupId><artifactId>log4j-over-slf4j</artifactId><version>1.7.36</version></item>
+                <item><groupId>ch.qos.logback</groupId><artifactId>logback-core</artifactId><version>1.2.11</version></item>
+                <item><groupId>ch.qos.logback</groupId><artifactId>logback-classic</artifactId><version>1.2.11</version></item>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>java-ee</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/lib</outputDirectory>
+              <includeScope>runtime</includeScope>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>

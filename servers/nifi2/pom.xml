@@ -1,0 +1,113 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <!-- No parent: Flowstamp's library versions must not replace those of NiFi's processors. -->
+  <groupId>io.flowstamp</groupId>
+  <artifactId>flowstamp-servers-nifi2</artifactId>
+  <version>0.1.0</version>
+  <packaging>pom</packaging>
+  <description>Gathers NiFi 2.3.0 in target/lib, and the makings of its standard NAR beside it.</description>
+
+  <properties>
+    <server>2.3.0</server>
+  </properties>
+
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>org.apache.nifi</groupId>
+        <artifactId>nifi-standard-shared-bom</artifactId>
+        <version>${server}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.apache.nifi</groupId>
+      <artifactId>nifi-standard-processors</artifactId>
+      <version>${server}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.nifi</groupId>
+      <artifactId>nifi-update-attribute-processor</artifactId>
+      <version>${server}</version>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.8.1</version>
+        <executions>
+          <execution>
+            <id>server</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/lib</outputDirectory>
+              <artifactItems>
+                <item><groupId>org.apache.nifi</groupId><artifactId>nifi-api</artifactId><version>2.0.0</version></item>
+                <item><groupId>org.apache.nifi</groupId><artifactId>nifi-framework-api</artifactId><version>${server}</version></item>
+                <item><groupId>org.apache.nifi</groupId><artifactId>nifi-nar-utils</artifactId><version>${server}</version></item>
+                <item><groupId>org.apache.nifi</groupId><artifactId>nifi-properties</artifactId><version>${server}</version></item>
+                <item><groupId>org.apache.nifi</groupId><artifactId>nifi-property-utils</artifactId><version>${server}</version></item>
+                <item><groupId>org.apache.nifi</groupId><artifactId>nifi-python-framework-api</artifactId><version>${server}</version></item>
+                <item><groupId>org.apache.nifi</groupId><artifactId>nifi-runtime</artifactId><version>${server}</version></item>
+                <item><groupId>org.apache.nifi</groupId><artifactId>nifi-server-api</artifactId><version>${server}</version></item>
+                <item><groupId>org.apache.nifi</groupId><artifactId>nifi-stateless-api</artifactId><version>${server}</version></item>
+                <item><groupId>org.apache.nifi</groupId><artifactId>nifi-framework-nar</artifactId><version>${server}</version><type>nar</type></item>
+                <item><groupId>org.apache.nifi</groupId><artifactId>nifi-server-nar</artifactId><version>${server}</version><type>nar</type></item>
+                <item><groupId>org.apache.nifi</groupId><artifactId>nifi-jetty-nar</artifactId><version>${server}</version><type>nar</type></item>
+                <item><groupId>org.apache.nifi</groupId><artifactId>nifi-provenance-repository-nar</artifactId><version>${server}</version><type>nar</type></item>
+                <item><groupId>org.apache.nifi</groupId><artifactId>nifi-standard-services-api-nar</artifactId><version>${server}</version><type>nar</type></item>
+                <item><groupId>org.apache.nifi</groupId><artifactId>nifi-standard-shared-nar</artifactId><version>${server}</version><type>nar</type></item>
+                <item><groupId>org.apache.nifi</groupId><artifactId>nifi-dbcp-service-nar</artifactId><version>${server}</version><type>nar</type></item>
+                <item><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><version>2.0.17</version></item>
+                <item><groupId>org.slf4j</groupId><artifactId>jul-to-slf4j</artifactId><version>2.0.17</version></item>
+                <item><groupId>org.slf4j</groupId><artifactId>jcl-over-slf4j</artifactId><version>2.0.17</version></item>
+                <item><groupId>org.slf4j</groupId><artifactId>log4j-over-slf4j</artifactId><version>2.0.17</version></item>
+                <item><groupId>ch.qos.logback</groupId><artifactId>logback-core</artifactId><version>1.5.17</version></item>
+                <item><groupId>ch.qos.logback</groupId><artifactId>logback-classic</artifactId><version>1.5.17</version></item>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>processors</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/processors</outputDirectory>
+              <includeScope>runtime</includeScope>
+            </configuration>
+          </execution>
+          <execution>
+            <id>parents</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/parents</outputDirectory>
+              <includes>**/*.jar</includes>
+              <artifactItems>
+                <item><groupId>org.apache.nifi</groupId><artifactId>nifi-jetty-nar</artifactId><version>${server}</version><type>nar</type></item>
+                <item><groupId>org.apache.nifi</groupId><artifactId>nifi-standard-services-api-nar</artifactId><version>${server}</version><type>nar</type></item>
+                <item><groupId>org.apache.nifi</groupId><artifactId>nifi-standard-shared-nar</artifactId><version>${server}</version><type>nar</type></item>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,178 @@
+package io.flowstamp.servers;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ThrowingRunnable;
+
+/**
+ * A running server, shared by all tests of the JVM: give groups and parameter contexts names of
+ * their own. It talks to NiFi by itself, so that it can check what Flowstamp's client did.
+ *
+ * <pre>{@code
+ * @OnBothServers
+ * void movesAFile(Nifi nifi) {
+ *   try (Group group = nifi.upload(flowDefinition).start()) {
+ *     assertThat(group.awaitFlowFiles("done", 1).get(0).content()).isEqualTo("hello");
+ *   }
+ * }
+ * }</pre>
+ */
+public final class Nifi {
+  static final ObjectMapper JSON = new ObjectMapper();
+  private static final Map<NifiVersion, Nifi> RUNNING = new EnumMap<>(NifiVersion.class);
+
+  private final NifiVersion version;
+  private final URI url;
+  private final HttpClient http;
+
+  Nifi(NifiVersion version, URI url, HttpClient.Builder http) {
+    this.version = version;
+    this.url = url;
+    this.http = http.version(HttpClient.Version.HTTP_1_1).build();
+  }
+
+  /** The server of this version, started at first use. */
+  public static synchronized Nifi of(NifiVersion version) {
+    return RUNNING.computeIfAbsent(version, unused -> unchecked(() -> start(version)));
+  }
+
+  /** Both servers. */
+  public static List<Nifi> both() {
+    return List.of(of(NifiVersion.V1), of(NifiVersion.V2));
+  }
+
+  private static Nifi start(NifiVersion version) throws IOException, InterruptedException {
+    String port = String.valueOf(NifiProcess.freePort());
+    NifiProcess.start(
+        version, NifiProcess.emptyHome(version.toString()), Map.of("nifi.web.http.port", port));
+    return new Nifi(version, URI.create("http://127.0.0.1:" + port), HttpClient.newBuilder());
+  }
+
+  /** Repeats assertions until they hold, for at most a minute. */
+  public static void eventually(ThrowingRunnable assertions) {
+    Awaitility.await()
+        .atMost(Duration.ofMinutes(1))
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(200))
+        .untilAsserted(assertions);
+  }
+
+  public NifiVersion version() {
+    return version;
+  }
+
+  /** The address, without {@code /nifi-api}. */
+  public URI url() {
+    return url;
+  }
+
+  /** The folder of NiFi's own NARs. */
+  public Path lib() {
+    return version.lib();
+  }
+
+  /** The descriptors of every type, as the server sends them. */
+  public byte[] runtimeManifest() {
+    return bytes("/flow/runtime-manifest");
+  }
+
+  /** The top of the canvas. */
+  public Group root() {
+    return new Group(this, get("/process-groups/root").path("id").asText());
+  }
+
+  /** Uploads a flow definition as a new group on the canvas. */
+  public Group upload(byte[] flowDefinition) {
+    return root().upload(UUID.randomUUID().toString(), flowDefinition);
+  }
+
+  /** Reads a path below {@code /nifi-api}. */
+  public JsonNode get(String path) {
+    return unchecked(() -> JSON.readTree(bytes(path)));
+  }
+
+  /** Reads a path below {@code /nifi-api} as it is. */
+  public byte[] bytes(String path) {
+    return exchange("GET", path, "application/json", "");
+  }
+
+  /** Posts anything that Jackson can write, such as a {@code Map}. */
+  public JsonNode post(String path, Object body) {
+    return send("POST", path, body);
+  }
+
+  /** Puts anything that Jackson can write, such as a {@code Map}. */
+  public JsonNode put(String path, Object body) {
+    return send("PUT", path, body);
+  }
+
+  /** Deletes a path below {@code /nifi-api}. */
+  public void delete(String path) {
+    exchange("DELETE", path, "application/json", "");
+  }
+
+  /** Changes fields of an entity such as {@code /processors/ID}, as an edit by hand does. */
+  public JsonNode edit(String path, Map<String, ?> fields) {
+    JsonNode entity = get(path);
+    Map<String, Object> component = new HashMap<>(fields);
+    component.put("id", entity.path("id"));
+    return put(path, Map.of("revision", entity.path("revision"), "component", component));
+  }
+
+  private JsonNode send(String method, String path, Object body) {
+    return unchecked(
+        () ->
+            JSON.readTree(
+                exchange(method, path, "application/json", JSON.writeValueAsString(body))));
+  }
+
+  byte[] exchange(String method, String path, String type, String body) {
+    HttpRequest request =
+        HttpRequest.newBuilder(url.resolve("/nifi-api" + path))
+            .timeout(Duration.ofMinutes(2))
+            .header("Content-Type", type)
+            .method(method, BodyPublishers.ofString(body))
+            .build();
+    HttpResponse<byte[]> answer = unchecked(() -> http.send(request, BodyHandlers.ofByteArray()));
+    if (answer.statusCode() >= 300) {
+      throw new AssertionError(
+          "%s answered %s %s with %d: %s"
+              .formatted(
+                  this, method, path, answer.statusCode(), new String(answer.body(), UTF_8)));
+    }
+    return answer.body();
+  }
+
+  static <T> T unchecked(Callable<T> action) {
+    try {
+      return action.call();
+    } catch (RuntimeException e) {
+      throw e;
+    } catch (Exception e) {
+      throw new IllegalStateException(e.getMessage(), e);
+    }
+  }
+
+  @Override
+  public String toString() {
+    return "NiFi " + version;
+  }
+}
