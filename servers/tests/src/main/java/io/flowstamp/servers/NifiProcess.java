@@ -54,7 +54,7 @@ public final class NifiProcess {
   static Process start(NifiVersion version, Path home, Map<String, String> settings)
       throws IOException, InterruptedException {
     if (version == NifiVersion.V2) {
-      StandardNar.provide();
+      packStandardNar();
     }
     configure(version, home, settings);
     Path log = home.resolve("nifi.log");
@@ -88,6 +88,23 @@ public final class NifiProcess {
   static int freePort() throws IOException {
     try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       return socket.getLocalPort();
+    }
+  }
+
+  private static void packStandardNar() throws IOException, InterruptedException {
+    Path lib = NifiVersion.V2.lib();
+    Path nar = lib.resolve("nifi-standard-nar-" + NifiVersion.V2 + ".nar");
+    if (Files.exists(nar)) {
+      return;
+    }
+    Path jars = lib.resolveSibling("processors");
+    Path parents = lib.resolveSibling("parents/META-INF/bundled-dependencies");
+    Path log = lib.resolveSibling("packing.log");
+    ProcessBuilder packer =
+        NifiVersion.V2.java(
+            List.of(parents, jars), StandardNar.class.getName(), jars.toString(), nar.toString());
+    if (packer.redirectErrorStream(true).redirectOutput(log.toFile()).start().waitFor() != 0) {
+      throw new IOException("Cannot pack " + nar + ":\n" + Files.readString(log));
     }
   }
 

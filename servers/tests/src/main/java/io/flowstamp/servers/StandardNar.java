@@ -29,33 +29,18 @@ final class StandardNar {
   private static final String GROUP = "org.apache.nifi";
   private static final String NAME = "nifi-standard-nar";
   private static final String VERSION = NifiVersion.V2.toString();
-  private static final Path LIB = NifiVersion.V2.lib();
-  private static final Path JARS = LIB.resolveSibling("processors");
-  private static final Path NAR = LIB.resolve(NAME + "-" + VERSION + ".nar");
 
   private StandardNar() {}
 
-  /** Puts the NAR among the server's, unless it is there. */
-  static synchronized void provide() throws IOException, InterruptedException {
-    if (Files.exists(NAR)) {
-      return;
-    }
-    Path parents = LIB.resolveSibling("parents/META-INF/bundled-dependencies");
-    Path log = LIB.resolveSibling("packing.log");
-    ProcessBuilder packer =
-        NifiVersion.V2.java(List.of(parents, JARS), StandardNar.class.getName());
-    if (packer.redirectErrorStream(true).redirectOutput(log.toFile()).start().waitFor() != 0) {
-      throw new IOException("Cannot pack " + NAR + ":\n" + Files.readString(log));
-    }
-  }
-
+  /** Takes the folder of the processors' jars, and the NAR to write. */
   public static void main(String[] args) throws IOException, XMLStreamException {
-    Path draft = LIB.resolveSibling("draft.zip");
+    Path folder = Path.of(args[0]);
+    Path draft = folder.resolveSibling("draft.zip");
     try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(draft));
-        Stream<Path> jars = Files.list(JARS)) {
+        Stream<Path> jars = Files.list(folder)) {
       // NiFi's unpacker needs each folder's entry before its files.
-      for (String folder : List.of("", "docs/", "bundled-dependencies/")) {
-        zip.putNextEntry(new ZipEntry("META-INF/" + folder));
+      for (String name : List.of("", "docs/", "bundled-dependencies/")) {
+        zip.putNextEntry(new ZipEntry("META-INF/" + name));
       }
       zip.putNextEntry(new ZipEntry("META-INF/MANIFEST.MF"));
       zip.write(
@@ -77,7 +62,7 @@ final class StandardNar {
         Files.copy(jar, zip);
       }
     }
-    Files.move(draft, NAR);
+    Files.move(draft, Path.of(args[1]));
   }
 
   private static void describe(XMLStreamWriter xml) throws IOException, XMLStreamException {
