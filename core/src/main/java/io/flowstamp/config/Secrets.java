@@ -21,6 +21,23 @@ public final class Secrets {
     return endsWithAny(name, end, WORDS);
   }
 
+  /**
+   * Whether a text has a placeholder such as {@code ${db.password:text}}, whose default is a
+   * secret.
+   */
+  public static boolean hasSecretDefault(String text) {
+    for (int open = text.indexOf("${"); open >= 0; open = text.indexOf("${", open + 2)) {
+      int end = open + 2;
+      while (end < text.length() && ":${".indexOf(text.charAt(end)) < 0) {
+        end++;
+      }
+      if (text.startsWith(":", end) && readsAsSecret(text.substring(open, end))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private static int wordEnd(String name, int from) {
     int end = from;
     while (end > 0 && !Character.isLetter(name.charAt(end - 1))) {

@@ -1,6 +1,5 @@
 package io.flowstamp.problem;
 
-import com.google.common.io.ByteStreams;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -27,8 +26,16 @@ public final class Limits {
 
   /** Reads a whole file, unless it is past {@link #FILE_BYTES}. */
   public static byte[] read(Path file) {
-    try (InputStream in = Files.newInputStream(file)) {
-      return read(file.toString(), in);
+    try {
+      if (!Files.isRegularFile(file)) {
+        try (InputStream in = Files.newInputStream(file)) {
+          return read(file.toString(), in);
+        }
+      }
+      if (Files.size(file) > FILE_BYTES) {
+        throw tooLarge(file.toString());
+      }
+      return Files.readAllBytes(file);
     } catch (IOException e) {
       throw new FlowstampException(Kind.UNREADABLE_INPUT, file.toString(), e);
     }
@@ -36,11 +43,28 @@ public final class Limits {
 
   /** Reads the rest of a stream, unless that is past {@link #FILE_BYTES}. */
   public static byte[] read(String name, InputStream in) throws IOException {
-    byte[] bytes = ByteStreams.toByteArray(ByteStreams.limit(in, FILE_BYTES));
+    return read(name, in, FILE_BYTES);
+  }
+
+  /** Reads the rest of a stream, unless that is more than is left of {@link #FILE_BYTES}. */
+  public static byte[] read(String name, InputStream in, int left) throws IOException {
+    byte[] bytes = in.readNBytes(left);
     if (in.read() >= 0) {
-      throw new FlowstampException(
-          Kind.LIMIT_EXCEEDED, name, "larger than the limit of 64 MB for a file, zipped or not");
+      throw tooLarge(name);
     }
     return bytes;
+  }
+
+  /** These bytes, unless they are past {@link #FILE_BYTES}. */
+  public static byte[] check(String name, byte[] bytes) {
+    if (bytes.length > FILE_BYTES) {
+      throw tooLarge(name);
+    }
+    return bytes;
+  }
+
+  private static FlowstampException tooLarge(String name) {
+    return new FlowstampException(
+        Kind.LIMIT_EXCEEDED, name, "larger than the limit of 64 MB for a file, zipped or not");
   }
 }

@@ -1,0 +1,250 @@
+package io.flowstamp.config;
+
+import com.google.common.base.Splitter;
+import io.flowstamp.config.ConfigFiles.Category;
+import io.flowstamp.config.Entry.Layer;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Origin;
+import io.flowstamp.problem.Problem;
+import io.flowstamp.tree.Tree;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.commons.text.lookup.StringLookup;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Layers of keys and values: files and their profiles, then a feed's category, the feed's own, and
+ * the caller's overrides. Immutable. Values are not evaluated until something uses them.
+ */
+public final class Config {
+  private static final String SECRETS = "flowstamp.secrets";
+  private static final String NOT_SECRETS = "flowstamp.not-secrets";
+
+  private record Sources(
+      List<Path> files, Map<String, Category> categories, StringLookup environment) {}
+
+  private final Sources sources;
+  private final @Nullable Config lower;
+  private final Map<String, Entry> layer;
+  private final List<Problem> problems;
+  private final Set<String> secrets;
+  private final Set<String> notSecrets;
+
+  private Config(
+      Sources sources, @Nullable Config lower, Map<String, Entry> layer, List<Problem> problems) {
+    this.sources = sources;
+    this.lower = lower;
+    this.layer = layer;
+    this.problems = problems;
+    this.secrets = listed(layer.get(SECRETS), lower == null ? Set.of() : lower.secrets, true);
+    this.notSecrets =
+        listed(layer.get(NOT_SECRETS), lower == null ? Set.of() : lower.notSecrets, false);
+  }
+
+  /**
+   * Reads these files in order, each with its {@code .override} sibling.
+   *
+   * @throws FlowstampException if one cannot be read
+   */
+  public static Config load(Path... files) {
+    Builder builder = builder();
+    for (Path file : files) {
+      builder.file(file);
+    }
+    return builder.build();
+  }
+
+  /** A configuration of just these values. */
+  public static Config of(Map<String, String> values) {
+    return builder().values("configuration", values).build();
+  }
+
+  /** Starts a configuration with profiles, overrides or its own environment. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** Whether a key has the form of a rule. */
+  public static boolean isRule(String key) {
+    return key.regionMatches(true, 0, "nifi.", 0, 5);
+  }
+
+  /** The entry of the highest layer that has this key. */
+  public @Nullable Entry entry(String key) {
+    Entry entry = layer.get(key);
+    return entry != null || lower == null ? entry : lower.entry(key);
+  }
+
+  /** The winning entry of every key. */
+  public Collection<Entry> entries() {
+    Map<String, Entry> all = new LinkedHashMap<>();
+    if (lower != null) {
+      lower.entries().forEach(entry -> all.put(entry.key(), entry));
+    }
+    all.putAll(layer);
+    return Collections.unmodifiableCollection(all.values());
+  }
+
+  /** The entries that the last {@link #withCategory} or {@link #withFeed} added. */
+  public Collection<Entry> topLayer() {
+    return Collections.unmodifiableCollection(layer.values());
+  }
+
+  /** The system property of this name, else the environment variable. */
+  public @Nullable String environment(String name) {
+    return name.isEmpty() ? null : sources.environment().apply(name);
+  }
+
+  /** Every file that was read. */
+  public List<Path> files() {
+    return sources.files();
+  }
+
+  /** The system names of the categories that have a file. */
+  public Set<String> categories() {
+    return sources.categories().keySet();
+  }
+
+  /** Slips and repeated keys in the files. */
+  public List<Problem> problems() {
+    return problems;
+  }
+
+  /** Whether an entry is a secret by its name, its encryption or {@code flowstamp.secrets}. */
+  public boolean isSecret(Entry entry) {
+    return (entry.isSecretByItself() || secrets.contains(entry.key())) && !isPublic(entry.key());
+  }
+
+  /** Whether a field of a feed or a variable of the environment is a secret. */
+  public boolean isSecret(String name) {
+    return (Secrets.readsAsSecret(name) || secrets.contains(name)) && !isPublic(name);
+  }
+
+  /** Whether {@code flowstamp.not-secrets} lists this key. */
+  public boolean isPublic(String key) {
+    return notSecrets.contains(key);
+  }
+
+  /** This configuration with the file of a category; itself if there is none. */
+  public Config withCategory(String systemName) {
+    Category category = sources.categories().get(systemName);
+    if (category == null) {
+      return this;
+    }
+    List<Problem> all = new ArrayList<>(problems);
+    all.addAll(category.problems());
+    return new Config(
+        sources,
+        this,
+        stack(category.lines(), Layer.CATEGORY, this, new LinkedHashMap<>()),
+        List.copyOf(all));
+  }
+
+  /** This configuration with the {@code config} mapping of a feed. */
+  public Config withFeed(Tree mapping, Origin feed) {
+    return new Config(
+        sources,
+        this,
+        stack(Line.flatten(mapping, feed), Layer.FEED, this, new LinkedHashMap<>()),
+        problems);
+  }
+
+  private static Map<String, Entry> stack(
+      List<Line> lines, Layer layer, @Nullable Config lower, Map<String, Entry> into) {
+    int rank = 0;
+    for (Line line : lines) {
+      Entry hidden = into.get(line.key());
+      hidden = hidden == null && lower != null ? lower.entry(line.key()) : hidden;
+      if (hidden == null || hidden.layer().compareTo(layer) <= 0) {
+        into.put(line.key(), new Entry(line, layer, rank++, hidden));
+      }
+    }
+    return into;
+  }
+
+  // Secrets add up over the layers, so that a profile's list cannot expose those of the base file.
+  private static Set<String> listed(@Nullable Entry entry, Set<String> below, boolean cumulative) {
+    if (entry == null) {
+      return below;
+    }
+    Set<String> keys = new HashSet<>();
+    for (Entry list = entry; list != null; list = cumulative ? list.hidden() : null) {
+      keys.addAll(Splitter.on(',').trimResults().omitEmptyStrings().splitToList(list.rawValue()));
+    }
+    return keys;
+  }
+
+  @Override
+  public String toString() {
+    return "Config" + sources.files();
+  }
+
+  /** Collects the layers of a {@link Config}. */
+  public static final class Builder {
+    private final List<Path> files = new ArrayList<>();
+    private final List<String> profiles = new ArrayList<>();
+    private final List<Line> values = new ArrayList<>();
+    private final List<Line> overrides = new ArrayList<>();
+    private StringLookup environment = name -> System.getProperty(name, System.getenv(name));
+
+    private Builder() {}
+
+    /** Adds a {@code .properties} or YAML file, above those added before. */
+    public Builder file(Path file) {
+      files.add(file);
+      return this;
+    }
+
+    /** Reads {@code application-<profile>.properties} after each {@code application.properties}. */
+    public Builder profile(String profile) {
+      profiles.add(profile);
+      return this;
+    }
+
+    /**
+     * Adds values above the files and below a feed's layers; {@code source} names them in reports.
+     */
+    public Builder values(String source, Map<String, String> entries) {
+      entries.forEach((key, value) -> values.add(new Line(key, value, Origin.of(source), null)));
+      return this;
+    }
+
+    /** Sets a key above every other layer. */
+    public Builder set(String key, String value) {
+      overrides.add(new Line(key, value, Origin.of("--set"), null));
+      return this;
+    }
+
+    /** Replaces system properties and environment variables as the source of unknown names. */
+    public Builder environment(StringLookup lookup) {
+      environment = lookup;
+      return this;
+    }
+
+    /**
+     * Reads the files.
+     *
+     * @throws FlowstampException if one cannot be read, or a profile has none
+     */
+    public Config build() {
+      ConfigFiles reader = new ConfigFiles();
+      List<Line> lines = reader.layers(files, profiles);
+      lines.addAll(values);
+      Map<String, Entry> entries = stack(lines, Layer.FILE, null, new LinkedHashMap<>());
+      Map<String, Category> categories =
+          files.isEmpty() ? Map.of() : Map.copyOf(reader.categories(files.get(0)));
+      return new Config(
+          new Sources(List.copyOf(reader.read), categories, environment),
+          null,
+          stack(overrides, Layer.OVERRIDE, null, entries),
+          List.copyOf(reader.problems));
+    }
+  }
+}

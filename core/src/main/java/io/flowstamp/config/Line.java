@@ -1,0 +1,39 @@
+package io.flowstamp.config;
+
+import io.flowstamp.problem.Origin;
+import io.flowstamp.tree.Tree;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A key and value as read, before it has a place among the layers. */
+record Line(String key, String value, Origin origin, @Nullable String slip) {
+  /** The scalars of a mapping, with nested keys joined by dots. */
+  static List<Line> flatten(Tree mapping, Origin source) {
+    List<Line> lines = new ArrayList<>();
+    mapping.fields().forEach((key, value) -> flatten(key, value, source, lines));
+    return lines;
+  }
+
+  private static void flatten(String key, Tree value, Origin source, List<Line> lines) {
+    if (value.shape() == Tree.Shape.OBJECT) {
+      value.fields().forEach((part, child) -> flatten(key + "." + part, child, source, lines));
+    } else if (value.isContainer() && value.items().stream().anyMatch(Tree::isContainer)) {
+      for (int i = 0; i < value.items().size(); i++) {
+        flatten(key + "[" + i + "]", value.get(i), source, lines);
+      }
+    } else {
+      lines.add(
+          new Line(
+              key,
+              value.render(),
+              value.line() > 0 ? new Origin(source.source(), value.line()) : source,
+              null));
+    }
+  }
+
+  @Override
+  public String toString() {
+    return key;
+  }
+}

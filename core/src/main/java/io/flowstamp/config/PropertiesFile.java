@@ -1,0 +1,154 @@
+package io.flowstamp.config;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Origin;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.PropertyResourceBundle;
+
+/**
+ * Adds line numbers and typing slips to the JDK's reading of a {@code .properties} file. Each key
+ * is handed over behind its line number, so the JDK alone decodes and unescapes, and no repeated
+ * key is lost. The scan looks only at ASCII, which UTF-8 and Latin-1 spell alike.
+ */
+final class PropertiesFile {
+  private static final String ESCAPABLE = "\\tnrf :=#!";
+
+  private final byte[] bytes;
+  private final ByteArrayOutputStream numbered;
+  private final Map<Integer, String> slips = new HashMap<>();
+  private int at;
+  private int line = 1;
+
+  private PropertiesFile(byte[] bytes) {
+    this.bytes = bytes;
+    this.numbered = new ByteArrayOutputStream(bytes.length + bytes.length / 8);
+    this.at = peek(0) == 0xEF && peek(1) == 0xBB && peek(2) == 0xBF ? 3 : 0;
+  }
+
+  static List<Line> read(String file, byte[] bytes) {
+    PropertiesFile scan = new PropertiesFile(bytes);
+    scan.refuseOtherFormats(file);
+    while (scan.at < bytes.length) {
+      scan.logicalLine();
+    }
+    try {
+      PropertyResourceBundle bundle =
+          new PropertyResourceBundle(new ByteArrayInputStream(scan.numbered.toByteArray()));
+      List<Line> lines = new ArrayList<>();
+      for (String key : bundle.keySet()) {
+        int slash = key.indexOf('/');
+        int line = Integer.parseInt(key, 0, slash, 10);
+        lines.add(
+            new Line(
+                key.substring(slash + 1),
+                bundle.getString(key),
+                new Origin(file, line),
+                scan.slips.get(line)));
+      }
+      lines.sort(Comparator.comparingInt(line -> line.origin().line()));
+      return lines;
+    } catch (IOException e) {
+      throw new FlowstampException(
+          Kind.MALFORMED_INPUT, file, "not UTF-8 or Latin-1 text; save it as UTF-8");
+    }
+  }
+
+  private void refuseOtherFormats(String file) {
+    for (byte b : bytes) {
+      if (b == 0) {
+        throw new FlowstampException(
+            Kind.MALFORMED_INPUT,
+            file,
+            "binary or UTF-16, not UTF-8 or Latin-1 text; save it as UTF-8");
+      }
+    }
+    if (peek(at) == '<' || peek(at) == '{') {
+      throw new FlowstampException(
+          Kind.MALFORMED_INPUT,
+          file,
+          "starts like XML or JSON; configuration is a .properties or YAML file");
+    }
+  }
+
+  private void logicalLine() {
+    while (isBlank(peek(at))) {
+      at++;
+    }
+    boolean comment = peek(at) == '#' || peek(at) == '!';
+    while (comment && !isLineEnd(peek(at))) {
+      at++;
+    }
+    if (!isLineEnd(peek(at))) {
+      entry();
+    }
+    passLineEnd();
+  }
+
+  private void entry() {
+    int first = line;
+    numbered.writeBytes((first + "/").getBytes(ISO_8859_1));
+    int from = at;
+    int kept = at;
+    while (!isLineEnd(peek(at))) {
+      int c = peek(at++);
+      if (c == '\\' && isLineEnd(peek(at))) {
+        passLineEnd();
+      } else if (c == '\\' && isSwallowed()) {
+        slips.put(first, "a backslash in it would be lost; double it (\\\\)");
+        numbered.write(bytes, from, at - from);
+        from = at - 1;
+      } else if (c == '\\') {
+        at++;
+      }
+      kept = c == ' ' || c == '\t' ? kept : at;
+    }
+    numbered.write(bytes, from, Math.min(kept, bytes.length) - from);
+    numbered.writeBytes(new byte[] {'\n', '\n'});
+  }
+
+  /** Whether the backslash just passed starts no escape, or follows a Windows drive letter. */
+  private boolean isSwallowed() {
+    int next = peek(at);
+    if (next == 'u') {
+      return !(isHex(at + 1) && isHex(at + 2) && isHex(at + 3) && isHex(at + 4));
+    }
+    boolean drive =
+        peek(at - 2) == ':'
+            && Character.isUpperCase(peek(at - 3))
+            && (peek(at - 4) == '=' || peek(at - 4) == ' ');
+    return ESCAPABLE.indexOf(next) < 0
+        || (drive && Character.isLetter(next) && Character.isLetter(peek(at + 1)));
+  }
+
+  private void passLineEnd() {
+    at += peek(at) == '\r' && peek(at + 1) == '\n' ? 2 : 1;
+    line++;
+  }
+
+  private boolean isHex(int index) {
+    return HexFormat.isHexDigit(peek(index));
+  }
+
+  private int peek(int index) {
+    return index >= 0 && index < bytes.length ? bytes[index] & 0xFF : -1;
+  }
+
+  private static boolean isBlank(int c) {
+    return c == ' ' || c == '\t' || c == '\f';
+  }
+
+  private static boolean isLineEnd(int c) {
+    return c == '\n' || c == '\r' || c < 0;
+  }
+}

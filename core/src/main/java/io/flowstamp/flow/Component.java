@@ -1,0 +1,135 @@
+package io.flowstamp.flow;
+
+import com.google.common.collect.Maps;
+import io.flowstamp.problem.Origin;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something in a flow that holds values.
+ *
+ * @param role what sort of thing it is
+ * @param id its identifier in the flow
+ * @param type its class name
+ * @param name its name
+ * @param group where it stands
+ * @param properties those that the flow lists, then those that are only declared
+ * @param settings those that it has, with their values; empty text where the flow gives none
+ * @param origin where the flow's file describes it
+ */
+public record Component(
+    Role role,
+    String id,
+    String type,
+    String name,
+    Group group,
+    List<Property> properties,
+    Map<Setting, String> settings,
+    Origin origin) {
+
+  /** The sorts of component. */
+  public enum Role {
+    /** A processor of the top group that nothing else feeds: a feed may choose and schedule it. */
+    INPUT,
+    /** Any other processor. */
+    PROCESSOR,
+    /** A controller service. */
+    SERVICE,
+    /** A controller service outside the flow, of which only the id and name are known. */
+    OUTSIDE_SERVICE,
+    /** The variables of a group, as properties. */
+    VARIABLES,
+    /** The parameters of a context, as properties. */
+    PARAMETERS;
+
+    /** Whether rules for processors apply. */
+    public boolean isProcessor() {
+      return this == INPUT || this == PROCESSOR;
+    }
+  }
+
+  private static final Set<String> DECLARED_BY_UPDATE_ATTRIBUTE =
+      Set.of(
+          "Delete Attributes Expression",
+          "Store State",
+          "Stateful Variables Initial Value",
+          "canonical-value-lookup-cache-size",
+          "Cache Value Lookup Cache Size");
+
+  /** Copies the properties, and adds what is known of those of {@code UpdateAttribute}. */
+  public Component {
+    properties = List.copyOf(properties);
+    settings = Maps.immutableEnumMap(settings);
+    if (setsAttributes(type)) {
+      List<Property> known = new ArrayList<>();
+      for (Property p : properties) {
+        known.add(
+            DECLARED_BY_UPDATE_ATTRIBUTE.contains(p.key())
+                ? p
+                : new Property(
+                    p.descriptor().withDynamic(true).withExpressions(true), p.value(), p.line()));
+      }
+      properties = List.copyOf(known);
+    }
+  }
+
+  /** A processor of which only the type, name and property values are known. */
+  public static Component processor(
+      String type, String name, Map<String, ? extends @Nullable String> values) {
+    return plain(Role.PROCESSOR, type, name, values);
+  }
+
+  /** A controller service of which only the type, name and property values are known. */
+  public static Component service(
+      String type, String name, Map<String, ? extends @Nullable String> values) {
+    return plain(Role.SERVICE, type, name, values);
+  }
+
+  private static Component plain(
+      Role role, String type, String name, Map<String, ? extends @Nullable String> values) {
+    List<Property> properties = new ArrayList<>();
+    values.forEach((key, value) -> properties.add(new Property(Descriptor.named(key), value, 0)));
+    return new Component(
+        role, name, type, name, Group.NONE, properties, Map.of(), Origin.of("template"));
+  }
+
+  private static boolean setsAttributes(String type) {
+    return type.endsWith(".UpdateAttribute") || type.equals("UpdateAttribute");
+  }
+
+  /** Whether each of its dynamic properties sets the FlowFile attribute of that name. */
+  public boolean setsAttributes() {
+    return setsAttributes(type);
+  }
+
+  /** The class name without its package. */
+  public String simpleType() {
+    return type.substring(type.lastIndexOf('.') + 1);
+  }
+
+  /** The property with exactly this key. */
+  public Optional<Property> property(String key) {
+    return properties.stream().filter(p -> p.key().equals(key)).findFirst();
+  }
+
+  /** This component with other properties. */
+  public Component withProperties(List<Property> others) {
+    return new Component(role, id, type, name, group, others, settings, origin);
+  }
+
+  /** Its place as reports give it, such as {@code Ingest / PutFile "Archive"}. */
+  @Override
+  public String toString() {
+    String self =
+        switch (role) {
+          case VARIABLES -> "variables";
+          case PARAMETERS -> "parameter context \"" + name + "\"";
+          default -> simpleType() + " \"" + name + "\"";
+        };
+    return group.path().isEmpty() ? self : group.path() + " / " + self;
+  }
+}

@@ -1,0 +1,41 @@
+package io.flowstamp.flow;
+
+import java.util.List;
+import java.util.Locale;
+
+/** What a rule with {@code @} sets, as opposed to a property. */
+public enum Setting {
+  /** A time period, or a cron schedule. */
+  RUN_SCHEDULE,
+  /** How the run schedule is read. */
+  SCHEDULING_STRATEGY("TIMER_DRIVEN", "CRON_DRIVEN", "EVENT_DRIVEN", "PRIMARY_NODE_ONLY"),
+  /** How many threads may run the processor. */
+  CONCURRENT_TASKS,
+  /** Which nodes of a cluster run it. */
+  EXECUTION_NODE("ALL", "PRIMARY"),
+  /** How long a penalized FlowFile waits. */
+  PENALTY_DURATION,
+  /** How long the processor rests after it yields. */
+  YIELD_DURATION,
+  /** The lowest level that makes a bulletin. */
+  BULLETIN_LEVEL("DEBUG", "INFO", "WARN", "ERROR", "NONE"),
+  /** Whether the component may run. */
+  ENABLED("true", "false");
+
+  private final String choices;
+
+  Setting(String... choices) {
+    this.choices = String.join(" ", choices);
+  }
+
+  /** The only values that it takes, or none. */
+  public List<String> choices() {
+    return choices.isEmpty() ? List.of() : List.of(choices.split(" "));
+  }
+
+  /** The key that a rule uses, such as {@code @run_schedule}. */
+  @Override
+  public String toString() {
+    return "@" + name().toLowerCase(Locale.ROOT);
+  }
+}

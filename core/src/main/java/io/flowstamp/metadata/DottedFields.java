@@ -1,0 +1,76 @@
+package io.flowstamp.metadata;
+
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Limits;
+import io.flowstamp.problem.Origin;
+import io.flowstamp.tree.Tree;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Nests the top-level fields that are named by a path, as the columns of a feed list are. */
+final class DottedFields {
+  private static final int LAST_INDEX = 9_999;
+
+  private DottedFields() {}
+
+  static Tree nest(Tree feed, Origin origin) {
+    Tree nested = feed;
+    if (feed.get("category").shape() == Tree.Shape.TEXT
+        || feed.get("category").shape() == Tree.Shape.BARE) {
+      nested = with(feed, "category", with(Tree.ABSENT, "name", feed.get("category")));
+    }
+    for (Map.Entry<String, Tree> field : feed.fields().entrySet()) {
+      String path = field.getKey();
+      if (FieldPath.stepEnd(path, 0) < path.length()) {
+        Map<String, Tree> rest = new LinkedHashMap<>(nested.fields());
+        rest.remove(path);
+        nested = Tree.object(rest, feed.line());
+        nested =
+            path.startsWith("config.")
+                ? with(nested, "config", with(nested.get("config"), path, field.getValue()))
+                : put(nested, path, 0, field.getValue(), origin, 0);
+      }
+    }
+    return nested;
+  }
+
+  static Tree with(Tree object, String name, Tree value) {
+    Map<String, Tree> fields = new LinkedHashMap<>(object.fields());
+    fields.put(name, value);
+    return Tree.object(fields, object.line());
+  }
+
+  private static Tree put(Tree node, String path, int at, Tree value, Origin origin, int depth) {
+    if (depth > Limits.DOCUMENT_DEPTH) {
+      throw Tree.tooDeep(origin.toString());
+    }
+    int end = FieldPath.stepEnd(path, at);
+    int index = FieldPath.index(path, at, end);
+    Tree.Shape wanted = index < 0 ? Tree.Shape.OBJECT : Tree.Shape.LIST;
+    if (at >= path.length() && node.isNothing()) {
+      return value;
+    }
+    if (at >= path.length()
+        || index > LAST_INDEX
+        || !(node.isNothing() || node.shape() == wanted)) {
+      throw new FlowstampException(
+          Kind.MALFORMED_INPUT,
+          origin.toString(),
+          path + " clashes with another field of the feed; keep one");
+    }
+    int next = path.startsWith(".", end) ? end + 1 : end;
+    if (index < 0) {
+      String name = path.substring(at, end);
+      return with(node, name, put(node.get(name), path, next, value, origin, depth + 1));
+    }
+    List<Tree> items = new ArrayList<>(node.items());
+    while (items.size() <= index) {
+      items.add(Tree.ABSENT);
+    }
+    items.set(index, put(items.get(index), path, next, value, origin, depth + 1));
+    return Tree.list(items, node.line());
+  }
+}

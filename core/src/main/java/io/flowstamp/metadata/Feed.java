@@ -1,0 +1,233 @@
+package io.flowstamp.metadata;
+
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Origin;
+import io.flowstamp.tree.Json;
+import io.flowstamp.tree.Tree;
+import io.flowstamp.tree.Tree.Shape;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The data of one feed, which {@code ${metadata.…}} reads. Immutable. Its values are never searched
+ * for placeholders, except in the entries that steer it: {@code config}, {@code properties} and
+ * {@code schedule}.
+ */
+public final class Feed {
+  /** What the names of a feed's fields start with in a placeholder. */
+  public static final String PREFIX = "metadata.";
+
+  private static final String TABLE = "metadata.table.";
+
+  // Kylo's own templates read these, and Kylo's feeds often lack them.
+  private static final Set<String> NULL_WHEN_ABSENT =
+      Set.of(
+          "metadata.description",
+          "metadata.dataOwner",
+          "metadata.sourceDataSetIds",
+          "metadata.hadoopSecurityGroups",
+          "metadata.hadoopAuthorizationType",
+          "metadata.dataTransformation.dataTransformScript",
+          "metadata.dataTransformation.datasourceIds",
+          "metadata.dataTransformation.catalogDataSourceIdsString",
+          "metadata.table.feedTblProperties",
+          "metadata.table.incrementalDateField",
+          "metadata.table.sourceTableIncrementalDateField");
+
+  private final Tree data;
+  private final Origin origin;
+  private final boolean trusted;
+  private final String name;
+  private final String category;
+  private final Tree config;
+  private final boolean steers;
+
+  private Feed(Tree data, Origin origin, boolean trusted) {
+    this.data = data;
+    this.origin = origin;
+    this.trusted = trusted;
+    this.name = data.get("categoryAndFeedName").text();
+    this.category = data.get("category").get("systemName").text();
+    this.config = data.get("config");
+    this.steers =
+        !data.get("properties").items().isEmpty()
+            || !data.get("schedule").isNothing()
+            || !data.get("inputProcessorName").text().isEmpty()
+            || !data.get("inputProcessorType").text().isEmpty();
+  }
+
+  /** A feed of nested maps, collections and scalars. Top-level keys may be dotted paths. */
+  public static Feed of(Map<String, ? extends @Nullable Object> fields) {
+    return of(Tree.of(fields), Origin.of("feed"));
+  }
+
+  /**
+   * Reads one JSON object; {@code source} names it in reports.
+   *
+   * @throws FlowstampException if it is none
+   */
+  public static Feed fromJson(String source, byte[] json) {
+    return of(Json.read(source, json), Origin.of(source));
+  }
+
+  /**
+   * A feed that has been parsed.
+   *
+   * @throws FlowstampException if it, or an entry that steers it, has the wrong shape
+   */
+  public static Feed of(Tree tree, Origin origin) {
+    expect(
+        tree.shape() == Shape.OBJECT,
+        origin,
+        "expected a feed: an object with fields such as feedName");
+    expect(
+        tree.get("flowContents").isNothing() && tree.get("rootGroup").isNothing(),
+        origin,
+        "this is a flow, not a feed");
+    expect(isNothingOr(tree.get("config"), Shape.OBJECT), origin, "config must map keys to values");
+    Tree data = DottedFields.nest(tree, origin);
+    expect(
+        isNothingOr(data.get("schedule"), Shape.OBJECT),
+        origin,
+        "schedule must be an object with fields such as schedulingPeriod");
+    expect(
+        isNothingOr(data.get("properties"), Shape.LIST),
+        origin,
+        "properties must be a list of {processorName, key, value}");
+    return new Feed(withNames(data), origin, true);
+  }
+
+  private static boolean isNothingOr(Tree value, Shape shape) {
+    return value.isNothing() || value.shape() == shape;
+  }
+
+  private static void expect(boolean holds, Origin origin, String message) {
+    if (!holds) {
+      throw new FlowstampException(Kind.MALFORMED_INPUT, origin.toString(), message);
+    }
+  }
+
+  private static Tree withNames(Tree data) {
+    Map<String, Tree> fields = new LinkedHashMap<>(data.fields());
+    String category =
+        systemName(data.get("category").get("systemName"), data.get("category").get("name"));
+    if (!category.isEmpty()) {
+      fields.put(
+          "category", DottedFields.with(data.get("category"), "systemName", Tree.of(category)));
+    }
+    String feed = systemName(data.get("systemFeedName"), data.get("feedName"));
+    if (!feed.isEmpty()) {
+      fields.put("systemFeedName", Tree.of(feed));
+      fields.put("categoryAndFeedName", Tree.of(category.isEmpty() ? feed : category + "." + feed));
+      if (data.get("feedName").text().isEmpty()) {
+        fields.put("feedName", Tree.of(feed));
+      }
+    }
+    return Tree.object(fields, data.line());
+  }
+
+  private static String systemName(Tree given, Tree name) {
+    return given.text().isEmpty() ? SystemName.of(name.text()) : given.text();
+  }
+
+  /**
+   * This feed, from a sender who may not read the configuration, the environment or secrets. It may
+   * set only {@code config.} keys, and its steering entries may read only its own fields.
+   */
+  public Feed untrusted() {
+    return new Feed(data, origin, false);
+  }
+
+  /** Whether its steering entries count as configuration does. */
+  public boolean isTrusted() {
+    return trusted;
+  }
+
+  /** Where it was read. */
+  public Origin origin() {
+    return origin;
+  }
+
+  /** {@code <category>.<feed>}, in system names; empty if the feed has no name. */
+  public String categoryAndFeedName() {
+    return name;
+  }
+
+  /** The feed's system name; empty if it has no name. */
+  public String systemFeedName() {
+    return data.get("systemFeedName").text();
+  }
+
+  /** The system name of its category. */
+  public Optional<String> categorySystemName() {
+    return category.isEmpty() ? Optional.empty() : Optional.of(category);
+  }
+
+  /** The value of a name such as {@code metadata.category.name}, Kylo's derived fields included. */
+  public Tree field(String placeholderName) {
+    Tree value = FieldPath.follow(data, placeholderName, PREFIX.length());
+    if (value.isNothing() && placeholderName.startsWith(TABLE) && data.get("table").isContainer()) {
+      Function<KyloTable, String> derived =
+          KyloTable.FIELDS.get(placeholderName.substring(TABLE.length()));
+      return derived == null ? value : Tree.of(derived.apply(new KyloTable(data.get("table"))));
+    }
+    return value;
+  }
+
+  Tree data() {
+    return data;
+  }
+
+  /** Whether a name reads as null in a feed that lacks it. */
+  public static boolean isOptional(String placeholderName) {
+    return NULL_WHEN_ABSENT.contains(placeholderName);
+  }
+
+  /** The names that a misspelt one may have meant. */
+  public List<String> fieldNames() {
+    List<String> names = FieldPath.all(data);
+    if (data.get("table").isContainer()) {
+      KyloTable.FIELDS.keySet().forEach(field -> names.add(TABLE + field));
+    }
+    return names;
+  }
+
+  /** The feed's own layer of configuration. */
+  public Tree config() {
+    return config;
+  }
+
+  /** Whether it has {@code properties}, a {@code schedule} or a choice of input. */
+  public boolean steersProcessors() {
+    return steers;
+  }
+
+  /** Its values for single properties. */
+  public List<PropertyEntry> properties() {
+    List<PropertyEntry> entries = new ArrayList<>();
+    for (Tree entry : data.get("properties").items()) {
+      if (!entry.isNothing()) {
+        entries.add(new PropertyEntry(entry, originOf(entry)));
+      }
+    }
+    return entries;
+  }
+
+  /** Where one of its values stands. */
+  public Origin originOf(Tree value) {
+    return value.line() > 0 ? new Origin(origin.source(), value.line()) : origin;
+  }
+
+  /** Its name and origin, never its values. */
+  @Override
+  public String toString() {
+    return name.isEmpty() ? origin.toString() : name + " (" + origin + ")";
+  }
+}

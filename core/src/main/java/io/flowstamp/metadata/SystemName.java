@@ -1,0 +1,39 @@
+package io.flowstamp.metadata;
+
+/** Derives the name that Kylo gives tables and folders from a name that people read. */
+final class SystemName {
+  private SystemName() {}
+
+  static String of(String name) {
+    StringBuilder kept = new StringBuilder();
+    boolean afterSpace = false;
+    for (int c : name.strip().codePoints().toArray()) {
+      boolean space = Character.isWhitespace(c) || Character.isSpaceChar(c);
+      if (space && !afterSpace) {
+        kept.append('_');
+      } else if (c == '_'
+          || Character.isLetterOrDigit(c)
+          || Character.getType(c) == Character.NON_SPACING_MARK) {
+        kept.appendCodePoint(c);
+      }
+      afterSpace = space;
+    }
+    StringBuilder out = new StringBuilder();
+    for (int i = 0; i < kept.length(); i++) {
+      if (isHump(kept, i)) {
+        out.append('_');
+      }
+      out.append(Character.toLowerCase(kept.charAt(i)));
+    }
+    return out.toString().replace("__", "_");
+  }
+
+  // A run of capitals is one word, up to the capital that starts the next: HTTPServer.
+  private static boolean isHump(CharSequence name, int i) {
+    if (i == 0 || !Character.isUpperCase(name.charAt(i))) {
+      return false;
+    }
+    return !Character.isUpperCase(name.charAt(i - 1))
+        || (i + 1 < name.length() && Character.isLowerCase(name.charAt(i + 1)));
+  }
+}

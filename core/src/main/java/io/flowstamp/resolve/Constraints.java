@@ -1,0 +1,136 @@
+package io.flowstamp.resolve;
+
+import io.flowstamp.flow.Component;
+import io.flowstamp.flow.Descriptor;
+import io.flowstamp.flow.Setting;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Nearest;
+import io.flowstamp.problem.Problem;
+import io.flowstamp.problem.Severity;
+import io.flowstamp.rules.Spelling;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/**
+ * Holds a value to what its property or setting allows, and turns the names people use into NiFi's.
+ */
+final class Constraints {
+  private Constraints() {}
+
+  // Compiled only if a flow sets a schedule or a service.
+  private static final class Patterns {
+    static final Pattern ID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+    static final Pattern COUNT = Pattern.compile("[1-9][0-9]{0,5}");
+    static final Pattern PERIOD =
+        Pattern.compile(
+            "(?i)[0-9.]+\\s*(ns|nanos?|nanoseconds?|ms|millis?|milliseconds?|s|secs?|seconds?|m|mins?|minutes?"
+                + "|h|hrs?|hours?|d|days?|w|wks?|weeks?)");
+  }
+
+  static String apply(String value, Site site, Evaluation evaluation) {
+    Descriptor descriptor = site.target().descriptor();
+    Setting setting = site.setting();
+    Layout layout = site.layout();
+    if (!site.inspectsValue() || evaluation.needsFeed(value)) {
+      return value;
+    } else if (setting != null) {
+      return setting(value.strip(), setting, evaluation.lookup.resolver);
+    } else if (descriptor.serviceReference() && layout != null) {
+      return service(value, layout.servicesSeenFrom(site.component()), evaluation);
+    }
+    return descriptor.allowableValues().isEmpty()
+        ? value
+        : allowable(value, descriptor.allowableValues());
+  }
+
+  private static String allowable(String value, Map<String, String> allowed) {
+    if (allowed.containsKey(value)) {
+      return value;
+    }
+    List<String> named =
+        allowed.keySet().stream().filter(key -> value.equals(allowed.get(key))).toList();
+    if (named.isEmpty()) {
+      named =
+          allowed.keySet().stream()
+              .filter(key -> value.equalsIgnoreCase(allowed.get(key)))
+              .toList();
+    }
+    if (named.size() == 1) {
+      return named.get(0);
+    }
+    throw refuse(value, "one of " + String.join(", ", allowed.keySet()));
+  }
+
+  private static String service(String value, List<List<Component>> scopes, Evaluation evaluation) {
+    List<Component> all = scopes.stream().flatMap(List::stream).toList();
+    if (all.stream().anyMatch(service -> service.id().equals(value))) {
+      return value;
+    }
+    for (List<Component> scope : scopes) {
+      List<Component> named =
+          scope.stream().filter(service -> service.name().equals(value)).toList();
+      if (named.isEmpty()) {
+        named =
+            scope.stream()
+                .filter(service -> Spelling.of(service.name()).equals(Spelling.of(value)))
+                .toList();
+      }
+      if (named.size() > 1) {
+        throw new FlowstampException(
+            Kind.AMBIGUOUS_MATCH,
+            "",
+            named.size() + " controller services are named " + value + "; give the id");
+      } else if (named.size() == 1) {
+        return named.get(0).id();
+      }
+    }
+    if (!Patterns.ID.matcher(value).matches()) {
+      String offer = Nearest.offer(value, all.stream().map(Component::name).toList());
+      Problem unknown =
+          Problem.of(
+              Kind.NOT_ALLOWABLE,
+              "",
+              "no controller service in reach has the name or id " + value + offer);
+      evaluation.problems =
+          Evaluation.plus(
+              evaluation.problems, offer.isEmpty() ? unknown.as(Severity.WARNING) : unknown);
+    }
+    return value;
+  }
+
+  private static String setting(String value, Setting setting, Resolver resolver) {
+    for (String choice : setting.choices()) {
+      if (Spelling.of(choice).equals(Spelling.of(value))) {
+        return choice;
+      }
+    }
+    if (!setting.choices().isEmpty()) {
+      throw refuse(value, "one of " + String.join(", ", setting.choices()));
+    }
+    if (setting == Setting.CONCURRENT_TASKS && !Patterns.COUNT.matcher(value).matches()) {
+      throw refuse(value, "a whole number from 1");
+    }
+    if (setting == Setting.CONCURRENT_TASKS || Patterns.PERIOD.matcher(value).matches()) {
+      return value;
+    }
+    if (setting != Setting.RUN_SCHEDULE || value.split("\\s+").length < 5) {
+      throw refuse(
+          value,
+          "a time period such as 30 sec"
+              + (setting == Setting.RUN_SCHEDULE ? ", or a cron schedule" : ""));
+    }
+    try {
+      return resolver.translateCron(value);
+    } catch (IllegalArgumentException e) {
+      throw new FlowstampException(
+          Kind.INVALID_SCHEDULE, "", "the schedule " + value + ": " + e.getMessage());
+    }
+  }
+
+  private static FlowstampException refuse(String value, String expected) {
+    return new FlowstampException(
+        Kind.NOT_ALLOWABLE, "", "expected " + expected + ", found \"" + value + "\"");
+  }
+}

@@ -1,0 +1,17 @@
+package io.flowstamp.resolve;
+
+/** Departures from how a {@link Resolver} works by default. */
+public enum Option {
+  /** Missing names stay in place, as in Kylo, and are listed as notes. */
+  LENIENT,
+  /** Warnings are errors. */
+  STRICT,
+  /** The flow serves many feeds: {@code ${metadata.…}} names FlowFile attributes, and stays. */
+  SHARED,
+  /** A property that would get a secret is left unset, as befits a file. */
+  WITHHOLD_SECRETS,
+  /** Deferred keys become references to parameters; {@link Change#deferred} has their values. */
+  DEFER_TO_PARAMETERS,
+  /** Deferred keys stay {@code ${…}}, and {@link Change#deferred} has their values all the same. */
+  DEFER_TO_VARIABLES
+}

@@ -1,0 +1,24 @@
+package io.flowstamp.resolve;
+
+import io.flowstamp.problem.Origin;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A name that a value read.
+ *
+ * @param name a configuration key, a {@code metadata.} field or a variable of the environment
+ * @param origin where it has its value; null for a field, which has it in the feed
+ * @param overrides where lower layers give the key too
+ */
+public record Reference(String name, @Nullable Origin origin, List<Origin> overrides) {
+  @Override
+  public String toString() {
+    String lower = String.join(", ", overrides.stream().map(Origin::toString).toList());
+    return name
+        + " ("
+        + (origin == null ? "the feed" : origin)
+        + (lower.isEmpty() ? "" : ", over " + lower)
+        + ")";
+  }
+}

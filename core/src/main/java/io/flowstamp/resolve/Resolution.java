@@ -1,0 +1,72 @@
+package io.flowstamp.resolve;
+
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Problem;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+
+/** The result of resolving components for one feed. Immutable. */
+public final class Resolution {
+  private final List<Change> outcomes;
+  private final List<Change> changes;
+  private final List<Problem> problems;
+
+  /** Takes over the array, in which places with nothing to report are null. */
+  Resolution(Change[] places, List<Problem> general) {
+    List<Problem> found = general;
+    int count = 0;
+    boolean allEffective = true;
+    for (Change change : places) {
+      if (change != null) {
+        places[count++] = change;
+        allEffective &= change.isEffective();
+        if (!change.problems().isEmpty()) {
+          found = found == general ? new ArrayList<>(general) : found;
+          found.addAll(change.problems());
+        }
+      }
+    }
+    this.outcomes = Collections.unmodifiableList(Arrays.asList(Arrays.copyOf(places, count)));
+    this.changes = allEffective ? outcomes : outcomes.stream().filter(Change::isEffective).toList();
+    this.problems = List.copyOf(found);
+  }
+
+  /** The values that differ from the template's, in the order of the components. */
+  public List<Change> changes() {
+    return changes;
+  }
+
+  /** Every value that a placeholder, rule or entry had a say in, even if it stayed the same. */
+  public List<Change> outcomes() {
+    return outcomes;
+  }
+
+  /** All that is wrong or worth knowing. */
+  public List<Problem> problems() {
+    return problems;
+  }
+
+  /** Whether there is an error among the problems. */
+  public boolean failed() {
+    return !problems.isEmpty() && problems.stream().anyMatch(Problem::isError);
+  }
+
+  /**
+   * This resolution, if it has no error.
+   *
+   * @throws FlowstampException with all its problems, if it has
+   */
+  public Resolution orThrow() {
+    if (failed()) {
+      throw new FlowstampException(problems);
+    }
+    return this;
+  }
+
+  @Override
+  public String toString() {
+    return changes.size() + " changes, " + problems.size() + " problems";
+  }
+}
