@@ -55,7 +55,7 @@
     <dependency>
       <groupId>org.quartz-scheduler</groupId>
       <artifactId>quartz</artifactId>
-      <version>2.5.2</version>
+      <version>2.3.2</version>
       <scope>test</scope>
     </dependency>
     <dependency>
