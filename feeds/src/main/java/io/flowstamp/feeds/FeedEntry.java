@@ -1,0 +1,58 @@
+package io.flowstamp.feeds;
+
+import io.flowstamp.metadata.Feed;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Origin;
+import io.flowstamp.tree.Tree;
+import org.jspecify.annotations.Nullable;
+
+/** One item of a feed list: a feed, or the reason why it is none. */
+public final class FeedEntry {
+  private final Origin origin;
+  private final Tree fields;
+  private final @Nullable Feed feed;
+  private final @Nullable FlowstampException failure;
+
+  private FeedEntry(
+      Origin origin, Tree fields, @Nullable Feed feed, @Nullable FlowstampException failure) {
+    this.origin = origin;
+    this.fields = fields;
+    this.feed = feed;
+    this.failure = failure;
+  }
+
+  /** The entry for a feed that is at hand. */
+  public static FeedEntry of(Feed feed) {
+    return new FeedEntry(feed.origin(), Tree.ABSENT, feed, null);
+  }
+
+  static FeedEntry of(Tree fields, Origin origin) {
+    return new FeedEntry(origin, fields, null, null);
+  }
+
+  static FeedEntry failed(Origin origin, FlowstampException failure) {
+    return new FeedEntry(origin, Tree.ABSENT, null, failure);
+  }
+
+  /** Its file and line. */
+  public Origin origin() {
+    return origin;
+  }
+
+  /**
+   * The feed.
+   *
+   * @throws FlowstampException if the item, or the rest of its file, cannot be read
+   */
+  public Feed feed() {
+    if (failure != null) {
+      throw new FlowstampException(failure.problems());
+    }
+    return feed != null ? feed : Feed.of(fields, origin);
+  }
+
+  @Override
+  public String toString() {
+    return origin.toString();
+  }
+}

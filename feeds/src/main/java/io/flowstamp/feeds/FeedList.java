@@ -1,0 +1,212 @@
+package io.flowstamp.feeds;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.google.common.collect.AbstractIterator;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Streams;
+import io.flowstamp.metadata.Feed;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Origin;
+import io.flowstamp.tree.Json;
+import io.flowstamp.tree.Tree;
+import io.flowstamp.tree.Yaml;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The feeds in files and folders: JSON objects and arrays, YAML documents and sequences, and CSV
+ * with one feed a row. They are read as they are asked for, so a list may be of any length.
+ */
+public final class FeedList {
+  private static final Set<String> TABLES = Set.of("csv", "tsv");
+  private static final Set<String> JSON = Set.of("json", "jsonl", "ndjson");
+  private static final Set<String> YAML = Set.of("yaml", "yml");
+
+  private final List<Path> files;
+
+  private FeedList(List<Path> files) {
+    this.files = files;
+  }
+
+  /**
+   * These files, and those in these folders at any depth in the order of their names.
+   *
+   * @throws FlowstampException if a folder cannot be listed, or has no such file
+   */
+  public static FeedList of(List<Path> paths) {
+    List<Path> files = new ArrayList<>();
+    for (Path path : paths) {
+      files.addAll(Files.isDirectory(path) ? within(path) : List.of(path));
+    }
+    return new FeedList(List.copyOf(files));
+  }
+
+  /**
+   * The one feed in a file.
+   *
+   * @throws FlowstampException if it has none, or several
+   */
+  public static Feed single(Path file) {
+    try (Stream<FeedEntry> entries = of(List.of(file)).stream()) {
+      List<Feed> feeds = entries.limit(2).map(FeedEntry::feed).toList();
+      if (feeds.size() > 1) {
+        throw new FlowstampException(
+            Kind.MALFORMED_INPUT, file.toString(), "expected one feed, found a list");
+      }
+      return feeds.get(0);
+    }
+  }
+
+  private static List<Path> within(Path folder) {
+    try (Stream<Path> all = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
+      List<Path> files =
+          all.filter(file -> isFeedFile(folder.relativize(file)) && !Files.isDirectory(file))
+              .sorted()
+              .toList();
+      if (files.isEmpty()) {
+        throw new FlowstampException(
+            Kind.UNREADABLE_INPUT,
+            folder.toString(),
+            "the folder has no .json, .yaml or .csv file");
+      }
+      return files;
+    } catch (IOException e) {
+      throw new FlowstampException(Kind.UNREADABLE_INPUT, folder.toString(), e);
+    } catch (UncheckedIOException e) {
+      throw new FlowstampException(
+          Kind.UNREADABLE_INPUT, folder.toString(), Objects.requireNonNull(e.getCause()));
+    }
+  }
+
+  // Editors, spreadsheets and archivers leave hidden copies beside the real files.
+  private static boolean isFeedFile(Path relative) {
+    for (Path part : relative) {
+      if (part.toString().startsWith(".") || part.toString().startsWith("~")) {
+        return false;
+      }
+    }
+    String extension = extension(relative);
+    return TABLES.contains(extension) || JSON.contains(extension) || YAML.contains(extension);
+  }
+
+  private static String extension(Path file) {
+    return com.google.common.io.Files.getFileExtension(file.toString()).toLowerCase(Locale.ROOT);
+  }
+
+  /** The files that it reads. */
+  public List<Path> files() {
+    return files;
+  }
+
+  /**
+   * Reads the entries. A file that cannot be read gives one entry that says why. Close the stream.
+   */
+  public Stream<FeedEntry> stream() {
+    Reading reading = new Reading(files.iterator());
+    return Streams.stream(reading).onClose(reading::close);
+  }
+
+  private static Iterator<FeedEntry> entries(Path file, InputStream in) throws IOException {
+    String name = file.toString();
+    String extension = extension(file);
+    if (TABLES.contains(extension)) {
+      return new FeedTable(name, in);
+    }
+    if (Set.of("xlsx", "xls", "ods").contains(extension)) {
+      throw new FlowstampException(
+          Kind.MALFORMED_INPUT, name, "a workbook is not read; save the sheet as CSV in UTF-8");
+    }
+    Iterator<Tree> trees =
+        JSON.contains(extension)
+            ? json(name, Json.FACTORY.createParser(in))
+            : Yaml.items(
+                name,
+                in,
+                (key, where) -> {
+                  throw Json.givenTwice(where, key);
+                });
+    return Iterators.transform(trees, tree -> FeedEntry.of(tree, new Origin(name, tree.line())));
+  }
+
+  private static Iterator<Tree> json(String file, JsonParser parser) {
+    return new AbstractIterator<>() {
+      @Override
+      protected @Nullable Tree computeNext() {
+        try {
+          JsonToken token = parser.nextToken();
+          while (token == JsonToken.END_ARRAY
+              || (token == JsonToken.START_ARRAY
+                  && parser.getParsingContext().getNestingDepth() == 1)) {
+            token = parser.nextToken();
+          }
+          return token == null ? endOfData() : Json.read(file, parser);
+        } catch (IOException e) {
+          throw Json.malformed(file, e);
+        }
+      }
+    };
+  }
+
+  /** Keeps one file open at a time. */
+  private static final class Reading extends AbstractIterator<FeedEntry> {
+    private final Iterator<Path> files;
+    private Iterator<FeedEntry> entries = Collections.emptyIterator();
+    private InputStream in = InputStream.nullInputStream();
+    private String file = "";
+
+    Reading(Iterator<Path> files) {
+      this.files = files;
+    }
+
+    @Override
+    protected @Nullable FeedEntry computeNext() {
+      try {
+        if (entries.hasNext()) {
+          return entries.next();
+        }
+        close();
+        return files.hasNext() ? first(files.next()) : endOfData();
+      } catch (FlowstampException e) {
+        entries = Collections.emptyIterator();
+        return FeedEntry.failed(Origin.of(file), e);
+      }
+    }
+
+    private FeedEntry first(Path path) {
+      file = path.toString();
+      try {
+        in = Files.newInputStream(path);
+        entries = entries(path, in);
+      } catch (IOException e) {
+        throw new FlowstampException(Kind.UNREADABLE_INPUT, file, e);
+      }
+      if (!entries.hasNext()) {
+        throw new FlowstampException(Kind.MALFORMED_INPUT, file, "there is no feed in it");
+      }
+      return entries.next();
+    }
+
+    void close() {
+      try {
+        in.close();
+      } catch (IOException e) {
+        throw new FlowstampException(Kind.UNREADABLE_INPUT, file, e);
+      }
+    }
+  }
+}

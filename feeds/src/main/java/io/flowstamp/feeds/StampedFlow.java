@@ -1,0 +1,141 @@
+package io.flowstamp.feeds;
+
+import io.flowstamp.metadata.Feed;
+import io.flowstamp.nifi.document.Document;
+import io.flowstamp.nifi.document.Flow;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Problem;
+import io.flowstamp.resolve.Change;
+import io.flowstamp.resolve.Deferred;
+import io.flowstamp.resolve.Resolution;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A template resolved for one feed: the flow, what changed and why, and what is wrong. Immutable.
+ */
+public final class StampedFlow {
+  private final FeedTemplate template;
+  private final @Nullable Feed feed;
+  private final String name;
+  private final Resolution resolution;
+  private final Document document;
+  private final List<Problem> problems;
+
+  StampedFlow(
+      FeedTemplate template,
+      @Nullable Feed feed,
+      String name,
+      Resolution resolution,
+      Document document) {
+    this.template = template;
+    this.feed = feed;
+    this.name = name;
+    this.resolution = resolution;
+    this.document = document;
+    List<Problem> converting = template.flow().conversionProblems();
+    if (converting.isEmpty() && document.problems().isEmpty()) {
+      this.problems = resolution.problems();
+    } else {
+      List<Problem> all =
+          new ArrayList<>(converting.stream().map(template.resolver()::weigh).toList());
+      all.addAll(resolution.problems());
+      all.addAll(document.problems());
+      this.problems = List.copyOf(all);
+    }
+  }
+
+  /** The feed's {@code categoryAndFeedName}, or without one the flow's name. */
+  public String name() {
+    return name;
+  }
+
+  /** The feed that it was stamped for. */
+  public Optional<Feed> feed() {
+    return Optional.ofNullable(feed);
+  }
+
+  /** The flow before any change. */
+  public Flow template() {
+    return template.flow();
+  }
+
+  /** Every value that was decided, with its reasons. */
+  public Resolution resolution() {
+    return resolution;
+  }
+
+  /** The values that differ from the template's. */
+  public List<Change> changes() {
+    return resolution.changes();
+  }
+
+  /** All that is wrong or worth knowing. */
+  public List<Problem> problems() {
+    return problems;
+  }
+
+  /** Whether there is an error among the problems, so that there is no flow to write. */
+  public boolean failed() {
+    return !problems.isEmpty() && problems.stream().anyMatch(Problem::isError);
+  }
+
+  /**
+   * The JSON or XML, never gzipped.
+   *
+   * @throws FlowstampException with all the problems, if it {@link #failed}
+   */
+  public byte[] bytes() {
+    return checked().bytes();
+  }
+
+  /**
+   * Writes it in the format of its template, gzipped if that was.
+   *
+   * @throws FlowstampException with all the problems, if it {@link #failed}
+   */
+  public void writeTo(OutputStream out) throws IOException {
+    out.write(checked().fileBytes());
+  }
+
+  /**
+   * Writes a file whole or not at all; one that holds a new secret only its owner can read.
+   *
+   * @return false if the file already had these bytes, and was left alone
+   * @throws FlowstampException if it {@link #failed}, or the file cannot be written
+   */
+  public boolean writeTo(Path file) {
+    return OutputFile.write(file, checked().fileBytes(), holdsSecrets());
+  }
+
+  private boolean holdsSecrets() {
+    for (Change change : resolution.changes()) {
+      if (change.isSecret() && !change.isWithheld()) {
+        return true;
+      }
+      for (Deferred deferred : change.deferred()) {
+        if (deferred.sensitive() && deferred.value() != null) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private Document checked() {
+    if (failed()) {
+      throw new FlowstampException(problems);
+    }
+    return document;
+  }
+
+  @Override
+  public String toString() {
+    return name + ": " + resolution;
+  }
+}
