@@ -17,5 +17,11 @@
       <artifactId>flowstamp-feeds</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.flowstamp</groupId>
+      <artifactId>flowstamp-testkit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
