@@ -11,6 +11,9 @@ import java.util.List;
  * @param prefix the text, as {@link Spelling} writes it
  */
 public record Selector(Reach reach, String prefix) {
+  /** The selector of every processor. */
+  public static final String ALL_PROCESSORS = "nifi.all_processors.";
+
   /** The forms of selector, most specific first. */
   public enum Reach {
     /** Processors of one type and name, or services of one name. */
@@ -35,7 +38,7 @@ public record Selector(Reach reach, String prefix) {
         selectors.add(new Selector(Reach.NAME, "nifi." + spelt + "[" + name + "]."));
         selectors.add(new Selector(Reach.TYPE, "nifi." + spelt + "."));
       }
-      selectors.add(new Selector(Reach.ALL, "nifi.all_processors."));
+      selectors.add(new Selector(Reach.ALL, ALL_PROCESSORS));
     }
     return selectors;
   }

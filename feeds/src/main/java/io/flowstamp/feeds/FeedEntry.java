@@ -3,7 +3,9 @@ package io.flowstamp.feeds;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Origin;
+import io.flowstamp.problem.Problem;
 import io.flowstamp.tree.Tree;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One item of a feed list: a feed, or the reason why it is none. */
@@ -49,6 +51,16 @@ public final class FeedEntry {
       throw new FlowstampException(failure.problems());
     }
     return feed != null ? feed : Feed.of(fields, origin);
+  }
+
+  /** Why it is no feed; empty if it is one. */
+  public List<Problem> problems() {
+    try {
+      feed();
+      return List.of();
+    } catch (FlowstampException e) {
+      return e.problems();
+    }
   }
 
   @Override

@@ -14,16 +14,11 @@ import io.flowstamp.tree.Tree;
 import io.flowstamp.tree.Yaml;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +30,6 @@ import org.jspecify.annotations.Nullable;
 public final class FeedList {
   private static final Set<String> TABLES = Set.of("csv", "tsv");
   private static final Set<String> JSON = Set.of("json", "jsonl", "ndjson");
-  private static final Set<String> YAML = Set.of("yaml", "yml");
 
   private final List<Path> files;
 
@@ -49,11 +43,8 @@ public final class FeedList {
    * @throws FlowstampException if a folder cannot be listed, or has no such file
    */
   public static FeedList of(List<Path> paths) {
-    List<Path> files = new ArrayList<>();
-    for (Path path : paths) {
-      files.addAll(Files.isDirectory(path) ? within(path) : List.of(path));
-    }
-    return new FeedList(List.copyOf(files));
+    return new FeedList(
+        Folders.expand(paths, List.of("json", "jsonl", "ndjson", "yaml", "yml", "csv", "tsv")));
   }
 
   /**
@@ -72,42 +63,6 @@ public final class FeedList {
     }
   }
 
-  private static List<Path> within(Path folder) {
-    try (Stream<Path> all = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
-      List<Path> files =
-          all.filter(file -> isFeedFile(folder.relativize(file)) && !Files.isDirectory(file))
-              .sorted()
-              .toList();
-      if (files.isEmpty()) {
-        throw new FlowstampException(
-            Kind.UNREADABLE_INPUT,
-            folder.toString(),
-            "the folder has no .json, .yaml or .csv file");
-      }
-      return files;
-    } catch (IOException e) {
-      throw new FlowstampException(Kind.UNREADABLE_INPUT, folder.toString(), e);
-    } catch (UncheckedIOException e) {
-      throw new FlowstampException(
-          Kind.UNREADABLE_INPUT, folder.toString(), Objects.requireNonNull(e.getCause()));
-    }
-  }
-
-  // Editors, spreadsheets and archivers leave hidden copies beside the real files.
-  private static boolean isFeedFile(Path relative) {
-    for (Path part : relative) {
-      if (part.toString().startsWith(".") || part.toString().startsWith("~")) {
-        return false;
-      }
-    }
-    String extension = extension(relative);
-    return TABLES.contains(extension) || JSON.contains(extension) || YAML.contains(extension);
-  }
-
-  private static String extension(Path file) {
-    return com.google.common.io.Files.getFileExtension(file.toString()).toLowerCase(Locale.ROOT);
-  }
-
   /** The files that it reads. */
   public List<Path> files() {
     return files;
@@ -123,7 +78,7 @@ public final class FeedList {
 
   private static Iterator<FeedEntry> entries(Path file, InputStream in) throws IOException {
     String name = file.toString();
-    String extension = extension(file);
+    String extension = Folders.extension(file);
     if (TABLES.contains(extension)) {
       return new FeedTable(name, in);
     }

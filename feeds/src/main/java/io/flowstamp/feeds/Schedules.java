@@ -19,7 +19,7 @@ record Schedules(int written, int target) implements UnaryOperator<String> {
     if (target >= 2 && (written == 1 || schedule.split("\\s+").length == QUARTZ_FIELDS)) {
       return Cron.quartzToSpring(schedule);
     }
-    if (target == 1 && written >= 2 && schedule.matches("(\\S+\\s+){5}[^/#]*[0-9].*")) {
+    if (target == 1 && written >= 2 && Cron.numbersWeekdays(schedule)) {
       throw new IllegalArgumentException(
           "NiFi 1 numbers the weekdays otherwise than this NiFi 2 flow; use names such as MON");
     }

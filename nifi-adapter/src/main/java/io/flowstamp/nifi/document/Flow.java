@@ -33,14 +33,14 @@ public final class Flow {
   private final Descriptors descriptors;
   private final Outline outline;
   private final List<Component> components;
-  private final List<Problem> conversion;
+  private final @Nullable List<Problem> conversion;
 
   private Flow(
       String file,
       byte @Nullable [] gzipped,
       byte[] bytes,
       Descriptors descriptors,
-      List<Problem> conversion) {
+      @Nullable List<Problem> conversion) {
     int first = firstCharacter(bytes);
     if (first != '<' && first != '{') {
       throw new FlowstampException(
@@ -67,10 +67,10 @@ public final class Flow {
    */
   public static Flow parse(String file, byte[] bytes, Descriptors descriptors) {
     if (bytes.length < 2 || bytes[0] != 0x1f || bytes[1] != (byte) 0x8b) {
-      return new Flow(file, null, bytes, descriptors, List.of());
+      return new Flow(file, null, bytes, descriptors, null);
     }
     try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(bytes), 1 << 16)) {
-      return new Flow(file, bytes, Limits.read(file, in), descriptors, List.of());
+      return new Flow(file, bytes, Limits.read(file, in), descriptors, null);
     } catch (IOException e) {
       throw new FlowstampException(
           Kind.MALFORMED_INPUT, file, "the gzip data is damaged or cut short");
@@ -109,7 +109,7 @@ public final class Flow {
 
   /** What {@link #toJson} could not carry over into this flow. */
   public List<Problem> conversionProblems() {
-    return conversion;
+    return conversion == null ? List.of() : conversion;
   }
 
   /** The name of the template or top group, or else of the file. */
@@ -132,8 +132,14 @@ public final class Flow {
     return (isXml() ? ".xml" : ".json") + (gzipped == null ? "" : ".gz");
   }
 
-  /** The major version of the NiFi that wrote it, where its bundles tell; 0.x counts as 1. */
+  /**
+   * The major version of the NiFi that it was converted for, or else whose bundles it names; 0.x is
+   * 1.
+   */
   public OptionalInt nifiMajorVersion() {
+    if (conversion != null) {
+      return OptionalInt.of(descriptors.nifiMajorVersion().orElse(2));
+    }
     return outline.version == 0 ? OptionalInt.empty() : OptionalInt.of(outline.version);
   }
 

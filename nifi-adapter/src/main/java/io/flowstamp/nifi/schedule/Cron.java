@@ -20,6 +20,11 @@ public final class Cron {
     return new QuartzCron(schedule).toSpring();
   }
 
+  /** Whether a schedule gives a weekday by its number, which NiFi 1 and 2 read differently. */
+  public static boolean numbersWeekdays(String schedule) {
+    return schedule.strip().matches("(\\S+\\s+){5}(\\S*[,-])?[0-9].*");
+  }
+
   /** Why NiFi 1 would refuse this schedule; empty if it would not, or a parameter decides. */
   public static Optional<String> refusedByNifi1(String schedule) {
     return refusal(schedule, QuartzCron::new);

@@ -1,0 +1,94 @@
+package io.flowstamp.cli;
+
+import io.flowstamp.config.Secrets;
+import io.flowstamp.feeds.FeedEntry;
+import io.flowstamp.feeds.FeedTemplate;
+import io.flowstamp.feeds.FeedTemplate.Deferral;
+import io.flowstamp.nifi.expression.NifiExpressions;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Problem;
+import io.flowstamp.resolve.Change;
+import io.flowstamp.resolve.Deferred;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    description = "Resolve one text, as the value of a property with Expression Language.",
+    footer = {
+      "%nExamples:",
+      "  flowstamp eval '/in/$${metadata.feedName}' -f users.yaml",
+      "  flowstamp eval '$${config.root}/$${filename}' -c app.yml --run -a filename=a.csv"
+    })
+final class EvalCommand implements Callable<Integer> {
+  @Parameters(paramLabel = "TEXT", description = "Template text; quote it for the shell.")
+  String text;
+
+  @Option(names = "--run", description = "Go on as NiFi would at run time.")
+  boolean run;
+
+  @Option(
+      names = {"-a", "--attribute"},
+      paramLabel = "KEY=VALUE",
+      description = "A FlowFile attribute for --run.")
+  List<String> attributePairs = new ArrayList<>();
+
+  @Mixin final Inputs inputs;
+
+  private final Console console;
+
+  EvalCommand(Console console) {
+    this.console = console;
+    this.inputs = new Inputs(console);
+  }
+
+  @Override
+  public Integer call() {
+    inputs.require(run || attributePairs.isEmpty(), "--attribute goes with --run");
+    Map<String, String> attributes = inputs.pairs("--attribute", attributePairs);
+    FeedTemplate.Builder builder = inputs.builder(inputs.config());
+    // A text has no parameter context to refer to, unless it is asked for or run.
+    boolean parameters = inputs.runtime == null ? run : inputs.runtime == Inputs.Mode.PARAMETERS;
+    Change change;
+    try (Stream<FeedEntry> feeds = inputs.feeds().stream()) {
+      change =
+          builder
+              .deferral(parameters ? Deferral.PARAMETERS : Deferral.KEEP)
+              .resolver()
+              .explain(text, inputs.only(feeds).orElse(null));
+    }
+    console.report("", change.problems());
+    if (change.problems().stream().anyMatch(Problem::isError)) {
+      return Main.PROBLEMS;
+    }
+    String value = Objects.toString(change.after(), "");
+    console.out.println(
+        change.isSecret()
+            ? Secrets.MASK
+            : run ? asNifiWould(value, change.deferred(), attributes) : value);
+    return Main.DONE;
+  }
+
+  private static String asNifiWould(
+      String value, List<Deferred> deferred, Map<String, String> attributes) {
+    Map<String, String> parameters = new HashMap<>();
+    deferred.forEach(key -> parameters.put(key.name(), Objects.toString(key.value(), "")));
+    try {
+      return NifiExpressions.run(value, true, attributes, parameters);
+    } catch (IllegalArgumentException e) {
+      throw new FlowstampException(
+          Kind.INVALID_EXPRESSION, value, "NiFi cannot evaluate this: " + e.getMessage());
+    }
+  }
+}

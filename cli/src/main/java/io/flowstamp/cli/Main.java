@@ -1,0 +1,121 @@
+package io.flowstamp.cli;
+
+import io.flowstamp.problem.FlowstampException;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
+
+/** Starts the command line. */
+@Command(
+    name = "flowstamp",
+    mixinStandardHelpOptions = true,
+    versionProvider = Main.Version.class,
+    synopsisSubcommandLabel = "COMMAND",
+    description = "Turns a NiFi flow template, configuration and a feed into a flow ready to run.",
+    footer = {
+      "%nExamples:",
+      "  flowstamp resolve ingest.json -c application.properties -f feeds -o out",
+      "  flowstamp explain ingest.json -c application.properties -f users.yaml",
+      "  flowstamp resolve --help",
+      "%nExit status: 0 done, 1 problems in the inputs, 2 a wrong call."
+    })
+public final class Main {
+  static final int DONE = 0;
+  static final int PROBLEMS = 1;
+  static final int WRONG_CALL = 2;
+
+  private static final List<String> COMMANDS = List.of("resolve", "explain", "check", "eval");
+
+  private Main() {}
+
+  /** Runs one command, and exits with its status. */
+  public static void main(String[] args) {
+    // NiFi's toUpper() follows the default locale, and results must not depend on this machine.
+    Locale.setDefault(Locale.ROOT);
+    Console console =
+        new Console(
+            new FileOutputStream(FileDescriptor.out),
+            Boolean.getBoolean("flowstamp.terminal.out"),
+            new FileOutputStream(FileDescriptor.err),
+            Boolean.getBoolean("flowstamp.terminal.err"),
+            System.getenv());
+    System.exit(run(console, args));
+  }
+
+  static int run(Console console, String... args) {
+    try {
+      return commandLine(console, args).execute(args);
+    } catch (OutOfMemoryError e) {
+      console.status("error: out of memory; give Java more, as with JAVA_OPTS=-Xmx1g");
+      return PROBLEMS;
+    } finally {
+      console.flush();
+    }
+  }
+
+  private static CommandLine commandLine(Console console, String[] args) {
+    CommandLine line = new CommandLine(new Main());
+    // Reading the options of every command would slow each start.
+    for (String name :
+        args.length > 0 && COMMANDS.contains(args[0]) ? List.of(args[0]) : COMMANDS) {
+      line.addSubcommand(name, command(name, console));
+    }
+    return line.setOut(console.out)
+        .setErr(console.err)
+        .setColorScheme(CommandLine.Help.defaultColorScheme(console.colours() ? Ansi.ON : Ansi.OFF))
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExpandAtFiles(false)
+        .setParameterExceptionHandler((e, given) -> wrongCall(e, console))
+        .setExecutionExceptionHandler(
+            (e, failed, parsed) -> {
+              if (!(e instanceof FlowstampException bad)) {
+                throw e;
+              }
+              bad.problems().forEach(console::report);
+              return PROBLEMS;
+            });
+  }
+
+  private static Object command(String name, Console console) {
+    return switch (name) {
+      case "resolve" -> new ResolveCommand(console);
+      case "explain" -> new ExplainCommand(console);
+      case "check" -> new CheckCommand(console);
+      default -> new EvalCommand(console);
+    };
+  }
+
+  private static int wrongCall(ParameterException e, Console console) {
+    CommandLine line = e.getCommandLine();
+    if (line.getParent() == null
+        && line.getParseResult() != null
+        && line.getParseResult().originalArgs().isEmpty()) {
+      line.usage(console.err, line.getColorScheme());
+      return WRONG_CALL;
+    }
+    // A stray key=value may hold a secret.
+    console.status(
+        "error: " + String.valueOf(e.getMessage()).replaceAll("('[^'=]*=)[^']*'", "$1…'"));
+    CommandLine.UnmatchedArgumentException.printSuggestions(e, console.err);
+    console.status("See " + line.getCommandSpec().qualifiedName() + " --help.");
+    return WRONG_CALL;
+  }
+
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {
+        "flowstamp "
+            + Objects.requireNonNullElse(
+                Main.class.getPackage().getImplementationVersion(), "(unpackaged)")
+      };
+    }
+  }
+}

@@ -1,0 +1,136 @@
+package io.flowstamp.cli;
+
+import io.flowstamp.check.Finding;
+import io.flowstamp.cli.Console.Style;
+import io.flowstamp.config.Secrets;
+import io.flowstamp.feeds.Difference;
+import io.flowstamp.feeds.StampedFlow;
+import io.flowstamp.problem.Problem;
+import io.flowstamp.resolve.Change;
+import io.flowstamp.resolve.Deferred;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reports for people. */
+final class TextReport {
+  private static final int LABEL_WIDTH = 7;
+
+  private final StringBuilder out = new StringBuilder();
+  private final boolean coloured;
+
+  TextReport(boolean coloured) {
+    this.coloured = coloured;
+  }
+
+  String changes(List<StampedFlow> flows) {
+    for (StampedFlow flow : flows) {
+      for (Change change : flow.resolution().outcomes()) {
+        heading(change.place());
+        line("before", shown(change.shownBefore()), Style.RED);
+        line("after", after(change), Style.GREEN);
+        reasons(change, LABEL_WIDTH);
+        out.append('\n');
+      }
+      out.append(Console.printable(flow.name()))
+          .append(": ")
+          .append(Console.count(flow.changes().size(), "change"))
+          .append('\n');
+    }
+    return out.toString();
+  }
+
+  private static String after(Change change) {
+    if (change.problems().stream().anyMatch(Problem::isError)) {
+      return "(not resolved)";
+    }
+    return change.isWithheld()
+        ? "(unset: a secret, left out of files)"
+        : shown(change.shownAfter());
+  }
+
+  private void reasons(Change change, int width) {
+    line("from", change.source().toString(), null, width);
+    change.references().forEach(reference -> line("reads", reference.toString(), null, width));
+    change.deferred().forEach(key -> line("defers", deferred(key), null, width));
+    change.lost().forEach(loser -> line("beats", loser.toString(), null, width));
+  }
+
+  private static String deferred(Deferred key) {
+    return key.name() + " = " + (key.sensitive() ? Secrets.MASK : key.value());
+  }
+
+  String differences(String own, String other, List<Difference> differences) {
+    int width = Math.max(own.length(), other.length()) + 1;
+    for (Difference difference : differences) {
+      heading(difference.place());
+      side(own, difference.one(), Style.RED, width);
+      side(other, difference.other(), Style.GREEN, width);
+      out.append('\n');
+    }
+    return out.append(Console.count(differences.size(), "difference"))
+        .append(" between ")
+        .append(own)
+        .append(" and ")
+        .append(other)
+        .append('\n')
+        .toString();
+  }
+
+  private void side(String profile, Difference.Side side, Style style, int width) {
+    line(profile, shown(side.shownValue()), style, width);
+    side.change()
+        .ifPresent(
+            change -> {
+              change.deferred().forEach(key -> line("", "with " + deferred(key), null, width));
+              line("", "from " + change.source(), Style.FAINT, width);
+              change
+                  .references()
+                  .forEach(reference -> line("", "reads " + reference, Style.FAINT, width));
+            });
+  }
+
+  String findings(List<Finding> findings) {
+    for (Finding finding : findings) {
+      out.append(Console.format(finding.problem(), coloured)).append('\n');
+      List<String> where = new ArrayList<>();
+      if (!finding.flow().isEmpty()) {
+        where.add(finding.flow());
+      }
+      if (!finding.feeds().isEmpty()) {
+        where.add(
+            "feed "
+                + String.join(", ", finding.feeds())
+                + (finding.moreFeeds() ? " and others" : ""));
+      }
+      if (!finding.profiles().isEmpty()) {
+        where.add("profile " + String.join(", ", finding.profiles()));
+      }
+      if (!where.isEmpty()) {
+        out.append(Style.FAINT.on(Console.printable("  in " + String.join("; ", where)), coloured))
+            .append('\n');
+      }
+    }
+    return out.toString();
+  }
+
+  private static String shown(@Nullable String value) {
+    return value == null ? "(unset)" : value.isBlank() ? '"' + value + '"' : value;
+  }
+
+  private void heading(String place) {
+    out.append(Style.BOLD.on(Console.printable(place), coloured)).append('\n');
+  }
+
+  private void line(String label, String text, Style style) {
+    line(label, text, style, LABEL_WIDTH);
+  }
+
+  private void line(String label, String text, @Nullable Style style, int width) {
+    String indented = Console.printable(text).replace("\n", "\n" + " ".repeat(width + 3));
+    out.append("  ")
+        .append(Style.FAINT.on(label, coloured))
+        .append(" ".repeat(width + 1 - label.length()));
+    out.append(style == null ? indented : style.on(indented, coloured)).append('\n');
+  }
+}
