@@ -161,6 +161,10 @@ public final class Flow {
     return new Splicer(this, outline, typical);
   }
 
+  Outline outline() {
+    return outline;
+  }
+
   byte @Nullable [] gzipped() {
     return gzipped;
   }
