@@ -1,0 +1,160 @@
+package io.flowstamp.testkit;
+
+import io.flowstamp.feeds.StampedFlow;
+import io.flowstamp.flow.Component;
+import io.flowstamp.flow.Component.Role;
+import io.flowstamp.flow.Descriptor;
+import io.flowstamp.flow.Group;
+import io.flowstamp.flow.Property;
+import io.flowstamp.nifi.descriptors.Descriptors;
+import io.flowstamp.nifi.document.Canvas;
+import io.flowstamp.nifi.document.Flow;
+import io.flowstamp.resolve.Change;
+import io.flowstamp.resolve.Deferred;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A flow as NiFi would hold it: read back from the stamped bytes, secrets included. */
+final class Deployed {
+  /**
+   * A property or setting.
+   *
+   * @param before as the template has it
+   * @param after which may be a secret
+   * @param change null where nothing had a say in it
+   */
+  record Value(Property before, @Nullable String after, @Nullable Change change) {
+    Descriptor descriptor() {
+      return before.descriptor();
+    }
+
+    @Nullable String shown() {
+      return change == null ? Change.shown(before) : change.shownAfter();
+    }
+
+    /** The key, never the value. */
+    @Override
+    public String toString() {
+      return before.key();
+    }
+  }
+
+  private final StampedFlow stamped;
+  private final Flow written;
+  private final Canvas canvas;
+  private final IdentityHashMap<Component, List<Change>> outcomes = new IdentityHashMap<>();
+  private final IdentityHashMap<Component, Group> groups = new IdentityHashMap<>();
+
+  Deployed(StampedFlow stamped) {
+    this.stamped = stamped;
+    this.written = Flow.parse(stamped.name(), stamped.bytes(), Descriptors.none());
+    this.canvas = Canvas.of(written);
+    for (Change change : stamped.resolution().outcomes()) {
+      outcomes.computeIfAbsent(change.component(), c -> new ArrayList<>()).add(change);
+    }
+    // Stamping keeps the order of the components, and adds parameter contexts only at the end.
+    for (int i = 0; i < components().size(); i++) {
+      groups.put(components().get(i), written.components().get(i).group());
+    }
+  }
+
+  /** Those of the template. */
+  List<Component> components() {
+    return stamped.template().components();
+  }
+
+  /** The component with this name, which may have its groups or type before it. */
+  Component component(String name) {
+    List<Component> fitting =
+        components().stream()
+            .filter(
+                c ->
+                    c.name().equals(name)
+                        || (" / " + c.group().path() + " / " + c.name()).endsWith(" / " + name)
+                        || (" / " + c).endsWith(" / " + name)
+                        || c.id().equals(name))
+            .toList();
+    return Choice.one(
+        "component", name, fitting, components().stream().map(Component::name).toList());
+  }
+
+  /** Its properties, those that rules added, and its settings. */
+  List<Value> values(Component component) {
+    List<Property> properties = new ArrayList<>(component.properties());
+    component
+        .settings()
+        .forEach((key, text) -> properties.add(new Property(Descriptor.named("" + key), text, 0)));
+    Map<String, Value> values = new LinkedHashMap<>();
+    properties.forEach(p -> values.put(p.key(), new Value(p, p.value(), null)));
+    for (Change change : outcomes.getOrDefault(component, List.of())) {
+      values.put(change.key(), new Value(change.property(), change.after(), change));
+    }
+    return List.copyOf(values.values());
+  }
+
+  @Nullable String annotation(Component component) {
+    return canvas.annotations().get(component.id());
+  }
+
+  /** Whether the file tells which parameters a component sees; an XML template never does. */
+  boolean declaresParameters(Component component) {
+    String context = component.group().parameterContext();
+    return !written.isXml() && (context == null || canvas.inherited().containsKey(context));
+  }
+
+  /** The parameters that a component sees, deferred keys among them; empty where unset. */
+  Map<String, String> parameters(Component component) {
+    Map<String, String> parameters = new HashMap<>();
+    String context = Objects.requireNonNull(groups.get(component)).parameterContext();
+    if (context != null) {
+      inherit(context, new HashSet<>(), parameters);
+    }
+    return parameters;
+  }
+
+  private void inherit(String context, Set<String> seen, Map<String, String> into) {
+    if (seen.add(context)) {
+      for (Component holder : written.components()) {
+        if (holder.role() == Role.PARAMETERS && holder.name().equals(context)) {
+          addBelow(holder, into);
+        }
+      }
+      canvas.inherited().getOrDefault(context, List.of()).forEach(c -> inherit(c, seen, into));
+    }
+  }
+
+  /** The variables that a component sees: its groups', then those of the variable registry. */
+  @SuppressWarnings("ReferenceEquality") // Two groups may have one name, and no id.
+  Map<String, String> variables(Component component) {
+    Map<String, String> variables = new HashMap<>();
+    for (Group group = groups.get(component); group != null; group = group.parent()) {
+      for (Component holder : written.components()) {
+        if (holder.role() == Role.VARIABLES && holder.group() == group) {
+          addBelow(holder, variables);
+        }
+      }
+    }
+    for (Change change : stamped.resolution().outcomes()) {
+      for (Deferred deferred : change.deferred()) {
+        if (!deferred.parameter() && deferred.value() != null) {
+          variables.putIfAbsent(deferred.name(), deferred.value());
+        }
+      }
+    }
+    return variables;
+  }
+
+  private static void addBelow(Component holder, Map<String, String> into) {
+    for (Property property : holder.properties()) {
+      into.putIfAbsent(property.key(), Objects.requireNonNullElse(property.value(), ""));
+    }
+  }
+}
