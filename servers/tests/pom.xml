@@ -36,6 +36,18 @@
       <version>${nifi.version}</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.nifi</groupId>
+      <artifactId>nifi-framework-api</artifactId>
+      <version>1.18.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- Only to be built first: their jars stay off the class path. -->
     <dependency>
       <groupId>io.flowstamp</groupId>

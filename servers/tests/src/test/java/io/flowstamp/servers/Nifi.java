@@ -61,8 +61,10 @@ public final class Nifi {
 
   private static Nifi start(NifiVersion version) throws IOException, InterruptedException {
     String port = String.valueOf(NifiProcess.freePort());
-    NifiProcess.start(
-        version, NifiProcess.emptyHome(version.toString()), Map.of("nifi.web.http.port", port));
+    Path home = NifiProcess.emptyHome(version.toString());
+    Map<String, String> settings = TestNar.install(home);
+    settings.put("nifi.web.http.port", port);
+    NifiProcess.start(version, home, settings);
     return new Nifi(version, URI.create("http://127.0.0.1:" + port), HttpClient.newBuilder());
   }
 
