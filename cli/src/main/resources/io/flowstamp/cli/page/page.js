@@ -1,0 +1,285 @@
+'use strict';
+const byId = (id) => document.getElementById(id);
+const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+const [canvas, index, details, search, only] = ['canvas', 'index', 'details', 'search', 'only'].map(byId);
+const entries = [...index.children];
+const LEGIBLE = 0.55;
+const STEP = 1.3;
+
+let selected = null; // The id of the card on show.
+let opened = null; // The id of the group on the canvas.
+let view = { x: 0, y: 0, scale: 1 };
+
+const sheet = () => byId(`sheet-${opened}`);
+const parentOf = (id) => byId(`card-${id}`).dataset.sheet;
+const isGroup = (id) => byId(`sheet-${id}`) !== null;
+const listed = () => entries.filter((entry) => !entry.hidden);
+
+function place(box) {
+  const [x, y, width, height] = box.dataset.box.split(' ').map(Number);
+  return { x, y, width, height, centreX: x + width / 2, centreY: y + height / 2 };
+}
+
+// ---- The view of the canvas
+
+function look(x, y, scale) {
+  view = { x, y, scale };
+  sheet().style.transform = `translate(${x}px, ${y}px) scale(${scale})`;
+  canvas.style.setProperty('--scale', scale);
+  canvas.classList.toggle('far', scale < 0.42);
+  canvas.classList.toggle('furthest', scale < 0.2);
+}
+
+const pan = (dx, dy) => look(view.x + dx, view.y + dy, view.scale);
+
+function centre(x, y, scale) {
+  look(canvas.clientWidth / 2 - x * scale, canvas.clientHeight / 2 - y * scale, scale);
+}
+
+function zoom(factor, x = canvas.clientWidth / 2, y = canvas.clientHeight / 2) {
+  const ratio = Math.min(2, Math.max(Math.min(0.03, view.scale), view.scale * factor)) / view.scale;
+  look(x - (x - view.x) * ratio, y - (y - view.y) * ratio, view.scale * ratio);
+}
+
+function fit() {
+  const parts = [...all('.box', sheet()).map(place), ...all('g', sheet()).map((arrow) => arrow.getBBox())];
+  if (parts.length === 0) return;
+  const [left, top] = ['x', 'y'].map((axis) => Math.min(...parts.map((part) => part[axis])));
+  const right = Math.max(...parts.map((part) => part.x + part.width));
+  const bottom = Math.max(...parts.map((part) => part.y + part.height));
+  const scale = 0.92 * Math.min(canvas.clientWidth / (right - left), canvas.clientHeight / (bottom - top));
+  centre((left + right) / 2, (top + bottom) / 2, Math.min(0.8, scale));
+}
+
+function bringIntoView(box) {
+  const [inner, outer] = [box, canvas].map((element) => element.getBoundingClientRect());
+  const within = inner.left >= outer.left && inner.right <= outer.right && inner.top >= outer.top && inner.bottom <= outer.bottom;
+  if (!within || canvas.classList.contains('far')) {
+    centre(place(box).centreX, place(box).centreY, Math.max(view.scale, LEGIBLE));
+  }
+}
+
+function open(group) {
+  if (group === opened) return;
+  opened = group;
+  for (const part of all('.sheet, .trail')) {
+    part.hidden = part.id !== `sheet-${group}` && part.id !== `trail-${group}`;
+  }
+  fit();
+}
+
+// ---- The selection
+
+function select(id, { group = parentOf(id), follow = true } = {}) {
+  if (selected) byId(`card-${selected}`).hidden = true;
+  selected = id;
+  open(group);
+  byId(`card-${id}`).hidden = false;
+  details.scrollTop = 0;
+  all('[aria-selected]').forEach((option) => option.removeAttribute('aria-selected'));
+  const box = group === id ? null : byId(`box-${id}`);
+  for (const [list, option] of [[index, byId(`index-${id}`)], [canvas, box]]) {
+    option?.setAttribute('aria-selected', 'true');
+    list.setAttribute('aria-activedescendant', option?.id ?? '');
+  }
+  const number = String(all('.box', sheet()).indexOf(box));
+  for (const arrow of all('g', sheet())) {
+    arrow.classList.toggle('lit', arrow.dataset.from === number || arrow.dataset.to === number);
+  }
+  if (box && follow) bringIntoView(box);
+  byId(`index-${id}`).scrollIntoView({ block: 'nearest' });
+  showFinds();
+  history.replaceState(null, '', `#${id}`);
+}
+
+const enter = (group) => select(group, { group });
+const go = (id) => (isGroup(id) ? enter(id) : select(id));
+
+/** Goes to the next or previous entry of the index that fits. */
+function step(direction, fits = () => true) {
+  const order = direction > 0 ? entries : [...entries].reverse();
+  const at = order.indexOf(byId(`index-${selected}`));
+  const next = [...order.slice(at + 1), ...order.slice(0, at + 1)].find((entry) => !entry.hidden && fits(entry));
+  if (next) go(next.dataset.card);
+}
+
+/** Selects the nearest box in a direction, preferring one straight ahead. */
+function move(dx, dy) {
+  const boxes = all('[data-card]', sheet());
+  const current = boxes.find((box) => box.dataset.card === selected);
+  const cost = (box) => {
+    if (!current) return place(box).y;
+    const [x, y] = ['centreX', 'centreY'].map((axis) => place(box)[axis] - place(current)[axis]);
+    const ahead = x * dx + y * dy;
+    return ahead > 0 ? ahead + 3 * Math.abs(x * dy + y * dx) : Infinity;
+  };
+  const [next] = boxes.filter((box) => cost(box) < Infinity).sort((a, b) => cost(a) - cost(b));
+  if (next) select(next.dataset.card);
+}
+
+// ---- Searching
+
+const texts = new Map();
+const words = () => search.value.toLowerCase().split(/\s+/).filter(Boolean);
+
+/** The flow's own words within an element, without those of the page. */
+function textOf(element) {
+  if (!texts.has(element)) {
+    const parts = all('.type, h2, h3, code, cite, .problem p', element);
+    texts.set(element, parts.map((part) => part.textContent).join('\n').toLowerCase());
+  }
+  return texts.get(element);
+}
+
+function filter() {
+  const wanted = words();
+  const kept = new Set();
+  for (const entry of entries) {
+    const id = entry.dataset.card;
+    entry.hidden = !entry.matches(only.value) || !wanted.every((word) => textOf(byId(`card-${id}`)).includes(word));
+    for (let up = id; !entry.hidden && !kept.has(up); up = parentOf(up)) kept.add(up);
+  }
+  all('.box[data-card]').forEach((box) => box.classList.toggle('dim', !kept.has(box.dataset.card)));
+  byId('count').value = `${listed().length} of ${entries.length}`;
+  showFinds();
+}
+
+function showFinds() {
+  const wanted = words();
+  for (const row of all('.row', byId(`card-${selected}`))) {
+    const found = wanted.some((word) => textOf(row).includes(word));
+    row.classList.toggle('found', found);
+    if (found) row.closest('details')?.setAttribute('open', '');
+  }
+}
+
+// ---- The pointer
+
+let dragged = 0;
+canvas.addEventListener('pointerdown', (down) => {
+  if (!down.isPrimary || down.button !== 0) return;
+  dragged = 0;
+  let last = down;
+  const drag = new AbortController();
+  const until = { signal: drag.signal };
+  addEventListener('pointermove', (event) => {
+    if (!event.isPrimary) return;
+    const [dx, dy] = [event.clientX - last.clientX, event.clientY - last.clientY];
+    last = event;
+    dragged += Math.hypot(dx, dy);
+    pan(dx, dy);
+  }, until);
+  ['pointerup', 'pointercancel'].forEach((end) => addEventListener(end, () => drag.abort(), until));
+});
+canvas.addEventListener('wheel', (event) => {
+  event.preventDefault();
+  const frame = canvas.getBoundingClientRect();
+  zoom(STEP ** (-event.deltaY / 120), event.clientX - frame.left, event.clientY - frame.top);
+}, { passive: false });
+canvas.addEventListener('click', (event) => {
+  const id = event.target.closest('[data-card]')?.dataset.card;
+  if (id && dragged < 5) select(id, { follow: false });
+});
+canvas.addEventListener('dblclick', (event) => {
+  const id = event.target.closest('[data-card]')?.dataset.card;
+  if (id) go(id);
+});
+for (const area of [index, details, ...all('.trail')]) {
+  area.addEventListener('click', (event) => {
+    const link = event.target.closest('[data-card]');
+    if (!link) return;
+    go(link.dataset.card);
+    // The button that had the focus may now be hidden.
+    (area === index || area === details ? area : canvas).focus();
+  });
+}
+byId('in').addEventListener('click', () => zoom(STEP));
+byId('out').addEventListener('click', () => zoom(1 / STEP));
+byId('fit').addEventListener('click', fit);
+search.addEventListener('input', filter);
+only.addEventListener('change', filter);
+
+// ---- The keyboard
+
+function onKeys(element, actions) {
+  element.addEventListener('keydown', (event) => {
+    const typing = element !== event.target && event.target.matches('input, select');
+    if (Object.hasOwn(actions, event.key) && !typing && !event.ctrlKey && !event.metaKey && !event.altKey) {
+      event.preventDefault();
+      event.stopPropagation();
+      actions[event.key](event);
+    }
+  });
+}
+
+function goToListed(position) {
+  const entry = listed().at(position);
+  if (!entry) return;
+  go(entry.dataset.card);
+  index.focus();
+}
+
+const arrow = (dx, dy) => (event) => (event.shiftKey ? pan(-120 * dx, -120 * dy) : move(dx, dy));
+const marked = (entry) => !entry.matches('.same, .holder');
+
+onKeys(document, {
+  '/': () => { search.focus(); search.select(); },
+  n: () => step(1, marked),
+  p: () => step(-1, marked),
+  '+': () => zoom(STEP),
+  '=': () => zoom(STEP),
+  '-': () => zoom(1 / STEP),
+  0: fit,
+  Escape: () => canvas.focus(),
+});
+onKeys(search, {
+  Enter: () => goToListed(0),
+  ArrowDown: () => goToListed(0),
+  Escape: () => { search.value = ''; filter(); canvas.focus(); },
+});
+onKeys(index, {
+  ArrowDown: () => step(1),
+  ArrowUp: () => step(-1),
+  Home: () => goToListed(0),
+  End: () => goToListed(-1),
+  Enter: () => details.focus(),
+});
+onKeys(canvas, {
+  ArrowLeft: arrow(-1, 0),
+  ArrowRight: arrow(1, 0),
+  ArrowUp: arrow(0, -1),
+  ArrowDown: arrow(0, 1),
+  Enter: () => (isGroup(selected) && selected !== opened ? enter(selected) : details.focus()),
+  Escape: () => select(opened),
+});
+
+// ---- The start. The security policy admits no style attribute, so data attributes stand in.
+
+for (const box of all('.box')) {
+  const { x, y, width, height } = place(box);
+  Object.assign(box.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
+}
+for (const entry of entries) {
+  entry.style.setProperty('--depth', entry.dataset.depth);
+  entry.classList.toggle('holder', isGroup(entry.dataset.card));
+}
+for (const excerpt of all('[data-mark]')) {
+  const [start, end] = excerpt.dataset.mark.split(' ').map(Number);
+  const line = excerpt.textContent;
+  const mark = Object.assign(document.createElement('mark'), { textContent: line.slice(start, end) });
+  excerpt.firstChild.replaceChildren(line.slice(0, start), mark, line.slice(end));
+}
+
+function followAddress() {
+  const id = location.hash.slice(1);
+  if (byId(`card-${id}`)) return go(id);
+  const flow = entries[0].dataset.card;
+  // A template made from one selected group has nothing else at its top.
+  const boxes = all('.box', byId(`sheet-${flow}`));
+  return select(flow, { group: boxes.length === 1 && boxes[0].matches('.group') ? boxes[0].dataset.card : flow });
+}
+
+addEventListener('hashchange', followAddress);
+addEventListener('resize', fit);
+followAddress();
+filter();

@@ -1,0 +1,96 @@
+package io.flowstamp.cli.page;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.flowstamp.config.Config;
+import io.flowstamp.feeds.FeedTemplate;
+import io.flowstamp.feeds.FeedTemplate.Deferral;
+import io.flowstamp.feeds.StampedFlow;
+import io.flowstamp.nifi.document.Canvas;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ExplanationPageTest {
+  @Test
+  void sameInputGivesTheSameBytes() {
+    assertThat(ExplanationPage.render(List.of(Flows.example(), Flows.nested("a"))))
+        .isEqualTo(ExplanationPage.render(List.of(Flows.example(), Flows.nested("a"))));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true,PARAMETERS", "false,PARAMETERS", "true,VARIABLES", "false,KEEP"})
+  void showsNoSecret(boolean delivered, Deferral deferral) {
+    Map<String, String> properties =
+        Map.of(
+            "Typed Password", "marker-typed",
+            "Placed Password", "${config.db.password}",
+            "Deferred Password", "$${config.plain}",
+            "Default Password", "${config.absent:marker-default}",
+            "Ruled Password", "marker-replaced",
+            "Leak", "${config.db.password}",
+            "Deferred leak", "$${config.db.password}",
+            "Plain default", "${config.other.password:marker-fallback}");
+    Map<String, Object> top =
+        Map.of(
+            "processors", List.of(Flows.processor("Login", 0, 0, properties)),
+            "variables", Map.of("api.key", "marker-variable"));
+    Map<String, Object> parameter = Map.of("name", "p", "sensitive", true, "value", "marker-p");
+    Config config =
+        Config.of(
+            Map.of(
+                "config.db.password", "marker-key",
+                "config.plain", "marker-deferred",
+                "nifi.putfile.ruled_password", "marker-rule"));
+    StampedFlow flow =
+        Flows.stamp(
+            Map.of(
+                "flowContents",
+                top,
+                "parameterContexts",
+                Map.of("c", Map.of("parameters", List.of(parameter)))),
+            FeedTemplate.builder(config).withSecrets(delivered).deferral(deferral));
+    assertThat(ExplanationPage.render(List.of(flow)))
+        .contains(properties.keySet())
+        .contains("********", "secret-leak")
+        .doesNotContainPattern("marker-(?!end)");
+  }
+
+  @Test
+  void problemOfNoComponentIsOnTheFlow() {
+    Map<String, Object> top =
+        Map.of("processors", List.of(Flows.processor("Put", 0, 0, Map.of("Directory", "/"))));
+    Config config = Config.of(Map.of("nifi.putfile.directroy", "/a"));
+    assertThat(ExplanationPage.render(List.of(Flows.stamp(top, FeedTemplate.builder(config)))))
+        .containsOnlyOnce("unmatched-rule")
+        .contains("badge warning");
+  }
+
+  @Test
+  void drawsEveryProcessorOfRealFlows() throws IOException {
+    Path corpus = Path.of("../../shared/corpus");
+    assumeTrue(Files.isDirectory(corpus));
+    List<Path> files;
+    try (Stream<Path> all = Files.walk(corpus)) {
+      files = all.filter(file -> file.toString().matches(".*\\.(xml|json|json\\.gz)")).toList();
+    }
+    assertThat(files).isNotEmpty();
+    for (Path file : files) {
+      StampedFlow flow = FeedTemplate.compile(file, Config.of(Map.of())).stamp();
+      long processors =
+          flow.template().components().stream().filter(c -> c.role().isProcessor()).count();
+      int arrows =
+          Canvas.of(flow.template()).sheets().stream().mapToInt(s -> s.connections().size()).sum();
+      String page = ExplanationPage.render(List.of(flow));
+      assertThat(page.split("class=\"box processor ")).as("%s", file).hasSize((int) processors + 1);
+      assertThat(page.split("<polyline ")).as("%s", file).hasSize(arrows + 1);
+    }
+  }
+}
