@@ -8,14 +8,28 @@
     <version>0.1.0</version>
   </parent>
 
-  <artifactId>flowstamp-nar</artifactId>
-  <description>The NiFi bundle.</description>
+  <artifactId>flowstamp-nar-parent</artifactId>
+  <packaging>pom</packaging>
+  <description>Flowstamp inside NiFi: the components, and their bundle.</description>
 
+  <modules>
+    <module>components</module>
+    <module>bundle</module>
+  </modules>
+
+  <!-- Every server has these, each in its own version. -->
   <dependencies>
     <dependency>
-      <groupId>io.flowstamp</groupId>
-      <artifactId>flowstamp-feeds</artifactId>
-      <version>${project.version}</version>
+      <groupId>org.apache.nifi</groupId>
+      <artifactId>nifi-api</artifactId>
+      <version>${nifi.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>2.0.17</version>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 </project>
