@@ -15,6 +15,19 @@
     <!-- Both servers load every dependency of type nar that is listed here. -->
     <dependency>
       <groupId>io.flowstamp</groupId>
+      <artifactId>flowstamp-nar</artifactId>
+      <version>${project.version}</version>
+      <type>nar</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.flowstamp</groupId>
       <artifactId>flowstamp-deploy</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
