@@ -65,4 +65,46 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <!-- Runs the tests again beside NiFi 2's API, which needs Java 21 or later. -->
+      <id>nifi2-api</id>
+      <activation>
+        <property>
+          <name>env.NIFI2_JAVA_HOME</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>nifi2-api</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <jvm>${env.NIFI2_JAVA_HOME}/bin/java</jvm>
+                  <reportNameSuffix>nifi2</reportNameSuffix>
+                  <classpathDependencyExcludes>org.apache.nifi:nifi-api</classpathDependencyExcludes>
+                  <additionalClasspathDependencies>
+                    <dependency>
+                      <groupId>org.apache.nifi</groupId>
+                      <artifactId>nifi-api</artifactId>
+                      <version>2.0.0</version>
+                    </dependency>
+                  </additionalClasspathDependencies>
+                  <systemPropertyVariables>
+                    <nifi.api.major>2</nifi.api.major>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -82,8 +82,10 @@ final class PropertiesFile {
   }
 
   private void logicalLine() {
-    while (isBlank(peek(at))) {
-      at++;
+    while (isBlank(peek(at)) || (peek(at) == '\\' && isLineEnd(peek(at + 1)))) {
+      if (peek(at++) == '\\') {
+        passLineEnd();
+      }
     }
     boolean comment = peek(at) == '#' || peek(at) == '!';
     while (comment && !isLineEnd(peek(at))) {

@@ -8,7 +8,9 @@ public final class Secrets {
   private static final String[] WORDS = {
     "password", "passwd", "pwd", "passphrase", "secret", "token"
   };
-  private static final String[] KINDS_OF_KEY = {"secret", "private", "api", "access"};
+  private static final String[] KINDS_OF_KEY = {
+    "secret", "private", "api", "access", "encrypt", "encryption"
+  };
 
   private Secrets() {}
 

@@ -25,7 +25,11 @@ public final class Change {
       List<Problem> problems,
       boolean secret,
       boolean withheld,
-      boolean feedSpecific) {}
+      boolean feedSpecific) {
+    boolean isPlain() {
+      return problems.isEmpty() && deferred.isEmpty();
+    }
+  }
 
   private final Reason reason;
   private final @Nullable String after;

@@ -1,7 +1,5 @@
 package io.flowstamp.resolve;
 
-import io.flowstamp.syntax.Template;
-
 /** Who wrote a text, which settles what its placeholders may name. */
 enum Dialect {
   /** A flow or a feed's entry: most names are NiFi's, and the literal text is NiFi's to read. */
@@ -9,9 +7,5 @@ enum Dialect {
   /** A configuration value: every name is ours, and the literal text is data. */
   CONFIGURATION,
   /** An untrusted feed's entry: only the feed's own fields, and the rest is data. */
-  UNTRUSTED;
-
-  Template parse(String text) {
-    return this == CONFIGURATION ? Template.parseConfiguration(text) : Template.parse(text);
-  }
+  UNTRUSTED
 }

@@ -64,14 +64,12 @@ final class Escaping {
     StringBuilder out = new StringBuilder(value.length() + 16);
     for (int i = 0; i < value.length() && out.length() <= Limits.VALUE_CHARS; ) {
       int end = Math.max(i + 1, hazards.nextClearBit(i));
-      boolean opens =
-          hazards.get(i) || (value.charAt(i) == '$' && (made.get(i) || (i > 0 && made.get(i - 1))));
-      if (opens
-          && i > 1
-          && !data.get(i - 1)
-          && (value.startsWith("'}", i - 2) || value.startsWith("\"}", i - 2))) {
-        // NiFi goes on counting dollar signs past ${'name'}, and would take the next for an escape.
-        out.insert(out.length() - 1, ' ');
+      if (made.get(i)
+          && value.charAt(i) == '}'
+          && Quoting.endsInQuote(value, i)
+          && leadsToDollar(i, hazards)) {
+        // Any other character ends the count, so that the next ${ is not taken for an escape.
+        out.append(' ');
       }
       if (hazards.get(i)) {
         out.append("${literal(")
@@ -85,42 +83,39 @@ final class Escaping {
     return out.toString();
   }
 
+  private boolean leadsToDollar(int from, BitSet hazards) {
+    int i = from;
+    while (i < value.length() && "{}\\".indexOf(value.charAt(i)) >= 0) {
+      i++;
+    }
+    return hazards.get(i) || value.startsWith("$", i);
+  }
+
   private BitSet hazards() {
     BitSet hazards = new BitSet();
+    boolean expressions = false;
     for (int brace = value.indexOf('{'); brace >= 0; brace = value.indexOf('{', brace + 1)) {
-      int signs = brace;
-      while (signs > 0 && data.get(signs - 1) && value.charAt(signs - 1) == '#') {
-        signs--;
+      // NiFi's scanners pass over a stray }, so that to them #}{p} is a reference too.
+      int i = brace - 1;
+      for (; i >= 0 && (value.charAt(i) == '#' || value.charAt(i) == '}'); i--) {
+        hazards.set(i, value.charAt(i) == '#' && (data.get(i) || data.get(brace)));
       }
-      hazards.set(signs, brace);
-      if (data.get(brace)
-          && signs > 0
-          && !data.get(signs - 1)
-          && "$#".indexOf(value.charAt(signs - 1)) >= 0
-          && signs == brace) {
-        throw unwritable(
-            "the value starts with { right after a $ or # of the template; put something between them");
-      }
-      // Data before a parameter reference must not turn its # into an escape.
-      for (int i = brace - 2;
-          i >= 0
-              && !data.get(brace)
-              && value.charAt(i + 1) == '#'
-              && data.get(i)
-              && value.charAt(i) == '#';
-          i--) {
-        hazards.set(i);
+      if (i >= 0 && value.charAt(i) == '$') {
+        expressions = true;
+        hazards.set(i, data.get(brace));
       }
     }
-    boolean parameters = value.contains("#{");
-    if (!hazards.isEmpty() || value.contains("${")) {
+    if (expressions || !hazards.isEmpty()) {
       // NiFi counts dollar signs across braces, quotes and backslashes, and its search for
       // parameters counts every one.
+      boolean parameters = value.contains("#{");
       for (int i = value.indexOf('$'); i >= 0; i = value.indexOf('$', i + 1)) {
         boolean joins =
             (i + 1 < value.length() && "${}\\'\"".indexOf(value.charAt(i + 1)) >= 0)
-                || (i > 0 && value.charAt(i - 1) == '$');
-        hazards.set(i, data.get(i) && (joins || parameters));
+                || value.startsWith("$", i - 1);
+        if (data.get(i) && (joins || parameters || hazards.get(i + 1))) {
+          hazards.set(i);
+        }
       }
     }
     return hazards;
@@ -144,17 +139,22 @@ final class Escaping {
       while (run > at && value.charAt(run - 1) == '#') {
         run--;
       }
-      int doubled = data.get(run, sign + 1).cardinality();
+      boolean literal = data.get(sign) || data.get(sign + 1);
+      int doubled = literal ? sign + 1 - run : data.get(run, sign).cardinality();
       if (doubled > 0 && target.group().parameterContext() == null) {
         throw unwritable(
             "NiFi would read #{…} in the value as a parameter, and undoes its escape only in a group with a"
                 + " parameter context; bind one to the group");
       }
       int hidden = value.indexOf("#{", sign + 2);
-      if (data.get(sign) && hidden >= 0 && hidden < close && !data.get(hidden)) {
+      if (literal && hidden >= 0 && hidden < close && !data.get(hidden)) {
         throw unwritable("an unclosed #{ in the value would hide the parameter reference after it");
       }
-      out.append(value, at, run).append("#".repeat(doubled)).append(value, run, close + 1);
+      // Within an escaped reference NiFi halves every pair of signs.
+      String rest = value.substring(sign + 1, close + 1);
+      out.append(value, at, sign + 1)
+          .append("#".repeat(doubled))
+          .append(literal ? rest.replace("#", "##") : rest);
       at = close + 1;
     }
     return out.append(value, at, value.length()).toString();

@@ -1,5 +1,6 @@
 package io.flowstamp.resolve;
 
+import com.google.common.base.Throwables;
 import io.flowstamp.config.Config;
 import io.flowstamp.config.Entry;
 import io.flowstamp.config.Secrets;
@@ -16,12 +17,18 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the names in one value their values, and remembers what was read on the way. */
 final class Lookup {
   static final String CONFIG = "config.";
+
+  private static final int KEYS_ON_CALLERS_STACK = 8;
+  private static final long DEEP_STACK_BYTES = 256 << 20;
 
   /** How a name was found. */
   enum Found {
@@ -191,7 +198,11 @@ final class Lookup {
     int unresolvedBefore = unresolved;
     int from = out.length();
     secret = null;
-    evaluation.entry(entry, out);
+    if (chain.length() == KEYS_ON_CALLERS_STACK) {
+      onDeepStack(() -> evaluation.entry(entry, out));
+    } else {
+      evaluation.entry(entry, out);
+    }
     taint(entry.key(), config.isSecret(entry) && out.length() > from && !out.isParameterFrom(from));
     Known value =
         new Known(
@@ -203,6 +214,18 @@ final class Lookup {
     secret = outerSecret;
     chain = outer;
     return value;
+  }
+
+  // The limits allow a thousand keys of sixty-four levels each, which no usual stack holds.
+  private static void onDeepStack(Runnable rest) {
+    try {
+      CompletableFuture.runAsync(
+              rest, task -> new Thread(null, task, "flowstamp-chain", DEEP_STACK_BYTES).start())
+          .join();
+    } catch (CompletionException e) {
+      Throwables.throwIfUnchecked(Objects.requireNonNull(e.getCause()));
+      throw e;
+    }
   }
 
   private void refuseCycle(Entry entry) {

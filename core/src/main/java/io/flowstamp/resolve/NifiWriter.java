@@ -78,11 +78,9 @@ final class NifiWriter {
     } else {
       inner = subject(built) + body(at.tail(), at.end() - 1);
     }
-    out.append(
-        inner.equals(use.text(at.body(), at.end() - 1)) || !inner.endsWith("'")
-            ? Part.OWN_EXPRESSION
-            : Part.EXPRESSION,
-        "${" + inner + "}");
+    boolean quotedHere =
+        built != null && !at.quotedName() && Quoting.endsInQuote(inner, inner.length());
+    out.append(quotedHere ? Part.EXPRESSION : Part.OWN_EXPRESSION, "${" + inner + "}");
   }
 
   private String subject(Text name) {
@@ -271,7 +269,9 @@ final class NifiWriter {
             case SOURCE -> text;
             case PARAMETER -> null;
             case OWN_EXPRESSION, EXPRESSION ->
-                text.indexOf(mark) < 0 && text.indexOf('\\') < 0 && !text.endsWith("'}")
+                text.indexOf(mark) < 0
+                        && text.indexOf('\\') < 0
+                        && !Quoting.endsInQuote(text, text.length() - 1)
                     ? text
                     : null;
           };

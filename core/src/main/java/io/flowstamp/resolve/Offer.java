@@ -60,7 +60,7 @@ final class Offer implements Comparable<Offer> {
   Template template() {
     Template parsed = template;
     if (parsed == null) {
-      parsed = dialect.parse(text);
+      parsed = Template.parse(text);
       template = parsed;
     }
     return parsed;

@@ -50,6 +50,13 @@ final class Quoting {
         || inner.chars().filter(c -> c == '\\').count() % 2 == 0;
   }
 
+  /**
+   * Whether a quote stands before this index; NiFi counts dollar signs on past {@code ${'name'}}.
+   */
+  static boolean endsInQuote(String text, int end) {
+    return end > 0 && (text.charAt(end - 1) == '\'' || text.charAt(end - 1) == '"');
+  }
+
   private static boolean isBalanced(String data) {
     int depth = 0;
     for (int i = 0; i < data.length() && depth >= 0; i++) {

@@ -1,6 +1,7 @@
 package io.flowstamp.resolve;
 
 import io.flowstamp.config.Config;
+import io.flowstamp.config.Entry;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.metadata.Feed;
@@ -10,9 +11,12 @@ import io.flowstamp.problem.Problem;
 import io.flowstamp.problem.Severity;
 import java.util.Collections;
 import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -109,10 +113,17 @@ public final class Resolver {
         .evaluate(new Lookup(this, feed == null ? config : configFor(feed), feed).recording());
   }
 
-  /** Resolves the value of a configuration key, as {@link #explain} resolves a text. */
-  public Change explainKey(String key, @Nullable Feed feed) {
-    return Site.ofKey(key)
-        .evaluate(new Lookup(this, feed == null ? config : configFor(feed), feed).recording());
+  /** Resolves the value of each key that is wanted, as {@link #explain} resolves a text. */
+  public Map<String, Change> explainKeys(Predicate<Entry> wanted, @Nullable Feed feed) {
+    Config layered = feed == null ? config : configFor(feed);
+    Map<String, Change> values = new LinkedHashMap<>();
+    for (Entry entry : layered.entries()) {
+      if (wanted.test(entry)) {
+        values.put(
+            entry.key(), Site.ofKey(entry).evaluate(new Lookup(this, layered, feed).recording()));
+      }
+    }
+    return Collections.unmodifiableMap(values);
   }
 
   /** Parses the values of components and matches the rules, once for any number of feeds. */

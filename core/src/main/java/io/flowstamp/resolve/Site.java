@@ -9,7 +9,6 @@ import io.flowstamp.flow.Property;
 import io.flowstamp.flow.Setting;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.FlowstampException;
-import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Origin;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.resolve.Source.Rank;
@@ -40,20 +39,19 @@ record Site(
       new Target(Descriptor.named("text").withExpressions(true), Group.NONE, true, name -> false);
 
   static Site ofText(String text) {
-    return alone(text, text, Dialect.TEMPLATE, TEXT);
+    Source source = new Source(Rank.TEMPLATE, "the text", Origin.of("text"));
+    return alone(text, Offer.text(source, text, Dialect.TEMPLATE, false), TEXT);
   }
 
   /** The value of a key as data, with nothing in it escaped for NiFi. */
-  static Site ofKey(String key) {
+  static Site ofKey(Entry entry) {
     Target exact =
         new Target(
             Descriptor.named("key").withExpressions(false), Group.NONE, false, name -> false);
-    return alone(null, key, Dialect.CONFIGURATION, exact);
+    return alone(null, Offer.rule(Rank.CONFIG_REFERENCE, entry), exact);
   }
 
-  private static Site alone(@Nullable String before, String text, Dialect dialect, Target target) {
-    Offer offer =
-        Offer.text(new Source(Rank.TEMPLATE, "the text", Origin.of("text")), text, dialect, false);
+  private static Site alone(@Nullable String before, Offer offer, Target target) {
     return new Site(
         null,
         0,
@@ -72,23 +70,11 @@ record Site(
     }
     Evaluation evaluation = new Evaluation(new Lookup(resolver, config, feed), TEXT);
     Text out = new Text();
-    try {
-      evaluation.template(template, Dialect.TEMPLATE, out);
-    } catch (StackOverflowError e) {
-      throw tooDeep();
-    }
+    evaluation.template(template, Dialect.TEMPLATE, out);
     if (!evaluation.problems.isEmpty() && evaluation.problems.stream().anyMatch(Problem::isError)) {
       throw new FlowstampException(evaluation.problems);
     }
     return Escaping.write(out, TEXT);
-  }
-
-  // Each limit alone fits the stack; a long chain of deeply nested values may not.
-  private static FlowstampException tooDeep() {
-    return new FlowstampException(
-        Kind.LIMIT_EXCEEDED,
-        "",
-        "a chain of references with nested placeholders is past the limit of depth");
   }
 
   String place() {
@@ -151,25 +137,13 @@ record Site(
   private Text build(Offer offer, Evaluation evaluation) {
     Text text = new Text();
     Lookup lookup = evaluation.lookup;
-    Entry entry =
-        layout == null && offer.dialect == Dialect.CONFIGURATION
-            ? lookup.entry(offer.text)
-            : offer.rule;
-    try {
-      if (entry != null) {
-        lookup.append(entry, evaluation, text);
-      } else if (offer.dialect == Dialect.CONFIGURATION) {
-        evaluation.report(Kind.MISSING_KEY, lookup.whyMissing(offer.text, Dialect.TEMPLATE), null);
-      } else if (offer.entry
-          && offer.dialect == Dialect.TEMPLATE
-          && Entry.isEncrypted(offer.text)) {
-        evaluation.decrypt(property.key(), offer.text, text);
-        lookup.taint(property.key(), true);
-      } else {
-        evaluation.template(offer.template(), offer.dialect, text);
-      }
-    } catch (StackOverflowError e) {
-      throw tooDeep();
+    if (offer.rule != null) {
+      lookup.append(offer.rule, evaluation, text);
+    } else if (offer.entry && offer.dialect == Dialect.TEMPLATE && Entry.isEncrypted(offer.text)) {
+      evaluation.decrypt(property.key(), offer.text, text);
+      lookup.taint(property.key(), true);
+    } else {
+      evaluation.template(offer.template(), offer.dialect, text);
     }
     return text;
   }

@@ -23,11 +23,6 @@ public record Template(String source, List<Placeholder> placeholders) {
     return new Template(source, new Parser(source, true).parse());
   }
 
-  /** A text that is not searched for placeholders. */
-  public static Template literal(String source) {
-    return new Template(source, List.of());
-  }
-
   /** Whether some placeholder, resolved now or deferred, has a name that starts so. */
   public boolean names(String prefix) {
     return names(placeholders, prefix);

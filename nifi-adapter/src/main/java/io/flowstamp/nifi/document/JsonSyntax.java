@@ -1,5 +1,7 @@
 package io.flowstamp.nifi.document;
 
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonLocation;
@@ -10,7 +12,6 @@ import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.tree.Json;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,14 +41,14 @@ final class JsonSyntax implements Syntax {
     this.bytes = bytes;
     this.wanted = wanted;
     try (JsonParser parser = Json.FACTORY.createParser(bytes)) {
-      charset =
-          parser.getInputSource() instanceof InputStreamReader wide
-              ? Charset.forName(wide.getEncoding())
-              : UTF_8;
-      encoding = charset.equals(UTF_8) ? null : new Encoding(bytes, charset);
+      boolean object = parser.nextToken() == JsonToken.START_OBJECT;
+      // Jackson counts bytes only in UTF-8, and does not say which other encoding it found.
+      boolean wide = parser.currentTokenLocation().getByteOffset() < 0;
+      charset = !wide ? UTF_8 : bytes[0] == 0 || bytes[0] == (byte) 0xFE ? UTF_16BE : UTF_16LE;
+      encoding = wide ? new Encoding(bytes, charset) : null;
       unit = Syntax.super.unit();
-      if (parser.nextToken() != JsonToken.START_OBJECT
-          || (encoding == null && parser.currentTokenLocation().getByteOffset() < 0)) {
+      if (!object
+          || (wide && new String(bytes, 0, Math.min(8, bytes.length), charset).indexOf(0) >= 0)) {
         throw new FlowstampException(Kind.MALFORMED_INPUT, file, Flow.EXPECTED);
       }
       root = read("", parser, false, true);

@@ -1,0 +1,138 @@
+package io.flowstamp.nifi.objects;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.entry;
+
+import io.flowstamp.config.Config;
+import io.flowstamp.metadata.Feed;
+import io.flowstamp.resolve.Change;
+import io.flowstamp.resolve.Resolution;
+import io.flowstamp.resolve.Resolver;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.expression.ExpressionLanguageScope;
+import org.apache.nifi.flow.ScheduledState;
+import org.apache.nifi.flow.VersionedControllerService;
+import org.apache.nifi.flow.VersionedProcessGroup;
+import org.apache.nifi.flow.VersionedProcessor;
+import org.apache.nifi.web.api.dto.ControllerServiceDTO;
+import org.apache.nifi.web.api.dto.ProcessorConfigDTO;
+import org.apache.nifi.web.api.dto.ProcessorDTO;
+import org.apache.nifi.web.api.dto.PropertyDescriptorDTO;
+import org.junit.jupiter.api.Test;
+
+class NifiObjectsTest {
+  private static final Feed FEED = Feed.of(Map.of("feedName", "users", "note", "${x}"));
+  private static final Resolver RESOLVER =
+      Resolver.of(
+          Config.of(
+              Map.of(
+                  "nifi.service.db.login",
+                  "s3cr3t",
+                  "nifi.put.target_folder",
+                  "/${metadata.feedName:toUpper()}",
+                  "nifi.put.@enabled",
+                  "false")));
+
+  private static PropertyDescriptorDTO dto(String shown, boolean sensitive) {
+    PropertyDescriptorDTO descriptor = new PropertyDescriptorDTO();
+    descriptor.setDisplayName(shown);
+    descriptor.setSensitive(sensitive);
+    return descriptor;
+  }
+
+  @Test
+  void runsBesideTheApiThatTheBuildNames() {
+    assertThat(
+            PropertyDescriptor.class.getProtectionDomain().getCodeSource().getLocation().toString())
+        .contains("nifi-api-" + System.getProperty("nifi.api.major", "1") + ".");
+  }
+
+  @Test
+  void resolvesAPropertyMapByItsDescriptors() {
+    List<PropertyDescriptor> descriptors =
+        List.of(
+            new PropertyDescriptor.Builder()
+                .name("pw")
+                .displayName("Login")
+                .sensitive(true)
+                .build(),
+            new PropertyDescriptor.Builder()
+                .name("note")
+                .expressionLanguageSupported(ExpressionLanguageScope.FLOWFILE_ATTRIBUTES)
+                .build());
+    Map<String, String> values = new HashMap<>(Map.of("note", "${metadata.note}"));
+
+    Resolution resolution =
+        NifiObjects.applyToService(RESOLVER, FEED, "a.Pool", "DB", values, descriptors);
+
+    assertThat(values).containsOnly(entry("pw", "s3cr3t"), entry("note", "${literal('$')}{x}"));
+    assertThat(resolution.changes().toString())
+        .contains("pw: null -> ********")
+        .doesNotContain("s3cr3t");
+  }
+
+  @Test
+  void changesNothingIfAnythingIsWrong() {
+    Map<String, String> values =
+        new HashMap<>(Map.of("a", "${metadata.feedName}", "b", "${config.no}"));
+
+    assertThatThrownBy(
+            () -> NifiObjects.applyToProcessor(RESOLVER, FEED, "a.Get", "Get", values, List.of()))
+        .hasMessageContaining("config.no");
+    assertThat(values).containsEntry("a", "${metadata.feedName}");
+  }
+
+  @Test
+  void resolvesAGroupAtAnyDepth() {
+    VersionedProcessor processor = new VersionedProcessor();
+    processor.setIdentifier("p");
+    processor.setType("a.Put");
+    processor.setProperties(Map.of("Target Folder", "old"));
+    VersionedControllerService service = new VersionedControllerService();
+    service.setIdentifier("s");
+    service.setProperties(Map.of("URL", "db/${metadata.feedName}"));
+    VersionedProcessGroup inner = new VersionedProcessGroup();
+    inner.setIdentifier("inner");
+    inner.setProcessors(Set.of(processor));
+    VersionedProcessGroup top = new VersionedProcessGroup();
+    top.setProcessGroups(Set.of(inner));
+    top.setControllerServices(Set.of(service));
+
+    assertThat(NifiObjects.apply(RESOLVER, FEED, top).changes()).hasSize(3);
+    assertThat(processor.getProperties()).containsEntry("Target Folder", "/USERS");
+    assertThat(processor.getScheduledState()).isEqualTo(ScheduledState.DISABLED);
+    assertThat(service.getProperties()).containsEntry("URL", "db/users");
+  }
+
+  @Test
+  void resolvesAProcessorDtoAndNeverSendsAMaskBack() {
+    ProcessorConfigDTO config = new ProcessorConfigDTO();
+    config.setProperties(Map.of("dir", "old", "pw", "********"));
+    config.setDescriptors(Map.of("dir", dto("Target Folder", false), "pw", dto("Login", true)));
+    ProcessorDTO processor = new ProcessorDTO();
+    processor.setType("a.Put");
+    processor.setConfig(config);
+
+    assertThat(NifiDtos.apply(RESOLVER, FEED, processor).changes())
+        .extracting(Change::key)
+        .containsExactly("dir", "@enabled");
+    assertThat(config.getProperties()).containsOnly(entry("dir", "/USERS"));
+    assertThat(processor.getState()).isEqualTo("DISABLED");
+  }
+
+  @Test
+  void deliversASecretToAServiceDto() {
+    ControllerServiceDTO service = new ControllerServiceDTO();
+    service.setName("DB");
+    service.setDescriptors(Map.of("pw", dto("Login", true)));
+
+    NifiDtos.apply(RESOLVER, null, service);
+
+    assertThat(service.getProperties()).containsOnly(entry("pw", "s3cr3t"));
+  }
+}
