@@ -31,7 +31,8 @@ public final class Main {
   static final int PROBLEMS = 1;
   static final int WRONG_CALL = 2;
 
-  private static final List<String> COMMANDS = List.of("resolve", "explain", "check", "eval");
+  private static final List<String> COMMANDS =
+      List.of("resolve", "explain", "check", "eval", "deploy");
 
   private Main() {}
 
@@ -88,7 +89,8 @@ public final class Main {
       case "resolve" -> new ResolveCommand(console);
       case "explain" -> new ExplainCommand(console);
       case "check" -> new CheckCommand(console);
-      default -> new EvalCommand(console);
+      case "eval" -> new EvalCommand(console);
+      default -> new DeployCommand(console);
     };
   }
 
