@@ -103,6 +103,8 @@ final class CanvasReader {
                 groups.get(node)));
       }
     }
+    // An end that names nothing is not at a shape that has no id.
+    byId.remove("");
     List<Connection> connections = new ArrayList<>();
     for (Node node : contents.all("connections")) {
       int from = end(node.get("source"), byId);
