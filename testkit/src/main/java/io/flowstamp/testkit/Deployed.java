@@ -152,6 +152,14 @@ final class Deployed {
     return variables;
   }
 
+  /** Whether a text names a sensitive parameter or variable, and so may evaluate to a secret. */
+  boolean namesSecret(String text) {
+    return written.components().stream()
+        .filter(c -> c.role() == Role.PARAMETERS || c.role() == Role.VARIABLES)
+        .flatMap(c -> c.properties().stream())
+        .anyMatch(p -> p.descriptor().sensitive() && text.contains(p.key()));
+  }
+
   private static void addBelow(Component holder, Map<String, String> into) {
     for (Property property : holder.properties()) {
       into.putIfAbsent(property.key(), Objects.requireNonNullElse(property.value(), ""));

@@ -69,12 +69,12 @@ final class KnownSecrets {
     return property.descriptor().sensitive()
         && Secrets.MASK.equals(Change.shown(property))
         && !Secrets.MASK.equals(property.value())
-        && !String.valueOf(property.value()).matches("\\$\\$?\\{[^:]*}");
+        && !String.valueOf(property.value()).matches("\\s*|\\$\\$?\\{[^:]*}");
   }
 
   private void add(String owner, @Nullable String secret) {
     if (secret == null
-        || secret.length() < SHORTEST
+        || secret.strip().length() < SHORTEST
         || secret.matches("[#$]\\{[^:]*}")
         || owner.toLowerCase(Locale.ROOT).contains(secret.toLowerCase(Locale.ROOT))) {
       return;

@@ -101,7 +101,9 @@ public final class PropertyAssert extends AbstractAssert<PropertyAssert, FlowUnd
   }
 
   private boolean isSecret() {
-    return value.descriptor().sensitive() || !Objects.equals(value.shown(), value.after());
+    return value.descriptor().sensitive()
+        || actual.deployed().namesSecret(String.valueOf(value.after()))
+        || !Objects.equals(value.shown(), value.after());
   }
 
   private String quote(String text) {

@@ -95,6 +95,11 @@ class FlowAssertTest {
   }
 
   @Test
+  void whiteSpaceIsNoSecret() throws IOException {
+    edited("${config.db.password}", " ".repeat(8)).leaksNoSecrets();
+  }
+
+  @Test
   void secretPastedIntoAFeed() throws IOException {
     Feed feed = Feed.of(Map.of("feedName", "orders", "description", "uses " + SECRET));
     TemplateKit kit = Greeter.edited(folder, "of ${metadata.feedName}", "${metadata.description}");

@@ -62,6 +62,13 @@ class PropertyAssertTest {
   }
 
   @Test
+  void whatASensitiveParameterEvaluatesToIsNotShown() throws IOException {
+    String secret = '"' + SHORT_SECRET + "\", \"sensitive\": true";
+    PropertyAssert folder = edited("\"/data\", \"sensitive\": false", secret, "Folder");
+    fails(() -> folder.evaluatesTo("/data"), "NiFi makes ******** of \"#{root}");
+  }
+
+  @Test
   void sourceIsARankARuleAKeyOrAFile() {
     assertThat(ORDERS)
         .property("Greet", "Retries")
