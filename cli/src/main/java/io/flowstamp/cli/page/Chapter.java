@@ -21,7 +21,7 @@ record Chapter(Card overview, List<Card> cards, List<Drawing> drawings) {
    * @param depth how many groups are around it
    * @param decided the values that something had a say in
    * @param untouched the others
-   * @param links where its connections lead; for a group, the faulty components within
+   * @param links where its connections lead; for a group, the changed and faulty components within
    */
   record Card(
       String id,

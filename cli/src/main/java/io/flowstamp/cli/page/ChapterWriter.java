@@ -110,10 +110,11 @@ final class ChapterWriter {
     List<Problem> problems = whole ? List.copyOf(unclaimed) : List.of();
     Stream<Tally> children =
         within.stream().filter(card -> card.depth() == above.size() + 1).map(Card::tally);
-    List<Link> faulty =
+    List<Link> marked =
         within.stream()
-            .filter(card -> card.tally().isFaulty())
-            .map(card -> new Link(card.tally().state(), card.name(), card.id()))
+            .filter(card -> !card.tally().badges().isEmpty())
+            .sorted(Comparator.comparing(card -> !card.tally().isFaulty()))
+            .map(card -> new Link(card.tally().badges().get(0).toString(), card.name(), card.id()))
             .toList();
     return new Card(
         id,
@@ -127,7 +128,7 @@ final class ChapterWriter {
         problems,
         List.of(),
         List.of(),
-        faulty);
+        marked);
   }
 
   private List<Link> exits(Sheet sheet, int from) {

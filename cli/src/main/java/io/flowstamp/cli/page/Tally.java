@@ -12,6 +12,11 @@ record Tally(long errors, long warnings, long changes) {
     String words() {
       return count == 1 ? noun : noun + "s";
     }
+
+    @Override
+    public String toString() {
+      return sign + " " + count + " " + words();
+    }
   }
 
   static Tally of(List<Problem> problems, boolean changed) {

@@ -8,7 +8,7 @@ const STEP = 1.3;
 
 let selected = null; // The id of the card on show.
 let opened = null; // The id of the group on the canvas.
-let view = { x: 0, y: 0, scale: 1 };
+let view = { x: 0, y: 0, scale: 1, fitted: false };
 
 const sheet = () => byId(`sheet-${opened}`);
 const parentOf = (id) => byId(`card-${id}`).dataset.sheet;
@@ -23,11 +23,11 @@ function place(box) {
 // ---- The view of the canvas
 
 function look(x, y, scale) {
-  view = { x, y, scale };
+  view = { x, y, scale, fitted: false };
   sheet().style.transform = `translate(${x}px, ${y}px) scale(${scale})`;
   canvas.style.setProperty('--scale', scale);
   canvas.classList.toggle('far', scale < 0.42);
-  canvas.classList.toggle('furthest', scale < 0.2);
+  canvas.classList.toggle('furthest', scale < 0.12);
 }
 
 const pan = (dx, dy) => look(view.x + dx, view.y + dy, view.scale);
@@ -49,6 +49,7 @@ function fit() {
   const bottom = Math.max(...parts.map((part) => part.y + part.height));
   const scale = 0.92 * Math.min(canvas.clientWidth / (right - left), canvas.clientHeight / (bottom - top));
   centre((left + right) / 2, (top + bottom) / 2, Math.min(0.8, scale));
+  view.fitted = true;
 }
 
 function bringIntoView(box) {
@@ -280,6 +281,6 @@ function followAddress() {
 }
 
 addEventListener('hashchange', followAddress);
-addEventListener('resize', fit);
+addEventListener('resize', () => view.fitted && fit());
 followAddress();
 filter();

@@ -30,25 +30,25 @@ class ExplanationPageTest {
   void showsNoSecret(boolean delivered, Deferral deferral) {
     Map<String, String> properties =
         Map.of(
-            "Typed Password", "marker-typed",
+            "Typed Password", "planted-typed",
             "Placed Password", "${config.db.password}",
             "Deferred Password", "$${config.plain}",
-            "Default Password", "${config.absent:marker-default}",
-            "Ruled Password", "marker-replaced",
+            "Default Password", "${config.absent:planted-default}",
+            "Ruled Password", "planted-replaced",
             "Leak", "${config.db.password}",
             "Deferred leak", "$${config.db.password}",
-            "Plain default", "${config.other.password:marker-fallback}");
+            "Plain default", "${config.other.password:planted-fallback}");
     Map<String, Object> top =
         Map.of(
             "processors", List.of(Flows.processor("Login", 0, 0, properties)),
-            "variables", Map.of("api.key", "marker-variable"));
-    Map<String, Object> parameter = Map.of("name", "p", "sensitive", true, "value", "marker-p");
+            "variables", Map.of("api.key", "planted-variable"));
+    Map<String, Object> parameter = Map.of("name", "p", "sensitive", true, "value", "planted-p");
     Config config =
         Config.of(
             Map.of(
-                "config.db.password", "marker-key",
-                "config.plain", "marker-deferred",
-                "nifi.putfile.ruled_password", "marker-rule"));
+                "config.db.password", "planted-key",
+                "config.plain", "planted-deferred",
+                "nifi.putfile.ruled_password", "planted-rule"));
     StampedFlow flow =
         Flows.stamp(
             Map.of(
@@ -60,11 +60,11 @@ class ExplanationPageTest {
     assertThat(ExplanationPage.render(List.of(flow)))
         .contains(properties.keySet())
         .contains("********", "secret-leak")
-        .doesNotContainPattern("marker-(?!end)");
+        .doesNotContain("planted-");
   }
 
   @Test
-  void problemOfNoComponentIsOnTheFlow() {
+  void problemOutsideAnyValueIsShownOnce() {
     Map<String, Object> top =
         Map.of("processors", List.of(Flows.processor("Put", 0, 0, Map.of("Directory", "/"))));
     Config config = Config.of(Map.of("nifi.putfile.directroy", "/a"));
@@ -79,7 +79,9 @@ class ExplanationPageTest {
     assumeTrue(Files.isDirectory(corpus));
     List<Path> files;
     try (Stream<Path> all = Files.walk(corpus)) {
-      files = all.filter(file -> file.toString().matches(".*\\.(xml|json|json\\.gz)")).toList();
+      files =
+          all.filter(file -> file.toString().matches(".*\\.(xml|json|snapshot|json\\.gz)"))
+              .toList();
     }
     assertThat(files).isNotEmpty();
     for (Path file : files) {
