@@ -3,7 +3,6 @@ package io.flowstamp.testkit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.flowstamp.config.Config;
-import io.flowstamp.config.Entry;
 import io.flowstamp.config.Secrets;
 import io.flowstamp.feeds.StampedFlow;
 import io.flowstamp.flow.Component;
@@ -44,11 +43,7 @@ final class KnownSecrets {
   KnownSecrets(Resolver resolver, StampedFlow delivered) {
     Feed feed = delivered.feed().orElse(null);
     Config config = resolver.configFor(feed == null ? Feed.of(Map.of()) : feed);
-    for (Entry entry : config.entries()) {
-      if (config.isSecret(entry)) {
-        add(entry.key(), resolver.explainKey(entry.key(), feed).after());
-      }
-    }
+    resolver.explainKeys(config::isSecret, feed).forEach((key, value) -> add(key, value.after()));
     for (Change change : delivered.resolution().outcomes()) {
       add(change.place(), change.isSecret() ? change.after() : null);
       for (Deferred deferred : change.deferred()) {
