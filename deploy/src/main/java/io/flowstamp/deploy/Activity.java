@@ -75,6 +75,20 @@ final class Activity {
           && reasons().isEmpty();
     }
 
+    private boolean undecided() {
+      return validating() || reasons().isEmpty();
+    }
+
+    private boolean ready() {
+      return is("STOPPED", "DISABLED") && !validating() && reasons().isEmpty();
+    }
+
+    /** Whether its reasons may be old: a bulletin, or one about a service that is now enabled. */
+    private boolean mayRecover(boolean servicesMayHelp) {
+      return is("ENABLING")
+          || (servicesMayHelp && reasons().toString().contains("Controller Service"));
+    }
+
     private Problem problem() {
       String state = reasons().isEmpty() ? "did not start in time" : "is invalid:";
       String message = is("ENABLING") ? "is stuck enabling:" : state;
@@ -185,27 +199,14 @@ final class Activity {
         () -> {
           List<Part> now = read(left.stream().map(Part::path).toList());
           left.clear();
-          boolean hope = false;
-          for (Part part : now) {
-            if (part.sort() != Sort.SERVICE && part.is("DISABLED")) {
-              continue;
-            }
-            boolean ready =
-                part.is("STOPPED", "DISABLED") && !part.validating() && part.reasons().isEmpty();
-            Part next = ready ? set(part, state) : part;
-            if (!next.settled()) {
-              left.add(next);
-              boolean doubtful =
-                  next.is("ENABLING")
-                      || (servicesMayHelp
-                          && next.reasons().toString().contains("Controller Service"));
-              hope |=
-                  next.validating()
-                      || next.reasons().isEmpty()
-                      || (doubtful && waited.elapsed().compareTo(DOUBT) < 0);
-            }
-          }
-          return !hope;
+          now.stream()
+              .filter(part -> part.sort() == Sort.SERVICE || !part.is("DISABLED"))
+              .map(part -> part.ready() ? set(part, state) : part)
+              .filter(part -> !part.settled())
+              .forEach(left::add);
+          boolean early = waited.elapsed().compareTo(DOUBT) < 0;
+          return left.stream()
+              .noneMatch(part -> part.undecided() || (early && part.mayRecover(servicesMayHelp)));
         });
     return left;
   }

@@ -80,6 +80,11 @@ record Component(
     return sort.path(id());
   }
 
+  /** The mark in its comments. */
+  Optional<Mark> mark() {
+    return Mark.in(Json.text(json, "comments"));
+  }
+
   /** Whether it has a type and properties. */
   boolean isExtension() {
     return sort == Sort.PROCESSOR || sort == Sort.SERVICE;

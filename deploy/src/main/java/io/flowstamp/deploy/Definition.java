@@ -111,7 +111,7 @@ final class Definition {
 
   /** The mark in the top group's comments. */
   Optional<Mark> mark() {
-    return Mark.in(Json.text(top(), "comments"));
+    return components().get(0).mark();
   }
 
   /** What NiFi would take for the same component as one of another definition. */

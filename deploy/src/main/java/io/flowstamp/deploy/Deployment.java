@@ -134,14 +134,9 @@ final class Deployment {
 
   private void planReplacement(Definition old, boolean intact) {
     List<String> differences = Settings.differences(old, flow);
-
     boolean empty = old.components().size() == 1;
     if (old.all(Sort.GROUP).stream()
-        .skip(1)
-        .anyMatch(
-            it ->
-                Mark.in(Json.text(it.json(), "comments")).isPresent()
-                    && flow.counterpart(it).isEmpty())) {
+        .anyMatch(it -> it.mark().isPresent() && flow.counterpart(it).isEmpty())) {
       refuse("the group of this name holds other deployed flows; rename this one", List.of());
     } else if (!rollout.overwrite() && oldMark.isEmpty() && !empty) {
       refuse(

@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.flowstamp.deploy.Deployer;
 import io.flowstamp.deploy.Outcome;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.servers.Group;
@@ -88,6 +89,18 @@ class RefusalIT {
       project.deploy(CREATED);
       project.parent.child(project.name).upload("orders", generating("twin").bytes());
       assertThat(project.refused()).contains("holds 2 groups named \"orders\"");
+    }
+  }
+
+  @OnBothServers
+  void aFlowNamedLikeACategoryNeverReplacesItsFeeds(Nifi nifi) {
+    try (Project project = new Project(nifi, dir).template(generating("one"))) {
+      project.deploy(CREATED);
+      Deployer deployer = Deployer.to(project.server).parent(project.name).overwrite(true);
+      Path namesake = new Sketch(project.name).writeTo(dir.resolve("namesake.json"));
+      assertThat(report(deployer.deploy(namesake, project.builder())))
+          .contains("failed", "holds other deployed flows");
+      project.deploy(UNCHANGED);
     }
   }
 
