@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.DAYS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import com.google.common.base.Splitter;
-import com.google.common.base.Strings;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.flowstamp.config.Config;
 import io.flowstamp.problem.FlowstampException;
@@ -110,9 +108,12 @@ public final class LayeredConfigService extends AbstractControllerService implem
 
   private static Config.Builder files(ConfigurationContext context) {
     Config.Builder files = Config.builder();
-    SharedProperties.paths(context.getProperty(FILES)).forEach(files::file);
-    String profiles = Strings.nullToEmpty(context.getProperty(PROFILES).getValue());
-    Splitter.on(',').trimResults().omitEmptyStrings().split(profiles).forEach(files::profile);
+    context
+        .getProperty(FILES)
+        .asResources()
+        .asList()
+        .forEach(file -> files.file(file.asFile().toPath()));
+    SharedProperties.items(context.getProperty(PROFILES)).forEach(files::profile);
     String key = context.getProperty(ENCRYPTION_KEY).getValue();
     Config server = Config.builder().build();
     return files.environment(

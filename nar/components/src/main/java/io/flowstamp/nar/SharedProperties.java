@@ -1,7 +1,8 @@
 package io.flowstamp.nar;
 
+import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
 import io.flowstamp.config.Entry;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -43,9 +44,11 @@ final class SharedProperties {
     return entry -> entry.key().startsWith("config.") && wanted.test(entry.key());
   }
 
-  static List<Path> paths(PropertyValue files) {
-    return files.isSet()
-        ? files.asResources().asList().stream().map(file -> file.asFile().toPath()).toList()
-        : List.of();
+  /** The items of a property that separates them by commas. */
+  static List<String> items(PropertyValue list) {
+    return Splitter.on(',')
+        .trimResults()
+        .omitEmptyStrings()
+        .splitToList(Strings.nullToEmpty(list.getValue()));
   }
 }

@@ -33,6 +33,7 @@ import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.processor.ProcessContext;
 import org.apache.nifi.processor.ProcessSession;
 import org.apache.nifi.processor.Relationship;
+import org.apache.nifi.processor.util.StandardValidators;
 import org.apache.nifi.stream.io.StreamUtils;
 
 /** Resolves a flow template for the feed in each FlowFile. */
@@ -78,8 +79,8 @@ public final class StampFlow extends FeedProcessor<FeedTemplate> {
               "NARs, folders of NARs or manifests of the NiFi that will run the flows, separated"
                   + " by commas; for this one, ./lib. They tell which properties are sensitive and"
                   + " which evaluate Expression Language.")
-          .identifiesExternalResource(
-              ResourceCardinality.MULTIPLE, ResourceType.FILE, ResourceType.DIRECTORY)
+          // NiFi lists two types of resource in hash order, so that no two builds would be alike.
+          .addValidator(StandardValidators.NON_BLANK_VALIDATOR)
           .build();
 
   static final PropertyDescriptor DEFERRED_KEYS =
@@ -136,8 +137,8 @@ public final class StampFlow extends FeedProcessor<FeedTemplate> {
   Function<Config, FeedTemplate> preparation(ProcessContext context) {
     Path file = context.getProperty(TEMPLATE).asResource().asFile().toPath();
     byte[] template = Limits.read(file);
-    Descriptors descriptors =
-        Descriptors.load(SharedProperties.paths(context.getProperty(DESCRIPTORS)));
+    List<String> described = SharedProperties.items(context.getProperty(DESCRIPTORS));
+    Descriptors descriptors = Descriptors.load(described.stream().map(Path::of).toList());
     boolean keep = context.getProperty(DEFERRED_KEYS).getValue().equals("keep");
     boolean convert = context.getProperty(CONVERT).asBoolean();
     return config ->

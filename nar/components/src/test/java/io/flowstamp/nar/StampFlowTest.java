@@ -246,12 +246,9 @@ class StampFlowTest {
   @Test
   void aFeedCannotHaveACipherOpened() {
     String cipher = setup.service.config().entry("config.vault").rawValue();
-    runner.enqueue("{\"feedName\": \"users\", \"config\": {\"config.root\": \"" + cipher + "\"}}");
-    runner.run();
+    String feed = "{\"feedName\": \"users\", \"config\": {\"config.root\": \"" + cipher + "\"}}";
 
-    assertThat(runner.getFlowFilesForRelationship(SUCCESS)).isEmpty();
-    assertThat(runner.getFlowFilesForRelationship(FAILURE).get(0).getAttribute(PROBLEMS))
-        .doesNotContain(Setup.SECRET);
+    assertThat(refused(feed)).contains("secret-leak");
   }
 
   @Test
