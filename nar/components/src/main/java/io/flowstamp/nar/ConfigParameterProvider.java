@@ -1,16 +1,16 @@
 package io.flowstamp.nar;
 
-import com.google.common.base.Strings;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
 import io.flowstamp.config.Config;
-import io.flowstamp.config.Entry;
 import io.flowstamp.feeds.FeedTemplate;
-import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
-import io.flowstamp.problem.Problem;
 import io.flowstamp.resolve.Change;
 import io.flowstamp.resolve.Resolver;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.nifi.annotation.documentation.CapabilityDescription;
 import org.apache.nifi.annotation.documentation.Tags;
 import org.apache.nifi.components.PropertyDescriptor;
@@ -45,30 +45,25 @@ public final class ConfigParameterProvider extends AbstractParameterProvider {
   public List<ParameterGroup> fetchParameters(ConfigurationContext context) {
     Config config = SharedProperties.service(context).config();
     Resolver resolver = FeedTemplate.builder(config).withSecrets(true).resolver();
+    Map<String, Change> keys = resolver.explainKeys(SharedProperties.keys(context), null);
     List<Parameter> plain = new ArrayList<>();
     List<Parameter> secrets = new ArrayList<>();
-    List<Problem> errors = new ArrayList<>();
-    for (Entry entry : config.entries().stream().filter(SharedProperties.keys(context)).toList()) {
-      Change change = resolver.explainKey(entry.key(), null);
-      if (change.problems().stream().anyMatch(problem -> problem.kind() == Kind.MISSING_FIELD)) {
-        getLogger().info("Leaving out {}, which needs a feed", entry);
-        continue;
-      }
-      change.problems().stream()
-          .filter(Problem::isError)
-          .forEach(problem -> errors.add(problem.within(entry.key())));
-      // An empty password is one too: NiFi cannot change a parameter's sensitivity later.
-      boolean secret = change.isSecret() || config.isSecret(entry);
-      ParameterDescriptor descriptor =
-          new ParameterDescriptor.Builder().name(entry.key()).sensitive(secret).build();
-      (secret ? secrets : plain).add(parameter(descriptor, Strings.nullToEmpty(change.after())));
-    }
-    if (!errors.isEmpty()) {
-      throw new FlowstampException(errors);
-    }
+    KeyValues.of(Maps.filterValues(keys, change -> !needsFeed(change)))
+        .forEach(
+            (key, value) -> {
+              // An empty password is one too: NiFi cannot change a parameter's sensitivity later.
+              boolean secret = requireNonNull(keys.get(key)).isSecret() || config.isSecret(key);
+              ParameterDescriptor descriptor =
+                  new ParameterDescriptor.Builder().name(key).sensitive(secret).build();
+              (secret ? secrets : plain).add(parameter(descriptor, value));
+            });
     // NiFi lets whoever applies a group choose what is sensitive, so no group mixes the two.
     String name = context.getProperty(GROUP_NAME).getValue();
     return List.of(new ParameterGroup(name, plain), new ParameterGroup(name + " secrets", secrets));
+  }
+
+  private static boolean needsFeed(Change change) {
+    return change.problems().stream().anyMatch(problem -> problem.kind() == Kind.MISSING_FIELD);
   }
 
   /** NiFi 1 has only a constructor, and NiFi 2 only a builder. */

@@ -2,22 +2,17 @@ package io.flowstamp.nar;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Strings;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Maps;
 import io.flowstamp.config.Config;
 import io.flowstamp.config.Entry;
 import io.flowstamp.feeds.FeedTemplate;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
-import io.flowstamp.problem.Limits;
-import io.flowstamp.problem.Problem;
 import io.flowstamp.resolve.Change;
 import io.flowstamp.resolve.Resolver;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 
@@ -51,38 +46,13 @@ final class FeedAttributes {
   private Map<String, String> resolve(Feed feed) {
     Config layered = resolver.configFor(feed);
     if (!feed.config().isNothing() && layered.topLayer().size() > MOST_OWN_KEYS) {
-      throw tooMuch("its config has more than the limit of 1,000 keys");
+      throw new FlowstampException(
+          Kind.LIMIT_EXCEEDED, "feed", "its config has more than the limit of 1,000 keys");
     }
-    Map<String, String> attributes = new HashMap<>();
-    List<Problem> errors = new ArrayList<>();
-    long length = 0;
-    for (Entry entry : layered.entries()) {
-      // What is a secret by its name or its cipher is not even opened.
-      if (!keys.test(entry) || layered.isSecret(entry)) {
-        continue;
-      }
-      Change change = resolver.explainKey(entry.key(), feed);
-      change.problems().stream()
-          .filter(Problem::isError)
-          .forEach(problem -> errors.add(problem.within(entry.key())));
-      String value = Strings.nullToEmpty(change.after());
-      length += value.length();
-      if (length > Limits.VALUE_CHARS
-          || change.problems().stream().anyMatch(it -> it.kind() == Kind.LIMIT_EXCEEDED)) {
-        throw tooMuch("its attributes are past the limit of 16 MB, or of depth, at " + entry.key());
-      }
-      if (!change.isSecret()) {
-        attributes.put(entry.key(), value);
-      }
-    }
-    if (!errors.isEmpty()) {
-      throw new FlowstampException(errors);
-    }
-    return Map.copyOf(attributes);
-  }
-
-  private static FlowstampException tooMuch(String message) {
-    return new FlowstampException(Kind.LIMIT_EXCEEDED, "feed", message);
+    // What is a secret by its name or its cipher is not even opened.
+    Map<String, Change> values =
+        resolver.explainKeys(keys.and(entry -> !layered.isSecret(entry)), feed);
+    return KeyValues.of(Maps.filterValues(values, change -> !change.isSecret()));
   }
 
   private static int weight(String feedJson, Map<String, String> attributes) {

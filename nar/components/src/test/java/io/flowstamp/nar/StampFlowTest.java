@@ -180,6 +180,16 @@ class StampFlowTest {
   }
 
   @Test
+  void limitsWhatASmallFeedCanGrowTo() throws IOException {
+    template("${config.root}\", \"Other\": \"${config.root}");
+    String feed =
+        "{\"feedName\": \"users\", \"big\": \"%s\", \"config\": {\"config.root\": \"%s\"}}"
+            .formatted("x".repeat(100_000), "${metadata.big}".repeat(100));
+
+    assertThat(refused(feed)).contains("limit-exceeded", "16 MB");
+  }
+
+  @Test
   void limitsTheReport() {
     String entries = "{\"processorName\": \"nobody\", \"key\": \"k\", \"value\": \"v\"},";
     String feed = "{\"feedName\": \"users\", \"properties\": [" + entries.repeat(500) + " null]}";
