@@ -104,7 +104,7 @@ final class Deferral {
     if (target.expressions() == Expressions.UNKNOWN
         && !enclosed
         && data.matches("(?s).*([$#]\\{|\\$\\$|[$#]$).*")) {
-      throw Escaping.unknownSupport();
+      throw Escaping.unknownSupport(target);
     }
     defer(name, data, false);
     refer(name, target.expressions() == Expressions.EVALUATED && Text.isRisky(data), out);

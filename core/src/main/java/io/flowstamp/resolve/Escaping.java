@@ -44,19 +44,25 @@ final class Escaping {
     return written;
   }
 
-  static FlowstampException unknownSupport() {
+  static FlowstampException unknownSupport(Target target) {
+    String where =
+        target.readsParameters() ? "this property" : "each property that uses this parameter";
     return new FlowstampException(
         Kind.UNKNOWN_EXPRESSION_SUPPORT,
         "",
-        "the value holds $ or # signs that need escaping if this property supports Expression Language,"
-            + " and nothing tells whether it does; pass --descriptors with the NARs or the runtime"
-            + " manifest of your NiFi");
+        "the value holds $ or # signs that need escaping if "
+            + where
+            + " supports Expression Language, and nothing tells;"
+            + " pass --descriptors with the NARs or the runtime manifest of your NiFi"
+            + (target.readsParameters()
+                ? ""
+                : ", and if some do and some do not, use two parameters"));
   }
 
   private String evaluated(Text text, Target target) {
     BitSet hazards = hazards();
     if (!hazards.isEmpty() && target.expressions() == Expressions.UNKNOWN) {
-      throw unknownSupport();
+      throw unknownSupport(target);
     }
     if (text.isUnclosed() && !hazards.isEmpty()) {
       throw unwritable("the template leaves a ${ open, after which NiFi sees no escape; close it");

@@ -113,14 +113,20 @@ public final class Resolver {
         .evaluate(new Lookup(this, feed == null ? config : configFor(feed), feed).recording());
   }
 
-  /** Resolves the value of each key that is wanted, as {@link #explain} resolves a text. */
+  /**
+   * Resolves the value of each key that is wanted, as {@link #explain} resolves a text.
+   *
+   * @throws FlowstampException if the values are past a limit
+   */
   public Map<String, Change> explainKeys(Predicate<Entry> wanted, @Nullable Feed feed) {
     Config layered = feed == null ? config : configFor(feed);
+    Budget budget = new Budget(feed);
     Map<String, Change> values = new LinkedHashMap<>();
     for (Entry entry : layered.entries()) {
       if (wanted.test(entry)) {
         values.put(
-            entry.key(), Site.ofKey(entry).evaluate(new Lookup(this, layered, feed).recording()));
+            entry.key(),
+            budget.spend(Site.ofKey(entry).evaluate(new Lookup(this, layered, feed).recording())));
       }
     }
     return Collections.unmodifiableMap(values);

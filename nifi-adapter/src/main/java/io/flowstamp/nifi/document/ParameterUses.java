@@ -5,33 +5,42 @@ import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Descriptor.Expressions;
 import io.flowstamp.flow.Property;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Set;
+import org.apache.nifi.parameter.ExpressionLanguageAgnosticParameterParser;
+import org.apache.nifi.parameter.ExpressionLanguageAwareParameterParser;
+import org.apache.nifi.parameter.ParameterReference;
 
 /** Whether NiFi evaluates a parameter's value, which depends on the properties that refer to it. */
 final class ParameterUses {
-  private static final Pattern REFERENCE =
-      Pattern.compile("(\\$\\{\\s*|:\\w+\\(\\s*)?#\\{'?([^}']{1,200})'?}");
-
   private final Map<String, Expressions> uses = new HashMap<>();
 
   ParameterUses(List<Component> components) {
     for (Component component : components) {
       for (Property property : component.properties()) {
-        String value = property.value();
-        Matcher reference = REFERENCE.matcher(value != null && value.contains("#{") ? value : "");
-        while (reference.find()) {
-          // Within an expression the value is taken as it is.
-          Expressions use =
-              reference.group(1) != null
-                  ? Expressions.NOT_EVALUATED
-                  : property.descriptor().expressions();
-          uses.merge(
-              reference.group(2), use, (one, other) -> one == other ? one : Expressions.UNKNOWN);
+        if (property.value() != null && property.value().contains("#{")) {
+          note(property.value(), property.descriptor().expressions());
         }
       }
+    }
+  }
+
+  private void note(String value, Expressions property) {
+    Set<Integer> pasted = new HashSet<>();
+    new ExpressionLanguageAwareParameterParser()
+        .parseTokens(value)
+        .forEach(token -> pasted.add(token.getStartOffset()));
+    for (ParameterReference reference :
+        new ExpressionLanguageAgnosticParameterParser().parseTokens(value).toReferenceList()) {
+      // Within an expression the value is taken as it is.
+      Expressions use =
+          pasted.contains(reference.getStartOffset()) ? property : Expressions.NOT_EVALUATED;
+      uses.merge(
+          reference.getParameterName().replace("'", ""),
+          use,
+          (one, other) -> one == other ? one : Expressions.UNKNOWN);
     }
   }
 

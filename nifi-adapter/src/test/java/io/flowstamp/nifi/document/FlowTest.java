@@ -207,6 +207,28 @@ class FlowTest {
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
+      quoteCharacter = '`',
+      value = {"a/#{p}|${literal('$')}{x}", "${a:replace('a', #{p})}|${x}", "${#{'p'}}|${x}"})
+  void aParametersValueIsEscapedOnlyIfItsUseEvaluatesIt(String use, String expected)
+      throws IOException {
+    String flow =
+        """
+        {"flowContents": {"processors": [{"type": "UpdateAttribute", "properties": {"k": "%s"}}]},
+         "parameterContexts": {"c": {"name": "c", "parameters": [{"name": "p", "value": "${metadata.x}"}]}}}
+        """
+            .formatted(use);
+
+    assertThat(
+            new ObjectMapper()
+                .readTree(stamp(flow.getBytes(UTF_8), Map.of(), "${x}").bytes())
+                .findPath("value")
+                .asText())
+        .isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
       value = {
         "' '|is empty",
         "a=1|not a NiFi flow",
