@@ -2,6 +2,7 @@ package io.flowstamp.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.flowstamp.cli.page.ExplanationPage;
 import io.flowstamp.config.Config;
 import io.flowstamp.feeds.Difference;
 import io.flowstamp.feeds.FeedEntry;
@@ -81,7 +82,7 @@ final class ExplainCommand implements Callable<Integer> {
           switch (format) {
             case TEXT -> text.changes(flows);
             case JSON -> JsonReport.changes(flows);
-            case HTML -> "";
+            case HTML -> ExplanationPage.render(flows);
           };
     } else {
       Config other = inputs.config(against);
