@@ -140,8 +140,15 @@ class SetConfigAttributesTest {
             .collect(joining(","));
     assertThat(addedFor(FAILURE, keys).get(PROBLEMS)).contains("1,000 keys");
 
+    String copies =
+        IntStream.range(0, 200)
+            .mapToObj("\"config.k%d\": \"${metadata.big}\""::formatted)
+            .collect(joining(","));
+    String feed = "{\"big\": \"%s\", \"config\": {%s}}".formatted("x".repeat(100_000), copies);
+    assertThat(added(FAILURE, feed).get(PROBLEMS)).contains("16 MB");
+
     runner.setProperty(FeedProcessor.MAXIMUM_FEED_SIZE, "1 KB");
-    assertThat(addedFor(FAILURE, keys).get(PROBLEMS)).contains("Maximum Feed Size");
+    assertThat(added(FAILURE, feed).get(PROBLEMS)).contains("Maximum Feed Size");
   }
 
   @Test

@@ -68,6 +68,7 @@ class AwkwardTextIT {
           new Position("${literal('a'):append('${%s}')}", "a%s"),
           new Position("${literal('a'):append(\"<${%s}>\")}", "a<%s>"),
           new Position("${literal('a'):append(${%s})}", "a%s"),
+          new Position("${literal('a'):replace('a', ${%s})}", "%s"),
           new Position("${%s:append('z')}", "%sz"),
           new Position("${%s:append(${unset:replaceNull('z')})}", "%sz"));
 
@@ -131,6 +132,23 @@ class AwkwardTextIT {
     assertThat(faults).isEmpty();
   }
 
+  @OnBothServers
+  void oneParameterCannotBeBothEvaluatedAndNot(Nifi nifi) {
+    Sketch flow = new Sketch("both ways");
+    flow.parameter("both ways", "p", "${metadata.text}");
+    flow.processor(
+        "make", "GenerateFlowFile", Map.of("generate-ff-custom-text", "#{p}", "mime-type", "#{p}"));
+    FeedTemplate template =
+        FeedTemplate.builder(Config.of(Map.of()))
+            .descriptors(Descriptors.parse("manifest", nifi.runtimeManifest()))
+            .compile("template", flow.bytes());
+
+    assertThat(template.stamp(Feed.of(Map.of("feedName", "f", "text", "plain"))).failed())
+        .isFalse();
+    assertThat(refused(template.stamp(Feed.of(Map.of("feedName", "f", "text", "${HOME}")))))
+        .containsOnlyKeys("p");
+  }
+
   /** A configuration value that means this text; only a field can bring in a whole placeholder. */
   private static String typed(String text, String field) {
     return text.contains("${") ? "${" + field + "}" : text.replaceAll("(#+)(\\{\\w+})", "$1$1$2");
@@ -183,6 +201,8 @@ class AwkwardTextIT {
       String value = "${" + name + "}";
       probes.add(new Probe(Place.BOUND, true, "a#{P}z", value, "a" + text + "z"));
       probes.add(new Probe(Place.BOUND, true, "${#{P}:append('z')}", value, text + "z"));
+      probes.add(new Probe(Place.BOUND, true, "${literal('a'):replace('a', #{P})}", value, text));
+      probes.add(new Probe(Place.BOUND, true, "${literal(''):append('${#{P}}')}", value, text));
     }
     return probes;
   }
