@@ -3,6 +3,7 @@ package io.flowstamp.nar;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.nifi.expression.ExpressionLanguageScope.FLOWFILE_ATTRIBUTES;
 
+import com.google.common.collect.ImmutableSet;
 import io.flowstamp.config.Config;
 import io.flowstamp.config.Entry;
 import io.flowstamp.problem.FlowstampException;
@@ -67,7 +68,7 @@ public final class SetConfigAttributes extends FeedProcessor<FeedAttributes> {
           .description("The FlowFile, with the attributes set.")
           .build();
 
-  private static final Set<Relationship> RELATIONSHIPS = Set.of(SUCCESS, FAILURE);
+  private static final ImmutableSet<Relationship> RELATIONSHIPS = ImmutableSet.of(SUCCESS, FAILURE);
 
   private static PropertyDescriptor perFlowFile(String name, String description) {
     return new PropertyDescriptor.Builder()

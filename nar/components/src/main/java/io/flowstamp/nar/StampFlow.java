@@ -1,5 +1,6 @@
 package io.flowstamp.nar;
 
+import com.google.common.collect.ImmutableSet;
 import io.flowstamp.config.Config;
 import io.flowstamp.feeds.FeedNames;
 import io.flowstamp.feeds.FeedTemplate;
@@ -114,7 +115,9 @@ public final class StampFlow extends FeedProcessor<FeedTemplate> {
           .description("The incoming FlowFile, once its flow is resolved.")
           .build();
 
-  private static final Set<Relationship> RELATIONSHIPS = Set.of(SUCCESS, ORIGINAL, FAILURE);
+  // The order goes into the manifest, and that of Set.of differs from build to build.
+  private static final ImmutableSet<Relationship> RELATIONSHIPS =
+      ImmutableSet.of(SUCCESS, ORIGINAL, FAILURE);
 
   @Override
   protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {
