@@ -11,13 +11,13 @@ record Line(String key, String value, Origin origin, @Nullable String slip) {
   /** The scalars of a mapping, with nested keys joined by dots. */
   static List<Line> flatten(Tree mapping, Origin source) {
     List<Line> lines = new ArrayList<>();
-    mapping.fields().forEach((key, value) -> flatten(key, value, source, lines));
+    mapping.forEachField((key, value) -> flatten(key, value, source, lines));
     return lines;
   }
 
   private static void flatten(String key, Tree value, Origin source, List<Line> lines) {
     if (value.shape() == Tree.Shape.OBJECT) {
-      value.fields().forEach((part, child) -> flatten(key + "." + part, child, source, lines));
+      value.forEachField((part, child) -> flatten(key + "." + part, child, source, lines));
     } else if (value.isContainer() && value.items().stream().anyMatch(Tree::isContainer)) {
       for (int i = 0; i < value.items().size(); i++) {
         flatten(key + "[" + i + "]", value.get(i), source, lines);

@@ -5,9 +5,6 @@ public final class Secrets {
   /** What reports show in place of a secret. */
   public static final String MASK = "********";
 
-  private static final String[] WORDS = {
-    "password", "passwd", "pwd", "passphrase", "secret", "token"
-  };
   private static final String[] KINDS_OF_KEY = {
     "secret", "private", "api", "access", "encrypt", "encryption"
   };
@@ -17,10 +14,20 @@ public final class Secrets {
   /** Whether a key or property name ends in a word such as "password", or in "API key". */
   public static boolean readsAsSecret(String name) {
     int end = wordEnd(name, name.length());
-    if (endsWith(name, end, "key")) {
-      return endsWithAny(name, wordEnd(name, end - "key".length()), KINDS_OF_KEY);
-    }
-    return endsWithAny(name, end, WORDS);
+    // No word boundary is asked for, so that PGPASSWORD and dbpassword count.
+    return switch (end == 0 ? ' ' : name.charAt(end - 1)) {
+      case 'd', 'D' ->
+          endsWith(name, end, "password")
+              || endsWith(name, end, "passwd")
+              || endsWith(name, end, "pwd");
+      case 'e', 'E' -> endsWith(name, end, "passphrase");
+      case 't', 'T' -> endsWith(name, end, "secret");
+      case 'n', 'N' -> endsWith(name, end, "token");
+      case 'y', 'Y' ->
+          endsWith(name, end, "key")
+              && endsWithAny(name, wordEnd(name, end - "key".length()), KINDS_OF_KEY);
+      default -> false;
+    };
   }
 
   /**
@@ -48,7 +55,6 @@ public final class Secrets {
     return end;
   }
 
-  // No word boundary is asked for, so that PGPASSWORD and dbpassword count.
   private static boolean endsWithAny(String name, int end, String[] words) {
     for (String word : words) {
       if (endsWith(name, end, word)) {
@@ -59,6 +65,9 @@ public final class Secrets {
   }
 
   private static boolean endsWith(String name, int end, String word) {
-    return name.regionMatches(true, end - word.length(), word, 0, word.length());
+    int start = end - word.length();
+    return start >= 0
+        && Character.toLowerCase(name.charAt(start)) == word.charAt(0)
+        && name.regionMatches(true, start, word, 0, word.length());
   }
 }

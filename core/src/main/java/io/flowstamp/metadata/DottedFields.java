@@ -6,7 +6,6 @@ import io.flowstamp.problem.Limits;
 import io.flowstamp.problem.Origin;
 import io.flowstamp.tree.Tree;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -24,8 +23,8 @@ final class DottedFields {
     }
     for (Map.Entry<String, Tree> field : feed.fields().entrySet()) {
       String path = field.getKey();
-      if (FieldPath.stepEnd(path, 0) < path.length()) {
-        Map<String, Tree> rest = new LinkedHashMap<>(nested.fields());
+      if (stepEnd(path, 0) < path.length()) {
+        Map<String, Tree> rest = nested.fields();
         rest.remove(path);
         nested = Tree.object(rest, feed.line());
         nested =
@@ -37,8 +36,16 @@ final class DottedFields {
     return nested;
   }
 
+  private static int stepEnd(String path, int at) {
+    int end = Math.min(at + 1, path.length());
+    while (end < path.length() && path.charAt(end) != '.' && path.charAt(end) != '[') {
+      end++;
+    }
+    return end;
+  }
+
   static Tree with(Tree object, String name, Tree value) {
-    Map<String, Tree> fields = new LinkedHashMap<>(object.fields());
+    Map<String, Tree> fields = object.fields();
     fields.put(name, value);
     return Tree.object(fields, object.line());
   }
@@ -47,8 +54,8 @@ final class DottedFields {
     if (depth > Limits.DOCUMENT_DEPTH) {
       throw Tree.tooDeep(origin.toString());
     }
-    int end = FieldPath.stepEnd(path, at);
-    int index = FieldPath.index(path, at, end);
+    int end = stepEnd(path, at);
+    int index = Tree.position(path.substring(Math.min(at, end), end));
     Tree.Shape wanted = index < 0 ? Tree.Shape.OBJECT : Tree.Shape.LIST;
     if (at >= path.length() && node.isNothing()) {
       return value;

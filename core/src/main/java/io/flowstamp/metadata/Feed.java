@@ -7,7 +7,6 @@ import io.flowstamp.tree.Json;
 import io.flowstamp.tree.Tree;
 import io.flowstamp.tree.Tree.Shape;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,6 +24,10 @@ public final class Feed {
   public static final String PREFIX = "metadata.";
 
   private static final String TABLE = "metadata.table.";
+
+  // Without these a feed goes on, so one typed in another case would be ignored silently.
+  private static final List<String> MEANINGFUL =
+      List.of("category", "config", "properties", "schedule", "inputProcessorName");
 
   // Kylo's own templates read these, and Kylo's feeds often lack them.
   private static final Set<String> NULL_WHEN_ABSENT =
@@ -93,6 +96,15 @@ public final class Feed {
         "this is a flow, not a feed");
     expect(isNothingOr(tree.get("config"), Shape.OBJECT), origin, "config must map keys to values");
     Tree data = DottedFields.nest(tree, origin);
+    for (String field : MEANINGFUL) {
+      String twin = data.get(field).isNothing() ? data.nameIgnoringCase(field) : null;
+      if (twin != null && !twin.equals(field)) {
+        throw new FlowstampException(
+            Kind.MALFORMED_INPUT,
+            origin.toString(),
+            "names keep their case: write " + field + ", not " + twin);
+      }
+    }
     expect(
         isNothingOr(data.get("schedule"), Shape.OBJECT),
         origin,
@@ -115,7 +127,7 @@ public final class Feed {
   }
 
   private static Tree withNames(Tree data) {
-    Map<String, Tree> fields = new LinkedHashMap<>(data.fields());
+    Map<String, Tree> fields = data.fields();
     String category =
         systemName(data.get("category").get("systemName"), data.get("category").get("name"));
     if (!category.isEmpty()) {
@@ -172,7 +184,7 @@ public final class Feed {
 
   /** The value of a name such as {@code metadata.category.name}, Kylo's derived fields included. */
   public Tree field(String placeholderName) {
-    Tree value = FieldPath.follow(data, placeholderName, PREFIX.length());
+    Tree value = data.at(placeholderName, PREFIX.length());
     if (value.isNothing() && placeholderName.startsWith(TABLE) && data.get("table").isContainer()) {
       Function<KyloTable, String> derived =
           KyloTable.FIELDS.get(placeholderName.substring(TABLE.length()));
@@ -185,18 +197,41 @@ public final class Feed {
     return data;
   }
 
-  /** Whether a name reads as null in a feed that lacks it. */
-  public static boolean isOptional(String placeholderName) {
-    return NULL_WHEN_ABSENT.contains(placeholderName);
+  /** Whether a name that the feed lacks reads as null; not if the feed has it in another case. */
+  public boolean isOptional(String placeholderName) {
+    return NULL_WHEN_ABSENT.contains(placeholderName)
+        && data.nameIgnoringCase(placeholderName.substring(PREFIX.length())) == null;
   }
 
   /** The names that a misspelt one may have meant. */
   public List<String> fieldNames() {
-    List<String> names = FieldPath.all(data);
+    List<String> names = paths(data);
     if (data.get("table").isContainer()) {
       KyloTable.FIELDS.keySet().forEach(field -> names.add(TABLE + field));
     }
     return names;
+  }
+
+  /** The paths in a feed, the shallow ones first, and not without end. */
+  private static List<String> paths(Tree root) {
+    List<String> paths = new ArrayList<>(List.of("metadata"));
+    List<Tree> nodes = new ArrayList<>(List.of(root));
+    for (int i = 0; i < nodes.size() && nodes.size() < 5_000; i++) {
+      String path = paths.get(i);
+      nodes
+          .get(i)
+          .fields()
+          .forEach(
+              (name, field) -> {
+                paths.add(path + "." + name);
+                nodes.add(field);
+              });
+      for (int n = 0; n < Math.min(10, nodes.get(i).items().size()); n++) {
+        paths.add(path + "[" + n + "]");
+        nodes.add(nodes.get(i).get(n));
+      }
+    }
+    return paths;
   }
 
   /** The feed's own layer of configuration. */

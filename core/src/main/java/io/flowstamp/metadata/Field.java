@@ -1,6 +1,7 @@
 package io.flowstamp.metadata;
 
 import io.flowstamp.tree.Tree;
+import java.util.Arrays;
 
 /** A name such as {@code metadata.category.name}, split once to be read from many feeds. */
 public final class Field {
@@ -10,7 +11,11 @@ public final class Field {
   /** The field that a placeholder of this name reads. */
   public Field(String placeholderName) {
     this.name = placeholderName;
-    this.steps = placeholderName.substring(Feed.PREFIX.length()).split("\\.", -1);
+    // Parsers intern the names of fields, so most comparisons end at the references.
+    this.steps =
+        Arrays.stream(placeholderName.substring(Feed.PREFIX.length()).split("\\.", -1))
+            .map(String::intern)
+            .toArray(String[]::new);
   }
 
   /** The same as {@link Feed#field}, sooner. */

@@ -1,5 +1,7 @@
 package io.flowstamp.metadata;
 
+import io.flowstamp.tree.Unicode;
+
 /** Derives the name that Kylo gives tables and folders from a name that people read. */
 final class SystemName {
   private SystemName() {}
@@ -7,8 +9,10 @@ final class SystemName {
   static String of(String name) {
     StringBuilder kept = new StringBuilder();
     boolean afterSpace = false;
-    for (int c : name.strip().codePoints().toArray()) {
-      boolean space = Character.isWhitespace(c) || Character.isSpaceChar(c);
+    String typed = Unicode.plain(name).strip();
+    for (int i = 0; i < typed.length(); i += Character.charCount(typed.codePointAt(i))) {
+      int c = typed.codePointAt(i);
+      boolean space = Character.isWhitespace(c);
       if (space && !afterSpace) {
         kept.append('_');
       } else if (c == '_'

@@ -334,6 +334,10 @@ final class Evaluation {
     out.append(Part.SOURCE, use.text(p.start(), p.end()));
   }
 
+  boolean failed() {
+    return !problems.isEmpty() && problems.stream().anyMatch(Problem::isError);
+  }
+
   boolean withinSecret() {
     return target.descriptor().sensitive() || (lookup.chain != null && lookup.chain.secret());
   }

@@ -138,7 +138,7 @@ final class Lookup {
     if (value.isNothing()) {
       return value.shape() == Tree.Shape.NULL
           ? Found.NULL
-          : feed != null && Feed.isOptional(name) ? Found.OPTIONAL : Found.MISSING;
+          : feed != null && feed.isOptional(name) ? Found.OPTIONAL : Found.MISSING;
     }
     String text = value.render();
     taint(

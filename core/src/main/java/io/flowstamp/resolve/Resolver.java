@@ -152,7 +152,11 @@ public final class Resolver {
 
   /** The configuration with the layers of a feed's category and of the feed itself. */
   public Config configFor(Feed feed) {
-    return FeedLayer.over(config.withCategory(feed.categorySystemName().orElse("")), feed);
+    return FeedLayer.over(
+        config.categories().isEmpty()
+            ? config
+            : config.withCategory(feed.categorySystemName().orElse("")),
+        feed);
   }
 
   /** Whether an option is on. */

@@ -2,6 +2,7 @@ package io.flowstamp.resolve;
 
 import io.flowstamp.config.Config;
 import io.flowstamp.config.Entry;
+import io.flowstamp.config.Secrets;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Group;
@@ -71,7 +72,7 @@ record Site(
     Evaluation evaluation = new Evaluation(new Lookup(resolver, config, feed), TEXT);
     Text out = new Text();
     evaluation.template(template, Dialect.TEMPLATE, out);
-    if (!evaluation.problems.isEmpty() && evaluation.problems.stream().anyMatch(Problem::isError)) {
+    if (evaluation.failed()) {
       throw new FlowstampException(evaluation.problems);
     }
     return Escaping.write(out, TEXT);
@@ -102,7 +103,7 @@ record Site(
         winner = offers.get(offers.size() - 1);
         text = winner.rule == null ? build(winner, evaluation) : null;
       }
-      if (text != null && evaluation.problems.stream().noneMatch(Problem::isError)) {
+      if (text != null && !evaluation.failed()) {
         verdict = Verdict.on(text, this, winner, evaluation);
       }
     } catch (FlowstampException e) {
@@ -140,7 +141,12 @@ record Site(
     if (offer.rule != null) {
       lookup.append(offer.rule, evaluation, text);
     } else if (offer.entry && offer.dialect == Dialect.TEMPLATE && Entry.isEncrypted(offer.text)) {
-      evaluation.decrypt(property.key(), offer.text, text);
+      // An export's secrets are under its server's key, which is not needed to leave them out.
+      if (target.descriptor().sensitive() && lookup.resolver.has(Option.WITHHOLD_SECRETS)) {
+        text.plain(Secrets.MASK);
+      } else {
+        evaluation.decrypt(property.key(), offer.text, text);
+      }
       lookup.taint(property.key(), true);
     } else {
       evaluation.template(offer.template(), offer.dialect, text);

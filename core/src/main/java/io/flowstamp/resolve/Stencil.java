@@ -1,7 +1,9 @@
 package io.flowstamp.resolve;
 
+import com.google.common.base.Splitter;
 import io.flowstamp.tree.Tree;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
@@ -112,14 +114,17 @@ final class Stencil {
           || drafted.reason().site().inspectsValue()) {
         return null;
       }
-      String[] around = after.split(String.valueOf(HOLE), -1);
+      String[] around = Splitter.on(HOLE).splitToList(after).toArray(new String[0]);
       boolean fits =
           around.length == holes.size() + 1
               && holes.size() <= MOST_HOLES
               && after.length() < 1 << 20;
-      return fits && !after.contains("base64Decode")
-          ? new Stencil(drafted.reason(), around, holes.stream().mapToInt(fieldIndex).toArray())
-          : null;
+      if (!fits || after.contains("base64Decode")) {
+        return null;
+      }
+      int[] fields = new int[holes.size()];
+      Arrays.setAll(fields, i -> fieldIndex.applyAsInt(holes.get(i)));
+      return new Stencil(drafted.reason(), around, fields);
     }
   }
 }

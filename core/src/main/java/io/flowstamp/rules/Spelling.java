@@ -2,6 +2,7 @@ package io.flowstamp.rules;
 
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Property;
+import io.flowstamp.tree.Unicode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -12,7 +13,7 @@ public final class Spelling {
 
   /** Trimmed, in lower case, with each run of spaces as one underscore. */
   public static String of(String name) {
-    String lower = name.strip().toLowerCase(Locale.ROOT);
+    String lower = lower(name);
     while (lower.contains("  ")) {
       lower = lower.replace("  ", " ");
     }
@@ -55,8 +56,12 @@ public final class Spelling {
         && loose(name).equals(loose);
   }
 
+  private static String lower(String name) {
+    return Unicode.plain(name).strip().toLowerCase(Locale.ROOT);
+  }
+
   private static String loose(String name) {
-    String lower = name.strip().toLowerCase(Locale.ROOT);
+    String lower = lower(name);
     StringBuilder out = new StringBuilder(lower.length());
     for (int i = 0; i < lower.length(); i++) {
       char c = lower.charAt(i);

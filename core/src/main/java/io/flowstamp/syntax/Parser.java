@@ -72,7 +72,9 @@ final class Parser {
     boolean call = false;
     for (int i = nameStart; i < limit; ) {
       char c = text.charAt(i);
-      if (c == '}' || c == ':') {
+      if (c > ':' && c < '{') {
+        i++;
+      } else if (c == '}' || c == ':') {
         int nameEnd = i;
         while (nameEnd > nameStart && text.charAt(nameEnd - 1) <= ' ') {
           nameEnd--;

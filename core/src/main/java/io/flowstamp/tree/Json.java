@@ -112,7 +112,8 @@ public final class Json {
     return new FlowstampException(
         Kind.MALFORMED_INPUT,
         new Origin(file, line).toString(),
-        "not valid JSON: " + reason.replaceAll(" \\((for |not recognized as one since).*", ""));
+        "not valid JSON: "
+            + reason.replaceAll("( \\((for |not recognized as one since)|: enable `).*", ""));
   }
 
   /** Compact JSON. */

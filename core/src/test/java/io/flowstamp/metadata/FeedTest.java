@@ -35,7 +35,8 @@ class FeedTest {
     "HTTPServer logs,http_server_logs",
     "EU-Sales (v2),eu_sales_v2",
     "Données Été,données_été",
-    "ID,id"
+    "ID,id",
+    "E\u0301te\u0301\u00A0ＥＵ,été_eu"
   })
   void derivesTheSystemName(String name, String expected) {
     assertThat(Feed.of(Map.of("feedName", name)).systemFeedName()).isEqualTo(expected);
@@ -104,6 +105,7 @@ class FeedTest {
       delimiter = '|',
       value = {
         "[]|expected a feed",
+        "{\"Category.name\": 1}|write category, not Category",
         "{\"a\": 1, \"a\": 2}|a is given twice",
         "{\"a\": 1, \"a.b\": 2}|a.b clashes",
         "{\"config\": 1}|config must",

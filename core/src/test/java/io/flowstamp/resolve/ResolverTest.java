@@ -125,6 +125,14 @@ class ResolverTest {
             "metadata.name?");
   }
 
+  @Test
+  void anOptionalFieldInAnotherCaseIsNotReadAsAbsent() {
+    assertThat(RESOLVER.resolve("<${metadata.description}>", Feed.of(Map.of()))).isEqualTo("<>");
+    assertThatThrownBy(
+            () -> RESOLVER.resolve("${metadata.description}", Feed.of(Map.of("Description", "x"))))
+        .hasMessageContaining("did you mean metadata.Description?");
+  }
+
   private static Resolver chain(int keys, IntFunction<String> link, String last) {
     Map<String, String> values = new HashMap<>(Map.of("k" + keys, last));
     for (int i = 1; i < keys; i++) {

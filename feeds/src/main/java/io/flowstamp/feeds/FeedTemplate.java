@@ -44,7 +44,7 @@ public final class FeedTemplate {
   private final Flow flow;
   private final Resolver resolver;
   private final Plan plan;
-  private final Resolution feedless;
+
   private final Splicer splicer;
   private final String name;
   private final @Nullable KyloArchive archive;
@@ -66,8 +66,7 @@ public final class FeedTemplate {
         settings.resolver(flow.isXml()).translatingCronWith(new Schedules(written, target));
     List<PropertyEntry> registered = archive == null ? List.of() : archive.registered();
     this.plan = resolver.compile(flow.components(), registered, flow::describeAdded);
-    this.feedless = plan.resolve();
-    this.splicer = flow.splicer(feedless);
+    this.splicer = flow.splicer();
     this.name = name;
     this.archive = archive;
     this.shared = shared;
@@ -94,7 +93,8 @@ public final class FeedTemplate {
 
   /** Stamps it without a feed. */
   public StampedFlow stamp() {
-    return new StampedFlow(this, null, name, feedless, splicer.splice(feedless, ""));
+    Resolution resolution = plan.resolve();
+    return new StampedFlow(this, null, name, resolution, splicer.splice(resolution, ""));
   }
 
   /** Stamps it for a feed. What is wrong is in the result's problems; nothing is thrown. */

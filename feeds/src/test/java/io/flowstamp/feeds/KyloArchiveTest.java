@@ -29,7 +29,7 @@ class KyloArchiveTest {
         <entry><key>Table</key><value>stale</value></entry>
         <entry><key>Mode</key><value>old</value></entry>
         <entry><key>Topic</key><value>old</value></entry>
-        <entry><key>Pool</key><value>id-here</value></entry>
+        <entry><key>Password</key></entry><entry><key>Pool</key><value>id-here</value></entry>
       </properties></config></processors></snippet></template>
       """;
   private static final String REGISTRATION =
@@ -39,6 +39,7 @@ class KyloArchiveTest {
         {"processorName": "Fetch", "key": "Mode", "value": "registered"},
         {"processorName": "Fetch", "key": "Topic", "value": null, "propertyDescriptor": {"required": true}},
         {"processorName": "Fetch", "key": "Pool", "value": "id-there", "propertyDescriptor": {"identifiesControllerService": "a.Pool"}},
+        {"processorName": "Fetch", "key": "Password", "value": "{cipher}00ff"},
         {"processorName": "Gone", "key": "Any", "value": "1"}]}
       """;
   private static final String FEED =
@@ -85,7 +86,9 @@ class KyloArchiveTest {
             tuple("@run_schedule", "0 0 12 ? * 2 *"));
     assertThat(flow.problems())
         .extracting(Problem::kind, Problem::severity)
-        .containsExactly(tuple(Kind.REQUIRED_UNSET, Severity.WARNING));
+        .containsExactly(
+            tuple(Kind.REQUIRED_UNSET, Severity.WARNING),
+            tuple(Kind.SECRET_WITHHELD, Severity.NOTE));
     assertThat(template.links()).containsExactly(new SharedLink("out", "in"));
     assertThat(template.sharedFlows().get(0).resolution().orThrow().changes())
         .extracting(Change::after)

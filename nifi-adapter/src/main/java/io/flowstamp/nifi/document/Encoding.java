@@ -10,6 +10,15 @@ import java.util.Arrays;
 
 /** Turns a parser's offsets, which count characters after the byte order mark, into bytes. */
 final class Encoding {
+  private static final byte[] NEEDS_CARE = new byte[256];
+
+  static {
+    for (int b = 0; b < NEEDS_CARE.length; b++) {
+      // A question mark is also what half a surrogate pair is encoded as.
+      NEEDS_CARE[b] = (byte) (b < ' ' || b > '~' || "\"\\&<>?".indexOf(b) >= 0 ? 1 : 0);
+    }
+  }
+
   private final ByteBuffer bytes;
   private final CharsetDecoder decoder;
   private final CharBuffer scratch = CharBuffer.allocate(4096);
@@ -30,6 +39,15 @@ final class Encoding {
         document.length >= mark.length
             && Arrays.equals(document, 0, mark.length, mark, 0, mark.length);
     return marked && mark.length > 1 ? mark.length : 0;
+  }
+
+  /** Whether these bytes of UTF-8 stand for themselves in both JSON and XML. */
+  static boolean isInert(byte[] text) {
+    int care = 0;
+    for (byte b : text) {
+      care |= NEEDS_CARE[b & 0xFF];
+    }
+    return care == 0;
   }
 
   private static boolean isAscii(byte[] document, int from) {

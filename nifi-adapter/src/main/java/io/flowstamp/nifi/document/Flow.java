@@ -10,7 +10,6 @@ import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Limits;
 import io.flowstamp.problem.Problem;
-import io.flowstamp.resolve.Resolution;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -156,9 +155,9 @@ public final class Flow {
         .orElseGet(() -> Descriptor.named(key));
   }
 
-  /** Gets ready to write the resolutions of a plan of its components, given any one of them. */
-  public Splicer splicer(Resolution typical) {
-    return new Splicer(this, outline, typical);
+  /** A writer for the resolutions of one plan of its components. */
+  public Splicer splicer() {
+    return new Splicer(this, outline);
   }
 
   Outline outline() {

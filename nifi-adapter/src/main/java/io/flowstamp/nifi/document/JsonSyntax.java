@@ -14,6 +14,7 @@ import io.flowstamp.tree.Json;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +40,7 @@ final class JsonSyntax implements Syntax {
   /** Parses the members with the wanted names, and passes over the rest. */
   JsonSyntax(String file, byte[] bytes, Set<String> wanted) {
     this.bytes = bytes;
-    this.wanted = wanted;
+    this.wanted = new HashSet<>(wanted);
     try (JsonParser parser = Json.FACTORY.createParser(bytes)) {
       boolean object = parser.nextToken() == JsonToken.START_OBJECT;
       // Jackson counts bytes only in UTF-8, and does not say which other encoding it found.
@@ -92,7 +93,8 @@ final class JsonSyntax implements Syntax {
     for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
       int keyStart = keyed ? offset(parser.currentTokenLocation()) : 0;
       JsonToken token = parser.nextToken();
-      if (map || wanted.contains(key)) {
+      // Descriptors are most of a flow, and each repeats its key as its name.
+      if (map || (wanted.contains(key) && (located || !key.equals("name")))) {
         Node child =
             read(
                 key,
@@ -146,16 +148,6 @@ final class JsonSyntax implements Syntax {
 
   @Override
   public String escape(String text) {
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if (c < ' ' || c == '"' || c == '\\' || Character.isSurrogate(c)) {
-        return escapeAll(text);
-      }
-    }
-    return text;
-  }
-
-  private static String escapeAll(String text) {
     StringBuilder out = new StringBuilder(text.length() + 16);
     JsonStringEncoder.getInstance().quoteAsString(text, out);
     // Half a surrogate pair has no bytes in any encoding.

@@ -36,7 +36,7 @@ final class Node {
 
   void add(Node child) {
     if (children.isEmpty()) {
-      children = new ArrayList<>();
+      children = new ArrayList<>(4);
     }
     children.add(child);
   }

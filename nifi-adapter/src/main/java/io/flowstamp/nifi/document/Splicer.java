@@ -17,20 +17,26 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the resolutions of one plan into its flow. Immutable and thread-safe. */
+/** Writes the resolutions of one plan into its flow. Thread-safe. */
 public final class Splicer {
-  /** Where a property's value goes, and the edit for the value that it has without a feed. */
+  /** Where a property's value goes, and the edit for the value that it had at first. */
   private record Prepared(Slot slot, @Nullable String value, Edit edit) {}
 
   private final Flow flow;
   private final Outline outline;
   private final Syntax syntax;
-  private final IdentityHashMap<Property, Prepared> prepared = new IdentityHashMap<>();
+  // Made from the first resolution, as later ones mostly change the same properties. Never altered.
+  private volatile @Nullable IdentityHashMap<Property, Prepared> usual;
 
-  Splicer(Flow flow, Outline outline, Resolution typical) {
+  Splicer(Flow flow, Outline outline) {
     this.flow = flow;
     this.outline = outline;
     this.syntax = outline.syntax;
+  }
+
+  private IdentityHashMap<Property, Prepared> prepare(Resolution typical) {
+    IdentityHashMap<Property, Prepared> prepared =
+        new IdentityHashMap<>(typical.outcomes().size() * 2);
     for (Change change : typical.outcomes()) {
       Entry entry = change.setting() == null ? entry(change) : null;
       if (entry != null) {
@@ -45,6 +51,8 @@ public final class Splicer {
         prepared.put(change.property(), ready);
       }
     }
+    usual = prepared.isEmpty() ? null : prepared;
+    return prepared;
   }
 
   /**
@@ -53,6 +61,8 @@ public final class Splicer {
    * @param owner names the parameter contexts that become the feed's own; empty without a feed
    */
   public Document splice(Resolution resolution, String owner) {
+    IdentityHashMap<Property, Prepared> prepared = usual;
+    prepared = prepared == null ? prepare(resolution) : prepared;
     List<Change> changes = resolution.changes();
     Edits edits = new Edits(syntax, changes.size());
     List<Problem> problems = new ArrayList<>(0);
@@ -61,7 +71,7 @@ public final class Splicer {
       Change change = changes.get(i);
       contexts |= !change.deferred().isEmpty() || change.component().role() == Role.PARAMETERS;
       try {
-        write(change, edits);
+        write(change, prepared.get(change.property()), edits);
       } catch (FlowstampException e) {
         e.problems().forEach(problem -> problems.add(problem.within(change.place())));
       }
@@ -76,9 +86,8 @@ public final class Splicer {
     "ReferenceEquality",
     "StringEquality"
   }) // A settled value is the very same string.
-  private void write(Change change, Edits edits) {
+  private void write(Change change, @Nullable Prepared ready, Edits edits) {
     String value = change.after();
-    Prepared ready = prepared.get(change.property());
     if (ready != null) {
       edits.add(value == ready.value() ? ready.edit() : syntax.fill(ready.slot(), value));
       return;

@@ -2,6 +2,7 @@ package io.flowstamp.nifi.document;
 
 import io.flowstamp.flow.Setting;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -72,11 +73,14 @@ interface Syntax {
     if (value == null) {
       return slot.unset();
     }
-    String text = escape(value);
-    return edit(
-        slot.start(),
-        slot.end(),
-        slot.before().isEmpty() ? text : slot.before() + text + slot.after());
+    // Most values need no escape, and bytes are quicker to look through than characters.
+    byte[] plain =
+        slot.before().isEmpty() && charset().equals(StandardCharsets.UTF_8)
+            ? value.getBytes(StandardCharsets.UTF_8)
+            : null;
+    return plain != null && Encoding.isInert(plain)
+        ? new Edit(slot.start(), slot.end(), plain)
+        : edit(slot.start(), slot.end(), slot.before() + escape(value) + slot.after());
   }
 
   default String text(int start, int end) {

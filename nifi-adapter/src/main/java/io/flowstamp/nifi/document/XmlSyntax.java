@@ -8,6 +8,7 @@ import java.io.InputStreamReader;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetEncoder;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -26,7 +27,7 @@ final class XmlSyntax implements Syntax {
   /** Parses the elements with the wanted names, and passes over the rest. */
   XmlSyntax(String file, byte[] bytes, Set<String> wanted) {
     this.bytes = bytes;
-    this.wanted = wanted;
+    this.wanted = new HashSet<>(wanted);
     try {
       XMLStreamReader2 prolog = Xml.reader(new ByteArrayInputStream(bytes));
       charset = Charset.forName(prolog.getEncoding());
@@ -130,19 +131,9 @@ final class XmlSyntax implements Syntax {
         : new Slot(value.innerStart, value.innerEnd, "", "", unset);
   }
 
+  // Commons Text would drop a control character silently, and leave a carriage return to be lost.
   @Override
   public String escape(String text) {
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if (c < ' ' || c > '~' || c == '&' || c == '<' || c == '>') {
-        return escapeAll(text);
-      }
-    }
-    return text;
-  }
-
-  // Commons Text would drop a control character silently, and leave a carriage return to be lost.
-  private String escapeAll(String text) {
     CharsetEncoder encoder = charset.name().startsWith("UTF-") ? null : charset.newEncoder();
     StringBuilder out = new StringBuilder(text.length() + 16);
     for (int i = 0; i < text.length(); i += Character.charCount(text.codePointAt(i))) {

@@ -73,8 +73,7 @@ class FlowTest {
     Flow flow = Flow.parse("flow", bytes, Descriptors.none());
     Plan plan =
         Resolver.of(Config.of(config)).with(Option.DEFER_TO_PARAMETERS).compile(flow.components());
-    return flow.splicer(plan.resolve())
-        .splice(plan.resolve(Feed.of(Map.of("x", x))).orThrow(), "web.users");
+    return flow.splicer().splice(plan.resolve(Feed.of(Map.of("x", x))).orThrow(), "web.users");
   }
 
   @ParameterizedTest
