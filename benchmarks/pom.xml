@@ -13,6 +13,8 @@
 
   <properties>
     <jmh.version>1.37</jmh.version>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
     <maven.install.skip>true</maven.install.skip>
   </properties>
 
