@@ -22,7 +22,7 @@ final class Budget {
   Change spend(Change change) {
     String value = change.after();
     spent += value == null ? 0 : value.length();
-    if (!change.reason().isPlain()) {
+    if (!change.isPlain()) {
       for (Deferred deferred : change.deferred()) {
         spent += deferred.value() == null ? 0 : deferred.value().length();
       }

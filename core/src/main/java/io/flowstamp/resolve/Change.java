@@ -25,18 +25,36 @@ public final class Change {
       List<Problem> problems,
       boolean secret,
       boolean withheld,
-      boolean feedSpecific) {
-    boolean isPlain() {
-      return problems.isEmpty() && deferred.isEmpty();
-    }
-  }
+      boolean feedSpecific) {}
 
   private final Reason reason;
   private final @Nullable String after;
 
+  // Asked of every value of every feed, so they are kept at hand.
+  private final Property property;
+  private final boolean effective;
+  private final boolean plain;
+
   Change(Reason reason, @Nullable String after) {
     this.reason = reason;
     this.after = after;
+    this.property = reason.site().property();
+    this.effective = !Objects.equals(property.value(), after);
+    this.plain = reason.problems().isEmpty() && reason.deferred().isEmpty();
+  }
+
+  /** Another value for the same reasons. */
+  Change(Change like, String after) {
+    this.reason = like.reason;
+    this.after = after;
+    this.property = like.property;
+    this.effective = !after.equals(property.value());
+    this.plain = like.plain;
+  }
+
+  /** Whether it has no problems and defers nothing. */
+  boolean isPlain() {
+    return plain;
   }
 
   Reason reason() {
@@ -50,7 +68,7 @@ public final class Change {
 
   /** The property as the template has it; a setting appears as one named like {@code @enabled}. */
   public Property property() {
-    return reason.site().property();
+    return property;
   }
 
   /** The property's key. */
@@ -95,7 +113,7 @@ public final class Change {
 
   /** Whether the value differs from the template's. */
   public boolean isEffective() {
-    return !Objects.equals(property().value(), after);
+    return effective;
   }
 
   /** Whether the value is a secret, or would have been. */
@@ -130,12 +148,12 @@ public final class Change {
 
   /** The keys that the value leaves for run time. */
   public List<Deferred> deferred() {
-    return reason.deferred();
+    return plain ? List.of() : reason.deferred();
   }
 
   /** What is wrong with the value. With an error among them, the template's value stays. */
   public List<Problem> problems() {
-    return reason.problems();
+    return plain ? List.of() : reason.problems();
   }
 
   /** The group path, component and property. */

@@ -105,7 +105,7 @@ final class Lookup {
   }
 
   static boolean hasPrefix(String name) {
-    return name.startsWith(CONFIG) || name.startsWith(Feed.PREFIX);
+    return name.startsWith(Feed.PREFIX) || name.startsWith(CONFIG);
   }
 
   Found append(String name, boolean environment, Evaluation evaluation, Text out) {

@@ -48,11 +48,11 @@ public final class Plan {
     this.config = config;
     this.layout = layout;
     this.rules = new Rules(config.entries());
-    Sites gathered = new Sites(layout);
+    Sites gathered = new Sites(layout, config);
     for (int i = 0; i < layout.components.size(); i++) {
       sites.addAll(gathered.of(i, rules.picking(layout.selectors(i)), Map.of()));
     }
-    this.ruleProblems = gathered.problems(config);
+    this.ruleProblems = gathered.problems();
     this.problems = general(ruleProblems);
     this.settled = new Change[sites.size()];
     Map<String, Integer> fieldIndexes = new LinkedHashMap<>();

@@ -33,12 +33,14 @@ final class Sites {
   private record Miss(Pick pick, List<Component> components) {}
 
   private final Layout layout;
+  private final Config config;
   private final Set<Entry> matched = new HashSet<>();
   private final Map<Entry, Miss> missed = new LinkedHashMap<>();
   private final Map<Entry, Problem> ties = new LinkedHashMap<>();
 
-  Sites(Layout layout) {
+  Sites(Layout layout, Config config) {
     this.layout = layout;
+    this.config = config;
   }
 
   /** The sites of one component; {@code steered} holds the feed's offers by property or setting. */
@@ -130,9 +132,11 @@ final class Sites {
     Component component = layout.components.get(index);
     boolean readsParameters =
         component.role() != Role.VARIABLES && component.role() != Role.PARAMETERS;
+    // A name such as csv.token is only taken for a secret's; a parameter is always told to be one.
+    boolean misread = component.role() != Role.PARAMETERS && config.isPublic(property.key());
     Target target =
         new Target(
-            property.descriptor(),
+            misread ? property.descriptor().withSensitive(false) : property.descriptor(),
             component.group(),
             readsParameters,
             layout.attributesSeenBy(component));
@@ -186,7 +190,7 @@ final class Sites {
   }
 
   /** What is wrong with the rules seen so far, by the key of the rule. */
-  Map<String, Problem> problems(Config config) {
+  Map<String, Problem> problems() {
     Map<String, Problem> problems = new LinkedHashMap<>();
     ties.forEach((rule, problem) -> problems.put(rule.key(), problem));
     missed.keySet().removeIf(rule -> matched.contains(rule) || rule.rawValue().isEmpty());

@@ -26,12 +26,12 @@ final class Stencil {
     }
   }
 
-  private final Change.Reason reason;
+  private final Change drafted;
   private final String[] around;
   private final int[] fields;
 
-  private Stencil(Change.Reason reason, String[] around, int[] fields) {
-    this.reason = reason;
+  private Stencil(Change drafted, String[] around, int[] fields) {
+    this.drafted = drafted;
     this.around = around;
     this.fields = fields;
   }
@@ -60,7 +60,7 @@ final class Stencil {
       return null;
     }
     if (fields.length == 1) {
-      return new Change(reason, concat(around[0], first, around[1]));
+      return new Change(drafted, concat(around[0], first, around[1]));
     }
     String[] parts = new String[2 * fields.length + 1];
     for (int i = 0; i < fields.length; i++) {
@@ -72,7 +72,7 @@ final class Stencil {
       parts[2 * i + 1] = value;
     }
     parts[parts.length - 1] = around[fields.length];
-    return new Change(reason, String.join("", parts));
+    return new Change(drafted, String.join("", parts));
   }
 
   private static String concat(String before, String value, String after) {
@@ -124,7 +124,7 @@ final class Stencil {
       }
       int[] fields = new int[holes.size()];
       Arrays.setAll(fields, i -> fieldIndex.applyAsInt(holes.get(i)));
-      return new Stencil(drafted.reason(), around, fields);
+      return new Stencil(drafted, around, fields);
     }
   }
 }

@@ -31,6 +31,9 @@ final class Tailoring {
   private final Budget budget;
   private List<Problem> problems;
 
+  /** Whether the feed changes what counts as a secret. */
+  private boolean redoAll;
+
   Tailoring(Plan plan, Feed feed) {
     this.plan = plan;
     this.feed = feed;
@@ -49,14 +52,12 @@ final class Tailoring {
       if (readers != null) {
         touched.or(readers);
       }
-      if (entry.key().startsWith("flowstamp.")) {
-        touched.set(0, plan.sites.size());
-      }
+      redoAll |= entry.key().startsWith("flowstamp.");
       rules |= Config.isRule(entry.key());
       prefixed &= entry.key().startsWith(Lookup.CONFIG);
     }
     Change[] changes = plan.fill(config, feed, touched, budget);
-    if (rules || feed.steersProcessors()) {
+    if (rules || redoAll || feed.steersProcessors()) {
       changes = rematch(changes);
     }
     if (!prefixed) {
@@ -69,12 +70,12 @@ final class Tailoring {
     Layout layout = plan.layout;
     Rules rules = new Rules(own);
     Steering steering = new Steering(layout, feed);
-    Sites gathered = new Sites(layout);
+    Sites gathered = new Sites(layout, config);
     List<Change> merged = new ArrayList<>(changes.length + 8);
     int site = 0;
     for (int component = 0; component < layout.components.size(); component++) {
       List<Pick> picks = rules.isEmpty() ? List.of() : rules.picking(layout.selectors(component));
-      boolean anew = !picks.isEmpty() || steering.offers.containsKey(component);
+      boolean anew = redoAll || !picks.isEmpty() || steering.offers.containsKey(component);
       for (; site < changes.length && plan.sites.get(site).index() == component; site++) {
         merged.add(anew ? null : changes[site]);
       }
@@ -90,7 +91,7 @@ final class Tailoring {
     }
     if (!rules.isEmpty()) {
       Map<String, Problem> ofRules = new LinkedHashMap<>(plan.ruleProblems);
-      Map<String, Problem> redone = gathered.problems(config);
+      Map<String, Problem> redone = gathered.problems();
       own.forEach(entry -> ofRules.compute(entry.key(), (key, old) -> redone.get(key)));
       problems = plan.general(ofRules);
     }

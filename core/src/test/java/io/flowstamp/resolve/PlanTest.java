@@ -268,6 +268,22 @@ class PlanTest {
   }
 
   @Test
+  void aPropertyThatOnlyReadsAsASecretMayBeDeclaredNone() {
+    Component flow = setter("a", Map.of("csv.token", "${metadata.x}"));
+
+    assertThat(resolve(Map.of(), Map.of("x", "|"), flow).changes().get(0).isSecret()).isTrue();
+    assertThat(
+            resolve(
+                    Map.of(),
+                    Map.of("x", "|", "config", Map.of("flowstamp.not-secrets", "csv.token")),
+                    flow)
+                .changes()
+                .get(0)
+                .isSecret())
+        .isFalse();
+  }
+
+  @Test
   void allValuesTogetherHaveALimit() {
     Map<String, String> values = new HashMap<>();
     "abcdefgh".chars().forEach(key -> values.put("k" + key, "${metadata.big}"));

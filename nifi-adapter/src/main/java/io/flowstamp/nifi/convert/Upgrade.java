@@ -50,7 +50,9 @@ final class Upgrade {
   }
 
   private void group(ObjectNode group, String path, Scope outer) {
-    Scope scope = contexts.bind(group, path, outer);
+    // NiFi 1 has variables, and there one of a group above would beat the parameter.
+    Scope scope =
+        target.nifiMajorVersion().orElse(2) < 2 ? outer : contexts.bind(group, path, outer);
     for (String list : List.of("processors", "controllerServices")) {
       for (ObjectNode component : objects(group, list)) {
         String place = Extensions.place(path, component);

@@ -16,6 +16,7 @@ final class Edits {
   private final Map<Node, List<String>> appended = new LinkedHashMap<>();
   private final Map<Child, List<String>> created = new LinkedHashMap<>();
   private boolean ordered = true;
+  private int reached;
 
   Edits(Syntax syntax, int expected) {
     this.syntax = syntax;
@@ -23,7 +24,8 @@ final class Edits {
   }
 
   void add(Edit edit) {
-    ordered &= edits.isEmpty() || edits.get(edits.size() - 1).end <= edit.start;
+    ordered &= reached <= edit.start;
+    reached = edit.end;
     edits.add(edit);
   }
 

@@ -31,15 +31,13 @@ final class FeedContexts {
   private final Edits edits;
   private final List<Problem> problems;
   private final Map<String, String> renamed = new HashMap<>();
-  private final Set<String> taken;
+  private final Set<String> taken = new HashSet<>();
 
   FeedContexts(Outline outline, JsonSyntax json, Edits edits, List<Problem> problems) {
     this.outline = outline;
     this.json = json;
     this.edits = edits;
     this.problems = problems;
-    this.taken = new HashSet<>(outline.contexts.keySet());
-    outline.groups.forEach(group -> taken.add(original(group)));
   }
 
   void write(List<Change> changes, String owner, String flowName) {
@@ -58,6 +56,11 @@ final class FeedContexts {
         }
       }
     }
+    if (specific.isEmpty() && deferring.isEmpty()) {
+      return;
+    }
+    taken.addAll(outline.contexts.keySet());
+    outline.groups.forEach(group -> taken.add(original(group)));
     rename(specific, owner);
     String name = owner.isEmpty() ? flowName : owner;
     Map<String, String> added = new LinkedHashMap<>();
@@ -124,9 +127,6 @@ final class FeedContexts {
   }
 
   private void rename(Set<String> specific, String owner) {
-    if (specific.isEmpty()) {
-      return;
-    }
     for (String context : outline.contexts.keySet()) {
       if (!Collections.disjoint(outline.lineage(context), specific)) {
         renamed.put(context, unique(owner + " - " + context));

@@ -19,14 +19,27 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the resolutions of one plan into its flow. Thread-safe. */
 public final class Splicer {
-  /** Where a property's value goes, and the edit for the value that it had at first. */
-  private record Prepared(Slot slot, @Nullable String value, Edit edit) {}
+  /** Where a property's value goes, and the edit for the change that it had at first. */
+  private record Prepared(Change first, Property property, Slot slot, @Nullable Edit edit) {}
+
+  /** Later resolutions mostly change the same properties as the first, in the same order. */
+  private static final class Usual {
+    Prepared[] inOrder = {};
+    final IdentityHashMap<Property, Prepared> byProperty = new IdentityHashMap<>();
+
+    @SuppressWarnings("ReferenceEquality") // Equal properties of two components lie in two places.
+    @Nullable Prepared find(Change change, int position) {
+      Prepared guess = position < inOrder.length ? inOrder[position] : null;
+      return guess != null && guess.property() == change.property()
+          ? guess
+          : byProperty.get(change.property());
+    }
+  }
 
   private final Flow flow;
   private final Outline outline;
   private final Syntax syntax;
-  // Made from the first resolution, as later ones mostly change the same properties. Never altered.
-  private volatile @Nullable IdentityHashMap<Property, Prepared> usual;
+  private volatile @Nullable Usual usual;
 
   Splicer(Flow flow, Outline outline) {
     this.flow = flow;
@@ -34,25 +47,28 @@ public final class Splicer {
     this.syntax = outline.syntax;
   }
 
-  private IdentityHashMap<Property, Prepared> prepare(Resolution typical) {
-    IdentityHashMap<Property, Prepared> prepared =
-        new IdentityHashMap<>(typical.outcomes().size() * 2);
-    for (Change change : typical.outcomes()) {
+  private Usual prepare(List<Change> changes) {
+    Usual found = new Usual();
+    found.inOrder = new Prepared[changes.size()];
+    for (int i = 0; i < changes.size(); i++) {
+      Change change = changes.get(i);
       Entry entry = change.setting() == null ? entry(change) : null;
       if (entry != null) {
         Slot slot = syntax.slot(entry);
-        Prepared ready;
-        try {
-          ready = new Prepared(slot, change.after(), syntax.fill(slot, change.after()));
-        } catch (FlowstampException unwritable) {
-          // Reported for each feed that does get this value.
-          ready = new Prepared(slot, null, slot.unset());
-        }
-        prepared.put(change.property(), ready);
+        found.inOrder[i] =
+            new Prepared(change, change.property(), slot, editIfWritable(slot, change));
+        found.byProperty.put(change.property(), found.inOrder[i]);
       }
     }
-    usual = prepared.isEmpty() ? null : prepared;
-    return prepared;
+    return found;
+  }
+
+  private @Nullable Edit editIfWritable(Slot slot, Change change) {
+    try {
+      return syntax.fill(slot, change.after());
+    } catch (FlowstampException reportedWhenWritten) {
+      return null;
+    }
   }
 
   /**
@@ -61,17 +77,28 @@ public final class Splicer {
    * @param owner names the parameter contexts that become the feed's own; empty without a feed
    */
   public Document splice(Resolution resolution, String owner) {
-    IdentityHashMap<Property, Prepared> prepared = usual;
-    prepared = prepared == null ? prepare(resolution) : prepared;
     List<Change> changes = resolution.changes();
+    Usual known = usual;
+    if (known == null) {
+      known = prepare(changes);
+      usual = resolution.failed() ? null : known;
+    }
     Edits edits = new Edits(syntax, changes.size());
     List<Problem> problems = new ArrayList<>(0);
-    boolean contexts = false;
+    boolean contexts = !outline.contexts.isEmpty();
     for (int i = 0; i < changes.size(); i++) {
       Change change = changes.get(i);
-      contexts |= !change.deferred().isEmpty() || change.component().role() == Role.PARAMETERS;
+      Prepared ready = known.find(change, i);
+      contexts |= !change.deferred().isEmpty();
       try {
-        write(change, prepared.get(change.property()), edits);
+        if (ready == null) {
+          write(change, edits);
+        } else {
+          edits.add(
+              change == ready.first() && ready.edit() != null
+                  ? ready.edit()
+                  : syntax.fill(ready.slot(), change.after()));
+        }
       } catch (FlowstampException e) {
         e.problems().forEach(problem -> problems.add(problem.within(change.place())));
       }
@@ -82,16 +109,8 @@ public final class Splicer {
     return new Document(flow, syntax.bytes(), edits.finish(), problems);
   }
 
-  @SuppressWarnings({
-    "ReferenceEquality",
-    "StringEquality"
-  }) // A settled value is the very same string.
-  private void write(Change change, @Nullable Prepared ready, Edits edits) {
+  private void write(Change change, Edits edits) {
     String value = change.after();
-    if (ready != null) {
-      edits.add(value == ready.value() ? ready.edit() : syntax.fill(ready.slot(), value));
-      return;
-    }
     Setting setting = change.setting();
     Entry entry = setting == null ? entry(change) : null;
     if (entry != null) {
@@ -99,7 +118,7 @@ public final class Splicer {
     } else if (value != null && setting != null) {
       set(change.component(), setting, value, edits);
     } else if (value != null) {
-      add(node(change.component()).within("config"), change.property().descriptor(), value, edits);
+      add(node(change.component()).within("config"), change, value, edits);
     }
   }
 
@@ -115,13 +134,17 @@ public final class Splicer {
     }
   }
 
-  private void add(Node config, Descriptor property, String value, Edits edits) {
+  private void add(Node config, Change change, String value, Edits edits) {
+    Descriptor property = change.property().descriptor();
     String key = property.name();
     edits.append(config, "properties", syntax.entry(key, value));
     // NiFi learns only from a descriptor that a dynamic property is a secret, or that an id is a
     // service's.
     boolean needsDescriptor =
-        property.serviceReference() || (property.dynamic() && property.sensitive());
+        property.serviceReference()
+            || (property.dynamic()
+                && property.sensitive()
+                && (change.isSecret() || value.startsWith("#{")));
     if (needsDescriptor
         && syntax instanceof JsonSyntax
         && config.get("propertyDescriptors").get(key).isAbsent()) {
