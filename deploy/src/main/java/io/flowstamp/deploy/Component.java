@@ -141,7 +141,8 @@ record Component(
   }
 
   boolean isUndescribed(String property) {
-    return descriptor(property).isEmpty() && !json.path("propertyDescriptors").has(property);
+    return descriptor(property).isEmpty()
+        && !json.path("propertyDescriptors").path(property).has("sensitive");
   }
 
   private boolean flag(String property, String name) {

@@ -10,12 +10,10 @@ import io.flowstamp.feeds.StampedFlow;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
-import io.flowstamp.problem.Severity;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -63,6 +61,7 @@ final class Deployment {
     outdated = secretsDue || !intact.orElseThrow().given().equals(mark.given());
     if (outdated) {
       problems.addAll(site.catalog.assignBundles(given));
+      problems.addAll(Fitting.exposedSecrets(given));
     }
     flow = outdated && live.isPresent() ? Fitting.reidentify(given, live.get()) : given;
     replacement = new Replacement(site, flow, secretsDue);
@@ -250,18 +249,6 @@ final class Deployment {
   }
 
   private void finish(Group group, Definition result) {
-    for (Component now : flow.extensions()) {
-      Map<String, String> shown =
-          result.counterpart(now).map(Component::properties).orElse(Map.of());
-      for (Map.Entry<String, String> secret : shown.entrySet()) {
-        if (now.resolvedSecrets().contains(secret)) {
-          String message = "NiFi does not treat this property as sensitive, and shows its value";
-          problems.add(
-              Problem.of(Kind.SECRET_LEAK, now.label() + " / " + secret.getKey(), message)
-                  .as(Severity.WARNING));
-        }
-      }
-    }
     write(
         group, result, new Mark(mark.given(), mark.secrets(), Settings.digest(result), List.of()));
   }

@@ -115,6 +115,25 @@ final class Fitting {
             });
   }
 
+  /** The resolved secrets that would land in a dynamic property which this server shows. */
+  static List<Problem> exposedSecrets(Definition flow) {
+    List<Problem> problems = new ArrayList<>();
+    for (Component component : flow.extensions()) {
+      for (Map.Entry<String, String> property : component.properties().entrySet()) {
+        if (component.type().isPresent()
+            && component.resolvedSecrets().contains(property)
+            && !component.hides(property.getKey(), property.getValue())) {
+          String message =
+              "the value is a secret, and the server does not say that it would hide this property;"
+                  + " if it is no secret, list the property's name and the keys that it reads in flowstamp.not-secrets";
+          problems.add(
+              Problem.of(Kind.SECRET_LEAK, component.label() + " / " + property.getKey(), message));
+        }
+      }
+    }
+    return problems;
+  }
+
   /** Gives each reference to an outside service the id of the one with that name. */
   static List<Problem> bindServices(Definition flow, List<String> path, Site site) {
     Set<String> inside =

@@ -130,16 +130,14 @@ class SecretsIT {
   void aSecretInADynamicPropertyIsSensitiveWhereTheServerOffersThat(Nifi nifi) throws IOException {
     try (Project project = new Project(nifi, dir)) {
       project.config.put("config.web.token", "s3cret");
-      String seen =
-          project
-              .template(calling(nifi, "a", "x", Map.of("X-Token", "${config.web.token}")))
-              .start(CREATED);
+      project.template(calling(nifi, "a", "x", Map.of("X-Token", "${config.web.token}")));
       if (nifi.version() == NifiVersion.V1) {
-        assertThat(seen).contains("warning", "X-Token", "shows its value").doesNotContain("s3cret");
+        assertThat(project.refused()).contains("secret-leak", "X-Token").doesNotContain("s3cret");
       } else {
+        project.start(CREATED);
         assertThat(project.property("call", "X-Token")).isEqualTo("********");
+        project.settled();
       }
-      project.settled();
     }
   }
 

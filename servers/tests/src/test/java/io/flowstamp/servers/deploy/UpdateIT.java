@@ -177,12 +177,7 @@ class UpdateIT {
     try (Project project = new Project(Nifi.of(NifiVersion.V1), dir, above)) {
       for (String word : List.of("one", "two")) {
         Sketch flow = generating("${word}");
-        // A flow that is known to be of NiFi 1 would have its variables turned into parameters.
-        flow.json()
-            .withObject("/flowContents/processors/0/bundle")
-            .put("group", "own")
-            .put("artifact", "own")
-            .put("version", "x");
+        flow.json().withObject("/flowContents/processors/0/bundle").put("version", "1.18.0");
         flow.json().withObject("/flowContents/variables").put("word", word);
         project.template(flow).start(word.equals("one") ? CREATED : UPDATED);
         eventually(() -> assertThat(project.done(1)).contains(word));
