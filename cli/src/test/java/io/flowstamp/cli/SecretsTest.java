@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Plants a marker as each kind of secret, and looks for it in everything that Flowstamp says. */
@@ -42,31 +43,50 @@ class SecretsTest extends Project {
           "${config.${X}}",
           "${X}${config.no}");
 
+  private static final String CONFIG =
+      """
+      config.db.password=hadoop
+      config.api-key=hadoop
+      config.listed=hadoop
+      flowstamp.secrets=config.listed
+      config.encrypted={cipher}000102030405060708090a0b0c0d0e0f4258608fd76ecccc0fa15415f07dcb37
+      config.built=x${config.db.password}
+      config.env=${DB_TOKEN}
+      nifi.t.+Ruled\\ Password=hadoop
+      nifi.t.pin=hadoop
+      nifi.t.pasword=hadoop
+      nifi.all_processors.pin=hadoop
+      """;
+  private static final String BROKEN =
+      """
+      config.db.password=a${hadoop}b
+      config.api-key=hadoop\\d
+      config.listed=hadoop${config.listed}
+      nifi.t.pin=x${hadoop}
+      nifi.t[a b].pin=hadoop
+      nifi.t.pin2=${config.built}${hadoop:nope()}
+      """;
+  private static final List<String> CALLS =
+      List.of(
+          "resolve",
+          "resolve --lenient",
+          "resolve --runtime-file=VARS",
+          "resolve -p broken",
+          "explain",
+          "explain -p broken",
+          "explain --format=json",
+          "explain --format=html",
+          "explain --format=html -p broken",
+          "explain --against=prod",
+          "explain --against=broken --format=json",
+          "check -p prod -p broken",
+          "check --format=json");
+
   @Test
   void noOutputHoldsTheMarker() throws IOException {
-    Path config =
-        file(
-            "app.properties",
-            "config.db.password=hadoop",
-            "config.api-key=hadoop",
-            "config.listed=hadoop",
-            "flowstamp.secrets=config.listed",
-            "config.encrypted={cipher}000102030405060708090a0b0c0d0e0f4258608fd76ecccc0fa15415f07dcb37",
-            "config.built=x${config.db.password}",
-            "config.env=${DB_TOKEN}",
-            "nifi.t.+Ruled\\ Password=hadoop",
-            "nifi.t.pin=hadoop",
-            "nifi.t.pasword=hadoop",
-            "nifi.all_processors.pin=hadoop");
+    Path config = file("app.properties", CONFIG);
     file("app-prod.properties", "config.db.password=hadoop2", "nifi.t.pin=hadoop2");
-    file(
-        "app-broken.properties",
-        "config.db.password=a${hadoop}b",
-        "config.api-key=hadoop\\d",
-        "config.listed=hadoop${config.listed}",
-        "nifi.t.pin=x${hadoop}",
-        "nifi.t[a b].pin=hadoop",
-        "nifi.t.pin2=${config.built}${hadoop:nope()}");
+    file("app-broken.properties", BROKEN);
     Path feed =
         file(
             "feed.yaml",
@@ -80,38 +100,12 @@ class SecretsTest extends Project {
             flowOf("safe.json", "Password", USES.subList(0, 3)),
             flowOf("failing.json", "Password", USES),
             flowOf("leaking.json", "Plain", USES))) {
-      for (String call :
-          List.of(
-              "resolve",
-              "resolve --lenient",
-              "resolve --runtime-file=" + dir.resolve("vars"),
-              "resolve -p broken",
-              "explain",
-              "explain -p broken",
-              "explain --format=json",
-              "explain --format=html",
-              "explain --format=html -p broken",
-              "explain --against=prod",
-              "explain --against=broken --format=json",
-              "check -p prod -p broken",
-              "check --format=json")) {
-        said.add(
-            Run.with(ENVIRONMENT, false, List.of(call.split(" ")), flow, "-c", config, "-f", feed)
-                .toString());
+      for (String call : CALLS) {
+        List<String> words =
+            Stream.of(call.split(" ")).map(word -> word.replace("VARS", dir + "/vars")).toList();
+        said.add(Run.with(ENVIRONMENT, false, words, flow, "-c", config, "-f", feed).toString());
       }
-      Config loaded = Config.builder().file(config).environment(ENVIRONMENT::get).build();
-      StampedFlow stamped =
-          FeedTemplate.builder(loaded).withSecrets(true).compile(flow).stamp(FeedList.single(feed));
-      said.add(
-          List.of(
-                  loaded,
-                  loaded.entries(),
-                  stamped,
-                  stamped.feed(),
-                  stamped.problems(),
-                  stamped.resolution().outcomes(),
-                  stamped.template().components())
-              + String.valueOf(catchThrowable(stamped::bytes)));
+      said.add(asTheLibraryPrintsIt(config, flow, feed));
     }
     for (String secret : SECRETS) {
       USES.forEach(
@@ -151,6 +145,21 @@ class SecretsTest extends Project {
                 .path("0 config.encrypted Password")
                 .asText())
         .isEqualTo(MARKER);
+  }
+
+  private static String asTheLibraryPrintsIt(Path file, Path flow, Path feed) {
+    Config config = Config.builder().file(file).environment(ENVIRONMENT::get).build();
+    StampedFlow stamped =
+        FeedTemplate.builder(config).withSecrets(true).compile(flow).stamp(FeedList.single(feed));
+    return List.of(
+            config,
+            config.entries(),
+            stamped,
+            stamped.feed(),
+            stamped.problems(),
+            stamped.resolution().outcomes(),
+            stamped.template().components())
+        + String.valueOf(catchThrowable(stamped::bytes));
   }
 
   private Path flowOf(String name, String suffix, List<String> uses) {

@@ -116,11 +116,6 @@ public record Component(
     return properties.stream().filter(p -> p.key().equals(key)).findFirst();
   }
 
-  /** This component with other properties. */
-  public Component withProperties(List<Property> others) {
-    return new Component(role, id, type, name, group, others, settings, origin);
-  }
-
   /** Its place as reports give it, such as {@code Ingest / PutFile "Archive"}. */
   @Override
   public String toString() {

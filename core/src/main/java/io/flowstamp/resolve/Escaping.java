@@ -64,8 +64,13 @@ final class Escaping {
     if (!hazards.isEmpty() && target.expressions() == Expressions.UNKNOWN) {
       throw unknownSupport(target);
     }
-    if (text.isUnclosed() && !hazards.isEmpty()) {
-      throw unwritable("the template leaves a ${ open, after which NiFi sees no escape; close it");
+    boolean closes =
+        target.expressions() == Expressions.EVALUATED
+            && text.isUnclosed()
+            && data.stream().anyMatch(i -> value.charAt(i) == '}');
+    if (closes || (text.isUnclosed() && !hazards.isEmpty())) {
+      throw unwritable(
+          "the template leaves a ${ open, which would change how NiFi reads the text after it; close it");
     }
     StringBuilder out = new StringBuilder(value.length() + 16);
     for (int i = 0; i < value.length() && out.length() <= Limits.VALUE_CHARS; ) {

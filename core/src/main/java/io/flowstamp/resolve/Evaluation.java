@@ -94,7 +94,7 @@ final class Evaluation {
       Dialect dialect,
       boolean data,
       Text out) {
-    TypedText typed = data && dialect != Dialect.UNTRUSTED ? new TypedText(out) : null;
+    TypedText typed = data && dialect != Dialect.UNTRUSTED ? new TypedText(this, out) : null;
     int at = from;
     for (int i = 0; i <= placeholders.size(); i++) {
       Placeholder p = i < placeholders.size() ? placeholders.get(i) : null;
@@ -117,15 +117,14 @@ final class Evaluation {
   }
 
   void placeholder(String source, Placeholder p, Dialect dialect, Text out) {
-    Use use = new Use(source, p, dialect, null);
+    // What $nifi{…} holds is template text, whoever wrote it.
+    Use use = new Use(source, p, p.dollars() == 0 ? Dialect.TEMPLATE : dialect, null);
     String name = p.name();
     if (p.form() == Form.UNCLOSED) {
       unclosed(use, out);
     } else if (dialect == Dialect.UNTRUSTED && !readsOnlyAField(p)) {
       report(Kind.UNTRUSTED_FEED, "this feed may use only plain ${metadata.…} placeholders", use);
-    } else if (p.form() == Form.NIFI) {
-      new NifiWriter(this, new Use(source, p, Dialect.TEMPLATE, null)).call(out);
-    } else if (p.form() == Form.EXPRESSION || (p.quotedName() && p.dollars() == 1)) {
+    } else if (p.form() == Form.EXPRESSION || (p.quotedName() && p.dollars() <= 1)) {
       foreign(use, out);
     } else if (name != null) {
       named(use, name, out);
@@ -177,7 +176,9 @@ final class Evaluation {
       out.append(Part.OWN_EXPRESSION, use.text(p.start(), p.end()));
     } else if (built.isData()) {
       named(use, name, out);
-    } else if (Lookup.hasPrefix(name) && !p.quotedName() && p.dollars() <= 2) {
+    } else if (Lookup.hasPrefix(name)
+        && !p.quotedName()
+        && (p.dollars() == 1 || p.dollars() == 2)) {
       report(
           Kind.MALFORMED_PLACEHOLDER,
           "the name " + name + " is not known until run time, too late to look it up",
@@ -196,7 +197,9 @@ final class Evaluation {
 
   private void named(Use use, String name, Text out) {
     Placeholder p = use.at();
-    if (p.dollars() > 1) {
+    if (p.dollars() == 0) {
+      foreign(use, out);
+    } else if (p.dollars() > 1) {
       escaped(use, name, out);
     } else if (name.isEmpty() && use.dialect() != Dialect.TEMPLATE) {
       out.data(use.text(p.start(), p.end()));
@@ -239,7 +242,9 @@ final class Evaluation {
   private void foreign(Use use, Text out) {
     Placeholder p = use.at();
     int from = p.dollars() == 1 ? p.start() : p.start() + 1;
-    if (use.dialect() == Dialect.CONFIGURATION && p.dollars() == 1) {
+    if (p.dollars() == 0) {
+      new NifiWriter(this, use).own(out);
+    } else if (use.dialect() == Dialect.CONFIGURATION && p.dollars() == 1) {
       report(
           Kind.MISSING_KEY, "this is no key; to leave an expression for NiFi, write $nifi{…}", use);
     } else if (p.dollars() == 1 && p.nested().isEmpty()) {

@@ -11,25 +11,10 @@ import io.flowstamp.syntax.Placeholder.Form;
 import io.flowstamp.syntax.Placeholder.Quote;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one placeholder as a NiFi expression, with the design-time values in it quoted. */
 final class NifiWriter {
-  // No literal is null, so a missing subject becomes the empty text, and its function one for that.
-  private static final Map<String, String> FOR_MISSING =
-      Map.of(
-          "replaceEmpty",
-          "replaceEmpty",
-          "replaceNull",
-          "replaceEmpty",
-          "isEmpty",
-          "isEmpty",
-          "isNull",
-          "isEmpty",
-          "notNull",
-          "isEmpty():not");
-
   private final Evaluation evaluation;
   private final Lookup lookup;
   private final Use use;
@@ -45,29 +30,7 @@ final class NifiWriter {
     this.at = use.at();
   }
 
-  /** {@code $nifi{…}}. */
-  void call(Text out) {
-    Placeholder first = at.nested().isEmpty() ? null : at.nested().get(0);
-    if (first == null || use.text(at.body(), first.start()).matches("(?s).*[(:'\"].*")) {
-      out.append(Part.EXPRESSION, "${" + body(at.body(), at.end() - 1) + "}");
-      return;
-    }
-    int tail = at.body();
-    for (Placeholder p : at.nested()) {
-      tail = use.text(tail, p.start()).contains(":") ? tail : p.end();
-      if (tail != p.end()) {
-        break;
-      }
-    }
-    int colon = use.source().indexOf(':', tail);
-    tail = colon < 0 || colon >= at.end() ? at.end() - 1 : colon;
-    Text name = new Text();
-    evaluation.range(use.source(), at.nested(), at.body(), tail, use.dialect(), false, name);
-    evaluation.needsFeed(name.toString());
-    out.append(Part.EXPRESSION, "${" + subject(name) + body(tail, at.end() - 1) + "}");
-  }
-
-  /** One of NiFi's own expressions. */
+  /** One of NiFi's own expressions, or the content of {@code $nifi{…}}. */
   void own(Text out) {
     Text built = use.built();
     String inner;
@@ -80,7 +43,9 @@ final class NifiWriter {
     }
     boolean quotedHere =
         built != null && !at.quotedName() && Quoting.endsInQuote(inner, inner.length());
-    out.append(quotedHere ? Part.EXPRESSION : Part.OWN_EXPRESSION, "${" + inner + "}");
+    out.append(
+        quotedHere || at.dollars() == 0 ? Part.EXPRESSION : Part.OWN_EXPRESSION,
+        "${" + inner + "}");
   }
 
   private String subject(Text name) {
@@ -133,11 +98,17 @@ final class NifiWriter {
 
   /** Whether the first function has an answer for a missing subject. */
   boolean toleratesMissing() {
-    return at.form() == Form.FUNCTIONS && FOR_MISSING.containsKey(firstFunction());
+    return at.form() == Form.FUNCTIONS && forMissing() != null;
   }
 
-  private String firstFunction() {
-    return use.text(at.tail() + 1, use.source().indexOf('(', at.tail())).strip();
+  // No literal is null, so a missing subject becomes the empty text, and its function one for that.
+  private @Nullable String forMissing() {
+    return switch (use.text(at.tail() + 1, use.source().indexOf('(', at.tail())).strip()) {
+      case "replaceEmpty", "replaceNull" -> "replaceEmpty";
+      case "isEmpty", "isNull" -> "isEmpty";
+      case "notNull" -> "isEmpty():not";
+      default -> null;
+    };
   }
 
   /** A design-time name with functions: their result if it is known now, else an expression. */
@@ -153,8 +124,7 @@ final class NifiWriter {
     }
     String functions = body(at.tail(), at.end() - 1);
     if (found != Found.VALUE && toleratesMissing()) {
-      functions =
-          ":" + FOR_MISSING.get(firstFunction()) + functions.substring(functions.indexOf('('));
+      functions = ":" + forMissing() + functions.substring(functions.indexOf('('));
     }
     boolean known =
         !evaluation.needsFeed(subject.toString())

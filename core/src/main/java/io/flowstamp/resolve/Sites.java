@@ -132,8 +132,9 @@ final class Sites {
     Component component = layout.components.get(index);
     boolean readsParameters =
         component.role() != Role.VARIABLES && component.role() != Role.PARAMETERS;
-    // A name such as csv.token is only taken for a secret's; a parameter is always told to be one.
-    boolean misread = component.role() != Role.PARAMETERS && config.isPublic(property.key());
+    // A name may only read as a secret's. NiFi shows every variable, and tells of every parameter.
+    boolean misread =
+        component.role() == Role.VARIABLES || (readsParameters && config.isPublic(property.key()));
     Target target =
         new Target(
             misread ? property.descriptor().withSensitive(false) : property.descriptor(),

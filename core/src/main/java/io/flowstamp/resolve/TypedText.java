@@ -9,10 +9,12 @@ import java.util.regex.Pattern;
 final class TypedText {
   private static final Pattern REFERENCE = Pattern.compile("#\\{('?)[A-Za-z0-9 ._-]+\\1}");
 
+  private final Evaluation evaluation;
   private final Text out;
   private int open = -1;
 
-  TypedText(Text out) {
+  TypedText(Evaluation evaluation, Text out) {
+    this.evaluation = evaluation;
     this.out = out;
   }
 
@@ -28,7 +30,8 @@ final class TypedText {
       if (close >= 0 && (sign < 0 || close < sign)) {
         out.data(literal.substring(at, close + 1));
         at = close + 1;
-        if (isReference(out.from(open))) {
+        String typed = out.from(open);
+        if (!evaluation.needsFeed(typed) && isReference(typed)) {
           out.markParameter(open);
         }
         open = -1;

@@ -42,8 +42,11 @@ record Verdict(@Nullable String value, boolean secret, boolean withheld) {
       return unset(site, winner, evaluation);
     }
     requireExpressions(text, raw, site, evaluation);
+    // Naming a parameter or a variable gives nothing away.
     if (descriptor.sensitive()
-        && (secretKey != null || text.isData() || !TypedText.isReference(raw))) {
+        && (secretKey != null
+            || text.isData()
+            || !(TypedText.isReference(raw) || raw.matches("\\$\\{[\\w.-]+}")))) {
       return secret(text, site, evaluation);
     }
     String named = text.isData() ? Constraints.apply(raw, site, evaluation) : raw;
@@ -85,11 +88,7 @@ record Verdict(@Nullable String value, boolean secret, boolean withheld) {
     if (!evaluation.lookup.resolver.has(Option.WITHHOLD_SECRETS)) {
       return new Verdict(Escaping.write(text, site.target()), true, false);
     }
-    if (!evaluation.deferred.isEmpty()
-        && evaluation.lookup.secret == null
-        && text.pieces().size() == 1) {
-      return new Verdict(text.toString(), false, false);
-    }
+
     note(evaluation, "the secret is left out, and the property unset");
     return new Verdict(null, true, true);
   }

@@ -52,8 +52,7 @@ final class Parser {
         throw new FlowstampException(
             Kind.LIMIT_EXCEEDED, "", "more than the limit of 64 levels of nested placeholders");
       }
-      Placeholder p =
-          nifi ? nameless(Form.NIFI, start, body, body, limit, NONE) : named(start, body, limit);
+      Placeholder p = named(start, body, limit);
       depth--;
       if (p != null) {
         return p;
@@ -63,7 +62,18 @@ final class Parser {
     }
     int name = pastSpace(body, limit);
     return new Placeholder(
-        Form.UNCLOSED, start, body, name, name, name, body, null, false, NONE, null);
+        Form.UNCLOSED,
+        dollars(start, body),
+        start,
+        body,
+        name,
+        name,
+        name,
+        body,
+        null,
+        false,
+        NONE,
+        null);
   }
 
   private @Nullable Placeholder named(int start, int body, int limit) {
@@ -120,14 +130,37 @@ final class Parser {
     String name = inName.isEmpty() ? text.substring(from, to) : null;
     if (text.charAt(tail) == '}') {
       return new Placeholder(
-          Form.NAME, start, body, from, to, tail, tail + 1, name, quoted, inName, null);
+          Form.NAME,
+          dollars(start, body),
+          start,
+          body,
+          from,
+          to,
+          tail,
+          tail + 1,
+          name,
+          quoted,
+          inName,
+          null);
     }
     Form form = startsFunction(tail + 1, limit) ? Form.FUNCTIONS : Form.DEFAULT;
     List<Placeholder> nested = new ArrayList<>(inName);
     int end = close(tail + 1, limit, form == Form.FUNCTIONS, nested);
     return end < 0
         ? null
-        : new Placeholder(form, start, body, from, to, tail, end, name, quoted, nested, null);
+        : new Placeholder(
+            form,
+            dollars(start, body),
+            start,
+            body,
+            from,
+            to,
+            tail,
+            end,
+            name,
+            quoted,
+            nested,
+            null);
   }
 
   private @Nullable Placeholder nameless(
@@ -136,7 +169,19 @@ final class Parser {
     int end = close(from, limit, true, nested);
     return end < 0
         ? null
-        : new Placeholder(form, start, body, body, body, body, end, null, false, nested, null);
+        : new Placeholder(
+            form,
+            dollars(start, body),
+            start,
+            body,
+            body,
+            body,
+            body,
+            end,
+            null,
+            false,
+            nested,
+            null);
   }
 
   /** Just after the brace that closes the current placeholder, or -1. A default has no quotes. */
@@ -208,6 +253,10 @@ final class Parser {
     return i > name
         && Character.isLetter(text.charAt(name))
         && text.startsWith("(", Character.isLowerCase(text.charAt(name)) ? pastSpace(i, limit) : i);
+  }
+
+  private int dollars(int start, int body) {
+    return text.charAt(body - 2) == '$' ? body - start - 1 : 0;
   }
 
   private int after(@Nullable Placeholder p, int dollar) {

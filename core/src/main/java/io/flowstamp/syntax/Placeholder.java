@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * depends on the configuration, so the parser does not decide that.
  *
  * @param form what follows the name
+ * @param dollars how many dollar signs stand before the brace; none for {@code $nifi{…}}
  * @param start the first dollar sign
  * @param body just after the opening brace
  * @param nameStart the name's first character, past white space and a quote
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Placeholder(
     Form form,
+    int dollars,
     int start,
     int body,
     int nameStart,
@@ -42,8 +44,7 @@ public record Placeholder(
     FUNCTIONS,
     /** Anything else in braces, such as {@code ${literal('a')}}. */
     EXPRESSION,
-    /** {@code $nifi{…}}. */
-    NIFI,
+
     /** An opening brace that nothing closes; it ends where its body would start. */
     UNCLOSED
   }
@@ -56,13 +57,19 @@ public record Placeholder(
    */
   public record Quote(int start, int end) {}
 
-  /** How many dollar signs stand before the brace. */
-  public int dollars() {
-    return form == Form.NIFI ? 0 : body - start - 1;
-  }
-
   Placeholder within(Quote literal) {
     return new Placeholder(
-        form, start, body, nameStart, nameEnd, tail, end, name, quotedName, nested, literal);
+        form,
+        dollars,
+        start,
+        body,
+        nameStart,
+        nameEnd,
+        tail,
+        end,
+        name,
+        quotedName,
+        nested,
+        literal);
   }
 }

@@ -36,6 +36,10 @@ class PlanTest {
           "${config.dir}${metadata.y}${config.dir}",
           "host",
           "h",
+          "config.p",
+          "#{${metadata.x}}",
+          "config.call",
+          "$nifi{a.${metadata.x}:append(${metadata.y})}",
           "config.u.v",
           "U",
           "nifi.updateattribute.r",
@@ -55,7 +59,9 @@ class PlanTest {
           "${config.${metadata.x}.v:-none}",
           "${metadata.x:-d}",
           "#{${metadata.x}}",
-          "${metadata.x:toUpper()}");
+          "${metadata.x:toUpper()}",
+          "${config.p}",
+          "${config.call}");
 
   private static Component setter(String name, Map<String, String> values) {
     return Component.processor(
@@ -281,6 +287,25 @@ class PlanTest {
                 .get(0)
                 .isSecret())
         .isFalse();
+  }
+
+  @Test
+  void aKeptKeyInASensitivePropertyIsNoSecretButAVariableHidesNone() {
+    Descriptor password = Descriptor.named("password");
+    List<Component> flow =
+        List.of(
+            component(Role.SERVICE, "Pool", "a", password, "$${config.password}"),
+            component(Role.VARIABLES, "", "b", password, "${config.password}"));
+    Resolution resolution =
+        Resolver.of(Config.of(Map.of("config.password", "pw")))
+            .with(Option.WITHHOLD_SECRETS)
+            .compile(flow)
+            .resolve();
+
+    assertThat(resolution.changes())
+        .extracting(Change::after)
+        .containsExactly("${config.password}");
+    assertThat(resolution.problems()).extracting(Problem::kind).containsExactly(Kind.SECRET_LEAK);
   }
 
   @Test
