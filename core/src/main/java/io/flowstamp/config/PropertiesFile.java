@@ -4,12 +4,16 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Limits;
 import io.flowstamp.problem.Origin;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Enumeration;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -21,30 +25,29 @@ import java.util.PropertyResourceBundle;
  * is handed over behind its line number, so the JDK alone decodes and unescapes, and no repeated
  * key is lost. The scan looks only at ASCII, which UTF-8 and Latin-1 spell alike.
  */
-final class PropertiesFile {
+@SuppressWarnings("JdkObsolete") // SequenceInputStream takes nothing newer.
+final class PropertiesFile implements Enumeration<InputStream> {
+  private static final int CHUNK_BYTES = 1 << 16;
   private static final String ESCAPABLE = "\\tnrf :=#!";
 
   private final byte[] bytes;
-  private final ByteArrayOutputStream numbered;
+  private final ByteArrayOutputStream numbered = new ByteArrayOutputStream();
+  private final String file;
   private final Map<Integer, String> slips = new HashMap<>();
   private int at;
   private int line = 1;
 
-  private PropertiesFile(byte[] bytes) {
+  private PropertiesFile(String file, byte[] bytes) {
+    this.file = file;
     this.bytes = bytes;
-    this.numbered = new ByteArrayOutputStream(bytes.length + bytes.length / 8);
     this.at = peek(0) == 0xEF && peek(1) == 0xBB && peek(2) == 0xBF ? 3 : 0;
   }
 
   static List<Line> read(String file, byte[] bytes) {
-    PropertiesFile scan = new PropertiesFile(bytes);
-    scan.refuseOtherFormats(file);
-    while (scan.at < bytes.length) {
-      scan.logicalLine();
-    }
+    PropertiesFile scan = new PropertiesFile(file, bytes);
+    scan.refuseOtherFormats();
     try {
-      PropertyResourceBundle bundle =
-          new PropertyResourceBundle(new ByteArrayInputStream(scan.numbered.toByteArray()));
+      PropertyResourceBundle bundle = new PropertyResourceBundle(new SequenceInputStream(scan));
       List<Line> lines = new ArrayList<>();
       for (String key : bundle.keySet()) {
         int slash = key.indexOf('/');
@@ -64,7 +67,22 @@ final class PropertiesFile {
     }
   }
 
-  private void refuseOtherFormats(String file) {
+  @Override
+  public boolean hasMoreElements() {
+    return at < bytes.length;
+  }
+
+  /** Some more lines, so that a large file is not held twice. */
+  @Override
+  public InputStream nextElement() {
+    numbered.reset();
+    while (at < bytes.length && numbered.size() < CHUNK_BYTES) {
+      logicalLine();
+    }
+    return new ByteArrayInputStream(numbered.toByteArray());
+  }
+
+  private void refuseOtherFormats() {
     for (byte b : bytes) {
       if (b == 0) {
         throw new FlowstampException(
@@ -114,6 +132,12 @@ final class PropertiesFile {
         at++;
       }
       kept = c == ' ' || c == '\t' ? kept : at;
+    }
+    if (kept - from > Limits.VALUE_CHARS + CHUNK_BYTES) {
+      throw new FlowstampException(
+          Kind.LIMIT_EXCEEDED,
+          new Origin(file, first).toString(),
+          "the value is past the limit of 16 MB");
     }
     numbered.write(bytes, from, Math.min(kept, bytes.length) - from);
     numbered.writeBytes(new byte[] {'\n', '\n'});

@@ -59,7 +59,8 @@ public final class Yaml extends AbstractIterator<Tree> {
     LoaderOptions options = new LoaderOptions();
     options.setCodePointLimit(list ? Integer.MAX_VALUE : Limits.FILE_BYTES);
     this.file = file;
-    this.parser = new ParserImpl(new StreamReader(new UnicodeReader(in)), options);
+    this.parser =
+        new ParserImpl(new StreamReader(new ShortLines(file, new UnicodeReader(in))), options);
     this.list = list;
     this.repeatedKey = repeatedKey;
   }

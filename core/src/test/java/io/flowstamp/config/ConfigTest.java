@@ -145,6 +145,15 @@ class ConfigTest {
   }
 
   @Test
+  void refusesALineThatIsPastItsLimit() throws IOException {
+    Path yaml = write("a.yml", "a: 1\nb: " + "x".repeat(1 << 20));
+    Path properties = write("a.properties", "a=1\nb=" + "x".repeat(17 << 20));
+
+    assertThatThrownBy(() -> Config.load(yaml, properties))
+        .hasMessageContainingAll("a.yml:2", "1 MB", "a.properties:2", "16 MB");
+  }
+
+  @Test
   void notesARepeatedKeyAndACutRule() throws IOException {
     Config config = Config.load(write("a.properties", "a=1\na=2\nnifi.x[My Job].password=s3cr3t"));
 

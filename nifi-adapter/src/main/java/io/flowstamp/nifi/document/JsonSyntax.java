@@ -14,8 +14,11 @@ import io.flowstamp.tree.Json;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +38,8 @@ final class JsonSyntax implements Syntax {
   private final Charset charset;
   private final @Nullable Encoding encoding;
   private final int unit;
+  private final Map<String, Node> trueFlags = new HashMap<>();
+  private final Map<String, Node> falseFlags = new HashMap<>();
   private final Node root;
 
   /** Parses the members with the wanted names, and passes over the rest. */
@@ -93,8 +98,9 @@ final class JsonSyntax implements Syntax {
     for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
       int keyStart = keyed ? offset(parser.currentTokenLocation()) : 0;
       JsonToken token = parser.nextToken();
-      // Descriptors are most of a flow, and each repeats its key as its name.
-      if (map || (wanted.contains(key) && (located || !key.equals("name")))) {
+      if (!located && !map && token.isScalarValue()) {
+        describe(node, key, parser);
+      } else if (map || wanted.contains(key)) {
         Node child =
             read(
                 key,
@@ -106,6 +112,23 @@ final class JsonSyntax implements Syntax {
       } else {
         parser.skipChildren();
       }
+    }
+  }
+
+  /** Descriptors are most of a flow, so their repeated names are dropped and their flags shared. */
+  private void describe(Node descriptor, String key, JsonParser parser) throws IOException {
+    if (!wanted.contains(key) || key.equals("name")) {
+      return;
+    }
+    JsonToken token = parser.currentToken();
+    if (token.isBoolean()) {
+      Map<String, Node> shared = token == JsonToken.VALUE_TRUE ? trueFlags : falseFlags;
+      if (!shared.containsKey(key)) {
+        shared.put(key, read(key, parser, false, false));
+      }
+      descriptor.add(Objects.requireNonNull(shared.get(key)));
+    } else if (!key.equals("displayName") || !parser.getText().equals(descriptor.name)) {
+      descriptor.add(read(key, parser, false, false));
     }
   }
 
