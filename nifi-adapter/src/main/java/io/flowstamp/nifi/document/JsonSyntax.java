@@ -33,6 +33,7 @@ final class JsonSyntax implements Syntax {
           "parameterContexts",
           "externalControllerServices");
 
+  private final String file;
   private final byte[] bytes;
   private final Set<String> wanted;
   private final Charset charset;
@@ -44,6 +45,7 @@ final class JsonSyntax implements Syntax {
 
   /** Parses the members with the wanted names, and passes over the rest. */
   JsonSyntax(String file, byte[] bytes, Set<String> wanted) {
+    this.file = file;
     this.bytes = bytes;
     this.wanted = new HashSet<>(wanted);
     try (JsonParser parser = Json.FACTORY.createParser(bytes)) {
@@ -108,6 +110,9 @@ final class JsonSyntax implements Syntax {
                 !map && token == JsonToken.START_OBJECT && MAPS.contains(key),
                 located && !described);
         child.keyStart = keyStart;
+        if (located && !map) {
+          Shapes.check(file, child);
+        }
         node.add(child);
       } else {
         parser.skipChildren();

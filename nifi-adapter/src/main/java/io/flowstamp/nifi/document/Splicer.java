@@ -8,6 +8,7 @@ import io.flowstamp.flow.Setting;
 import io.flowstamp.nifi.document.Syntax.Entry;
 import io.flowstamp.nifi.document.Syntax.Slot;
 import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.resolve.Change;
 import io.flowstamp.resolve.Resolution;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes the resolutions of one plan into its flow. Thread-safe. */
 public final class Splicer {
   /** Where a property's value goes, and the edit for the change that it had at first. */
-  private record Prepared(Change first, Property property, Slot slot, @Nullable Edit edit) {}
+  private record Prepared(Change first, Property property, Slot slot, Edit edit) {}
 
   /** Later resolutions mostly change the same properties as the first, in the same order. */
   private static final class Usual {
@@ -51,21 +52,22 @@ public final class Splicer {
     Usual found = new Usual();
     found.inOrder = new Prepared[changes.size()];
     for (int i = 0; i < changes.size(); i++) {
-      Change change = changes.get(i);
-      Entry entry = change.setting() == null ? entry(change) : null;
-      if (entry != null) {
-        Slot slot = syntax.slot(entry);
-        found.inOrder[i] =
-            new Prepared(change, change.property(), slot, editIfWritable(slot, change));
-        found.byProperty.put(change.property(), found.inOrder[i]);
+      Prepared ready = prepare(changes.get(i));
+      if (ready != null) {
+        found.inOrder[i] = ready;
+        found.byProperty.put(ready.property(), ready);
       }
     }
     return found;
   }
 
-  private @Nullable Edit editIfWritable(Slot slot, Change change) {
+  private @Nullable Prepared prepare(Change change) {
     try {
-      return syntax.fill(slot, change.after());
+      Entry entry = change.setting() == null ? entry(change) : null;
+      Slot slot = entry == null ? null : syntax.slot(entry);
+      return slot == null
+          ? null
+          : new Prepared(change, change.property(), slot, syntax.fill(slot, change.after()));
     } catch (FlowstampException reportedWhenWritten) {
       return null;
     }
@@ -95,9 +97,7 @@ public final class Splicer {
           write(change, edits);
         } else {
           edits.add(
-              change == ready.first() && ready.edit() != null
-                  ? ready.edit()
-                  : syntax.fill(ready.slot(), change.after()));
+              change == ready.first() ? ready.edit() : syntax.fill(ready.slot(), change.after()));
         }
       } catch (FlowstampException e) {
         e.problems().forEach(problem -> problems.add(problem.within(change.place())));
@@ -171,12 +171,17 @@ public final class Splicer {
                 role == Role.VARIABLES
                     ? node.get("variables")
                     : node.within("config").get("properties"));
+    Entry found = null;
     for (Entry entry : entries) {
       if (entry.key().equals(change.key())) {
-        return entry;
+        if (found != null) {
+          throw new FlowstampException(
+              Kind.MALFORMED_INPUT, "", "the flow gives it twice; remove one");
+        }
+        found = entry;
       }
     }
-    return null;
+    return found;
   }
 
   private Node node(Component component) {

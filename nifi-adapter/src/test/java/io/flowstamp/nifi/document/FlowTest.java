@@ -168,6 +168,15 @@ class FlowTest {
   }
 
   @Test
+  void aPropertyThatIsGivenTwiceIsNotGuessedAt() {
+    byte[] flow = JSON.replace("\"b\": null", "\"a\": \"${metadata.x}\"").getBytes(UTF_8);
+
+    assertThat(stamp(flow, Map.of(), "x").problems())
+        .isNotEmpty()
+        .allMatch(problem -> problem.message().contains("twice"));
+  }
+
+  @Test
   void aFeedGetsParameterContextsOfItsOwn() throws IOException {
     String flow =
         """
@@ -236,6 +245,7 @@ class FlowTest {
         "{\"flowContents\": {}} {}|more text follows",
         "<template><snippet>|ends too early",
         "<flowController/>|flow.json.gz",
+        "{\"processors\": [{\"properties\": []}]}|properties must be an object",
         "<!DOCTYPE t [<!ENTITY e SYSTEM \"file:///no/such\">]><template><name>&e;</name><snippet/></template>|no DTD"
       })
   void refusesWhatIsNoFlow(String text, String message) {
