@@ -2,6 +2,7 @@ package io.flowstamp.cli;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.http.HttpClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -30,6 +31,10 @@ final class Rehearsal {
       {"resolve", xml, "-f=" + csv, "-o=" + scratch.resolve("out")},
       {"resolve", flow},
       {"explain", flow, config, users},
+      {"explain", flow, config, users, "--format=json"},
+      {"explain", flow, config, users, "--format=html"},
+      {"resolve", xml, "--to=json"},
+      {"deploy", "--help"},
       {"check", flow, config, feeds},
       {"eval", "${config.root:toUpper()}", config, "--run"}
     };
@@ -43,6 +48,8 @@ final class Rehearsal {
               Map.of()),
           call);
     }
+    // Loads what deploy needs, and connects to nothing.
+    HttpClient.newHttpClient();
     try (Stream<Path> files = Files.walk(scratch)) {
       for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
         Files.delete(file);
