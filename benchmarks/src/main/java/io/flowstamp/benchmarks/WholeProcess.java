@@ -62,12 +62,7 @@ public final class WholeProcess {
             run.out.toString()));
     Workload workload = new Workload(1);
     Path flow = Files.write(run.scratch.resolve("flow.json"), workload.json());
-    Path config =
-        Files.write(
-            run.scratch.resolve("app.properties"),
-            Stream.concat(workload.keys.entrySet().stream(), workload.rules.entrySet().stream())
-                .map(Object::toString)
-                .toList());
+    Path config = Files.write(run.scratch.resolve("app.properties"), workload.configLines());
     for (int feeds : new int[] {1_000, 10_000}) {
       run.compare(
           feeds + " feeds of " + Files.size(flow) / 1000 + " KB",

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Stream;
 
 /**
  * A generated flow with its configuration and feeds. At scale 1 it has 320 properties in 20
@@ -131,6 +132,12 @@ final class Workload {
 
   Config config() {
     return Config.builder().values("keys", keys).values("rules", rules).build();
+  }
+
+  List<String> configLines() {
+    return Stream.concat(keys.entrySet().stream(), rules.entrySet().stream())
+        .map(Object::toString)
+        .toList();
   }
 
   /** The flow as NiFi would export it, about 100 KB at scale 1. */

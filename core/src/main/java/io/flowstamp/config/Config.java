@@ -73,7 +73,7 @@ public final class Config {
 
   /** Whether a key has the form of a rule. */
   public static boolean isRule(String key) {
-    return key.regionMatches(true, 0, "nifi.", 0, 5);
+    return key.length() > 4 && key.charAt(4) == '.' && key.regionMatches(true, 0, "nifi", 0, 4);
   }
 
   /** The entry of the highest layer that has this key. */

@@ -1,5 +1,6 @@
 package io.flowstamp.resolve;
 
+import io.flowstamp.config.Config;
 import io.flowstamp.config.Entry;
 import io.flowstamp.config.Secrets;
 import io.flowstamp.flow.Descriptor.Expressions;
@@ -35,6 +36,7 @@ final class Evaluation {
 
   final Lookup lookup;
   final Target target;
+  private final boolean shared;
 
   /** Found so far, without their place. */
   List<Problem> problems = List.of();
@@ -50,6 +52,7 @@ final class Evaluation {
   Evaluation(Lookup lookup, Target target) {
     this.lookup = lookup;
     this.target = target;
+    this.shared = lookup.resolver.has(Option.SHARED);
   }
 
   void template(Template template, Dialect dialect, Text out) {
@@ -117,6 +120,23 @@ final class Evaluation {
   }
 
   void placeholder(String source, Placeholder p, Dialect dialect, Text out) {
+    String name = p.name();
+    // Most are a plain name that has a value, and nothing below would decide otherwise.
+    boolean plain =
+        p.form() == Form.NAME
+            && p.dollars() == 1
+            && !p.quotedName()
+            && dialect == Dialect.TEMPLATE
+            && !shared;
+    if (!plain
+        || name == null
+        || Config.isRule(name)
+        || lookup.append(name, false, this, out) == Found.MISSING) {
+      decide(source, p, dialect, out);
+    }
+  }
+
+  private void decide(String source, Placeholder p, Dialect dialect, Text out) {
     // What $nifi{…} holds is template text, whoever wrote it.
     Use use = new Use(source, p, p.dollars() == 0 ? Dialect.TEMPLATE : dialect, null);
     String name = p.name();
@@ -205,7 +225,7 @@ final class Evaluation {
       out.data(use.text(p.start(), p.end()));
     } else if (use.dialect() == Dialect.TEMPLATE && !lookup.isDesignTime(name)) {
       foreign(use, out);
-    } else if (lookup.resolver.has(Option.SHARED) && name.startsWith(Feed.PREFIX)) {
+    } else if (shared && name.startsWith(Feed.PREFIX)) {
       new NifiWriter(this, use).attribute(name, Part.OWN_EXPRESSION, out);
     } else if (p.form() == Form.FUNCTIONS
         && use.dialect() == Dialect.TEMPLATE
