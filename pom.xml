@@ -35,7 +35,6 @@
     <!-- A fixed time makes the archives reproducible. -->
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <nifi.version>1.28.1</nifi.version>
-    <lint.failOnWarning>true</lint.failOnWarning>
   </properties>
 
   <dependencyManagement>
@@ -211,7 +210,7 @@
               <execution>
                 <id>default-compile</id>
                 <configuration>
-                  <failOnWarning>${lint.failOnWarning}</failOnWarning>
+                  <failOnWarning>true</failOnWarning>
                   <compilerArgs combine.children="append">
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
