@@ -1,9 +1,11 @@
 package io.flowstamp.problem;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.zip.GZIPInputStream;
 
 /** The sizes past which input is refused. */
 public final class Limits {
@@ -53,6 +55,18 @@ public final class Limits {
       throw tooLarge(name);
     }
     return bytes;
+  }
+
+  /** Whether these bytes start as gzip data does. */
+  public static boolean isGzip(byte[] bytes) {
+    return bytes.length > 1 && bytes[0] == 0x1f && bytes[1] == (byte) 0x8b;
+  }
+
+  /** What gzip data holds, unless that is past {@link #FILE_BYTES}. */
+  public static byte[] gunzip(String name, byte[] bytes) throws IOException {
+    try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(bytes), 1 << 16)) {
+      return read(name, in);
+    }
   }
 
   /** These bytes, unless they are past {@link #FILE_BYTES}. */

@@ -22,7 +22,6 @@ import java.util.Objects;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
-import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
@@ -114,13 +113,8 @@ final class Sources {
   }
 
   private static Descriptors content(String name, byte[] content) {
-    byte[] plain = content;
     try {
-      if (content.length > 1 && content[0] == 0x1f && content[1] == (byte) 0x8b) {
-        try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(content), 1 << 16)) {
-          plain = Limits.read(name, in);
-        }
-      }
+      byte[] plain = Limits.isGzip(content) ? Limits.gunzip(name, content) : content;
       return isZip(plain)
           ? nar(name, unzip(name, plain))
           : ManifestReader.read(name, plain, Bundle.UNKNOWN);

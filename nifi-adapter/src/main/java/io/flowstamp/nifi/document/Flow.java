@@ -10,13 +10,10 @@ import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Limits;
 import io.flowstamp.problem.Problem;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalInt;
-import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,11 +62,11 @@ public final class Flow {
    * @throws FlowstampException if it is no flow, or past a limit
    */
   public static Flow parse(String file, byte[] bytes, Descriptors descriptors) {
-    if (bytes.length < 2 || bytes[0] != 0x1f || bytes[1] != (byte) 0x8b) {
+    if (!Limits.isGzip(bytes)) {
       return new Flow(file, null, bytes, descriptors, null);
     }
-    try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(bytes), 1 << 16)) {
-      return new Flow(file, bytes, Limits.read(file, in), descriptors, null);
+    try {
+      return new Flow(file, bytes, Limits.gunzip(file, bytes), descriptors, null);
     } catch (IOException e) {
       throw new FlowstampException(
           Kind.MALFORMED_INPUT, file, "the gzip data is damaged or cut short");
