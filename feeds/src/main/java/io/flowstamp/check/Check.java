@@ -68,59 +68,58 @@ public final class Check {
    */
   public void profile(String name, Supplier<Config> loader) {
     profile = name;
-    try {
-      Config config = loader.get();
-      for (Config layers :
-          Stream.concat(
-                  Stream.of(config),
-                  config.categories().stream().sorted().map(config::withCategory))
-              .toList()) {
-        report("", "", layers.problems());
-        usage.declare(layers.topLayer());
-      }
-      check(config);
-    } catch (FlowstampException e) {
-      report("", "", e.problems());
-    }
+    attempt(() -> check(loader.get()));
   }
 
   private void check(Config config) {
+    declare(config);
+    config.categories().stream().sorted().map(config::withCategory).forEach(this::declare);
     FeedTemplate.Builder builder = settings.apply(config);
     Map<FeedTemplate, Path> templates = new LinkedHashMap<>();
     for (Path flow : flows) {
-      try {
-        FeedTemplate template =
-            (isInShared(flow) ? builder.with(Option.SHARED) : builder).compile(flow);
-        templates.put(template, flow);
-        template.sharedFlows().forEach(this::inspect);
-      } catch (FlowstampException e) {
-        report("", "", e.problems());
-      }
+      attempt(() -> compile(flow, builder, templates));
     }
     Set<FeedTemplate> fed = new HashSet<>();
     FeedNames names = new FeedNames();
     try (Stream<FeedEntry> entries = feeds.stream()) {
       entries.forEach(
           entry ->
-              attempt(
-                  () -> {
-                    Feed feed =
-                        entry.feed().categoryAndFeedName().isEmpty() && feeds.files().size() == 1
-                            ? entry.feed()
-                            : names.claim(entry.feed());
-                    if (!feed.config().isNothing()) {
-                      usage.declare(builder.resolver().configFor(feed).topLayer());
-                    }
-                    for (FeedTemplate template : templatesOf(feed, templates)) {
-                      fed.add(template);
-                      inspect(template.stamp(feed));
-                    }
-                  }));
+              attempt(() -> fed.addAll(stamp(admit(entry.feed(), names), builder, templates))));
     }
     templates.keySet().removeAll(fed);
     for (FeedTemplate template : templates.keySet()) {
       attempt(() -> inspectAlone(template));
     }
+  }
+
+  private void declare(Config layers) {
+    report("", "", layers.problems());
+    usage.declare(layers.topLayer());
+  }
+
+  private void compile(Path flow, FeedTemplate.Builder builder, Map<FeedTemplate, Path> templates) {
+    FeedTemplate template =
+        (isInShared(flow) ? builder.with(Option.SHARED) : builder).compile(flow);
+    templates.put(template, flow);
+    template.sharedFlows().forEach(this::inspect);
+  }
+
+  /** A feed in the only file given needs no name, as it needs none to be resolved. */
+  private Feed admit(Feed feed, FeedNames names) {
+    return feed.categoryAndFeedName().isEmpty() && feeds.files().size() == 1
+        ? feed
+        : names.claim(feed);
+  }
+
+  /** Inspects a feed in each of its templates, and gives those. */
+  private List<FeedTemplate> stamp(
+      Feed feed, FeedTemplate.Builder builder, Map<FeedTemplate, Path> templates) {
+    if (!feed.config().isNothing()) {
+      usage.declare(builder.resolver().configFor(feed).topLayer());
+    }
+    List<FeedTemplate> own = templatesOf(feed, templates);
+    own.forEach(template -> inspect(template.stamp(feed)));
+    return own;
   }
 
   private void inspectAlone(FeedTemplate template) {
