@@ -93,9 +93,7 @@ final class Constraints {
               Kind.NOT_ALLOWABLE,
               "",
               "no controller service in reach has the name or id " + value + offer);
-      evaluation.problems =
-          Evaluation.plus(
-              evaluation.problems, offer.isEmpty() ? unknown.as(Severity.WARNING) : unknown);
+      evaluation.add(offer.isEmpty() ? unknown.as(Severity.WARNING) : unknown);
     }
     return value;
   }

@@ -385,8 +385,12 @@ final class Evaluation {
     if (problem.isError()
         ? problems.stream().filter(Problem::isError).count() < MOST_PROBLEMS
         : problems.size() < MOST_PROBLEMS) {
-      problems = plus(problems, problem);
+      add(problem);
     }
+  }
+
+  void add(Problem problem) {
+    problems = plus(problems, problem);
   }
 
   static <T> List<T> plus(List<T> list, T item) {

@@ -107,8 +107,7 @@ record Site(
         verdict = Verdict.on(text, this, winner, evaluation);
       }
     } catch (FlowstampException e) {
-      e.problems()
-          .forEach(problem -> evaluation.problems = Evaluation.plus(evaluation.problems, problem));
+      e.problems().forEach(evaluation::add);
     }
     List<Problem> problems = new ArrayList<>();
     for (Problem problem : evaluation.problems) {

@@ -70,9 +70,7 @@ record Verdict(@Nullable String value, boolean secret, boolean withheld) {
               Kind.REQUIRED_UNSET,
               "",
               "the value is empty, but the property is required and has no default");
-      evaluation.problems =
-          Evaluation.plus(
-              evaluation.problems, winner.entry ? problem.as(Severity.WARNING) : problem);
+      evaluation.add(winner.entry ? problem.as(Severity.WARNING) : problem);
     }
     // NiFi drops a variable without a value, and reads a parameter without one as not yet given.
     return new Verdict(site.target().readsParameters() ? null : "", false, false);
@@ -97,7 +95,7 @@ record Verdict(@Nullable String value, boolean secret, boolean withheld) {
     Problem note =
         Problem.of(
             Kind.SECRET_WITHHELD, "", what + "; deploy delivers it, and --with-secrets writes it");
-    evaluation.problems = Evaluation.plus(evaluation.problems, note);
+    evaluation.add(note);
   }
 
   private static void requireExpressions(Text text, String raw, Site site, Evaluation evaluation) {

@@ -93,7 +93,7 @@ final class Parser {
       } else if (isQuote(c) && i == nameStart) {
         return quotedName(start, body, i, limit);
       } else if (isQuote(c) || c == '{' || (c == '$' && call)) {
-        return nameless(Form.EXPRESSION, start, body, i, limit, nested);
+        return nameless(start, body, i, limit, nested);
       } else if (c == '$') {
         Placeholder p = placeholder(i, limit);
         nested = p == null ? nested : plus(nested, p);
@@ -115,7 +115,7 @@ final class Parser {
     }
     return text.charAt(tail) == '}' || text.charAt(tail) == ':'
         ? withTail(start, body, quote + 1, end - 1, tail, limit, nested, true)
-        : nameless(Form.EXPRESSION, start, body, tail, limit, nested);
+        : nameless(start, body, tail, limit, nested);
   }
 
   private @Nullable Placeholder withTail(
@@ -164,13 +164,13 @@ final class Parser {
   }
 
   private @Nullable Placeholder nameless(
-      Form form, int start, int body, int from, int limit, List<Placeholder> before) {
+      int start, int body, int from, int limit, List<Placeholder> before) {
     List<Placeholder> nested = new ArrayList<>(before);
     int end = close(from, limit, true, nested);
     return end < 0
         ? null
         : new Placeholder(
-            form,
+            Form.EXPRESSION,
             dollars(start, body),
             start,
             body,

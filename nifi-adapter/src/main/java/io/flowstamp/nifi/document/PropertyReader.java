@@ -1,11 +1,13 @@
 package io.flowstamp.nifi.document;
 
+import io.flowstamp.config.Secrets;
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Property;
 import io.flowstamp.nifi.descriptors.ComponentType;
 import io.flowstamp.nifi.document.Syntax.Entry;
 import io.flowstamp.rules.Spelling;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +21,8 @@ final class PropertyReader {
     Map<String, Node> told = new LinkedHashMap<>();
     Node descriptors =
         config.get(syntax instanceof XmlSyntax ? "descriptors" : "propertyDescriptors");
-    syntax.entries(descriptors).forEach(entry -> told.put(entry.key(), entry.value()));
+    List<Entry> entries = syntax.entries(descriptors);
+    entries.forEach(entry -> told.put(entry.key(), entry.value()));
     List<Property> properties = new ArrayList<>();
     for (Entry entry : syntax.entries(config.get("properties"))) {
       Node described = told.remove(entry.key());
@@ -31,7 +34,7 @@ final class PropertyReader {
     }
     told.forEach(
         (key, described) -> properties.add(new Property(fromFile(key, described), null, 0)));
-    return type == null ? properties : withType(properties, type, syntax.entries(descriptors));
+    return type == null ? properties : withType(properties, type, entries);
   }
 
   private static Descriptor fromFile(String key, Node told) {
@@ -52,7 +55,7 @@ final class PropertyReader {
     return new Descriptor(
         key,
         shown.isEmpty() ? key : shown,
-        sensitive.isEmpty() ? Descriptor.named(key).sensitive() : sensitive.equals("true"),
+        sensitive.isEmpty() ? Secrets.readsAsSecret(key) : sensitive.equals("true"),
         expressions.isEmpty()
             ? Descriptor.Expressions.UNKNOWN
             : expressions.equals("true")
@@ -67,17 +70,14 @@ final class PropertyReader {
 
   private static List<Property> withType(
       List<Property> inFile, ComponentType type, List<Entry> told) {
+    Map<String, Node> byKey = new HashMap<>();
+    told.forEach(entry -> byKey.putIfAbsent(entry.key(), entry.value()));
     Map<String, Descriptor> omitted = new LinkedHashMap<>(type.properties());
     inFile.forEach(property -> omitted.remove(property.key()));
     List<Property> properties = new ArrayList<>();
     for (Property property : inFile) {
       Descriptor file = property.descriptor();
-      Node described =
-          told.stream()
-              .filter(e -> e.key().equals(file.name()))
-              .map(Entry::value)
-              .findFirst()
-              .orElse(Node.ABSENT);
+      Node described = byKey.getOrDefault(file.name(), Node.ABSENT);
       Descriptor declared = type.properties().get(file.name());
       declared = declared == null && !file.dynamic() ? renamed(file, omitted) : declared;
       Descriptor known;
