@@ -259,7 +259,7 @@
               <notimestamp>true</notimestamp>
               <quiet>true</quiet>
               <detectOfflineLinks>false</detectOfflineLinks>
-              <excludePackageNames>io.flowstamp.syntax:io.flowstamp.rules:io.flowstamp.tree:io.flowstamp.nifi.xml:io.flowstamp.nifi.schedule:io.flowstamp.nifi.convert</excludePackageNames>
+              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
             </configuration>
             <executions>
               <execution>

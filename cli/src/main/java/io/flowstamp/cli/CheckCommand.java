@@ -1,7 +1,7 @@
 package io.flowstamp.cli;
 
-import io.flowstamp.check.Check;
-import io.flowstamp.check.Finding;
+import io.flowstamp.feeds.internal.check.Check;
+import io.flowstamp.feeds.internal.check.Finding;
 import io.flowstamp.problem.Severity;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,10 +1,10 @@
 package io.flowstamp.cli;
 
-import io.flowstamp.config.Secrets;
 import io.flowstamp.feeds.FeedEntry;
 import io.flowstamp.feeds.FeedTemplate;
 import io.flowstamp.feeds.FeedTemplate.Deferral;
-import io.flowstamp.nifi.expression.NifiExpressions;
+import io.flowstamp.internal.secrets.Secrets;
+import io.flowstamp.nifi.internal.expression.NifiExpressions;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.flowstamp.cli.page.ExplanationPage;
 import io.flowstamp.config.Config;
-import io.flowstamp.feeds.Difference;
 import io.flowstamp.feeds.FeedEntry;
 import io.flowstamp.feeds.FeedTemplate;
-import io.flowstamp.feeds.OutputFile;
 import io.flowstamp.feeds.StampedFlow;
+import io.flowstamp.feeds.internal.files.OutputFile;
+import io.flowstamp.feeds.internal.report.Difference;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -7,11 +7,11 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.flowstamp.check.Finding;
-import io.flowstamp.config.Secrets;
-import io.flowstamp.feeds.Difference;
 import io.flowstamp.feeds.StampedFlow;
-import io.flowstamp.problem.Origin;
+import io.flowstamp.feeds.internal.check.Finding;
+import io.flowstamp.feeds.internal.report.Difference;
+import io.flowstamp.internal.secrets.Secrets;
+import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.resolve.Change;
 import io.flowstamp.resolve.Deferred;
@@ -108,8 +108,8 @@ final class JsonReport {
         source.origin(), node.put("rank", source.rank().toString()).put("label", source.label()));
   }
 
-  private static ObjectNode origin(@Nullable Origin origin, ObjectNode node) {
-    return origin == null ? node : node.put("file", origin.source()).put("line", origin.line());
+  private static ObjectNode origin(@Nullable Location origin, ObjectNode node) {
+    return origin == null ? node : node.put("file", origin.file()).put("line", origin.line());
   }
 
   private static String print(ObjectNode root) {

@@ -16,7 +16,7 @@ class ArchitectureTest {
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("io.flowstamp");
   private static final String[] CORE =
-      packages("problem", "tree", "syntax", "config", "metadata", "flow", "rules", "resolve");
+      packages("problem", "internal", "config", "metadata", "flow", "resolve");
 
   private static String[] packages(String... names) {
     return Stream.of(names).map(name -> "io.flowstamp." + name + "..").toArray(String[]::new);
@@ -31,7 +31,7 @@ class ArchitectureTest {
         .layer("adapter")
         .definedBy(packages("nifi"))
         .layer("feeds")
-        .definedBy(packages("feeds", "check"))
+        .definedBy(packages("feeds"))
         .layer("deploy")
         .definedBy(packages("deploy"))
         .layer("cli")
@@ -66,7 +66,7 @@ class ArchitectureTest {
         .resideOutsideOfPackages(CORE)
         .should()
         .dependOnClassesThat()
-        .resideInAPackage("io.flowstamp.syntax")
+        .resideInAPackage("io.flowstamp.internal.syntax")
         .check(CLASSES);
   }
 }

@@ -2,11 +2,14 @@ package io.flowstamp.config;
 
 import com.google.common.base.Splitter;
 import io.flowstamp.config.ConfigFiles.Category;
-import io.flowstamp.config.Entry.Layer;
+import io.flowstamp.internal.config.Entry;
+import io.flowstamp.internal.config.Entry.Layer;
+import io.flowstamp.internal.config.Line;
+import io.flowstamp.internal.secrets.Secrets;
+import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.problem.FlowstampException;
-import io.flowstamp.problem.Origin;
+import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
-import io.flowstamp.tree.Tree;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -148,7 +151,7 @@ public final class Config {
   }
 
   /** This configuration with the {@code config} mapping of a feed. */
-  public Config withFeed(Tree mapping, Origin feed) {
+  public Config withFeed(Tree mapping, Location feed) {
     return new Config(
         sources,
         this,
@@ -212,13 +215,13 @@ public final class Config {
      * Adds values above the files and below a feed's layers; {@code source} names them in reports.
      */
     public Builder values(String source, Map<String, String> entries) {
-      entries.forEach((key, value) -> values.add(new Line(key, value, Origin.of(source), null)));
+      entries.forEach((key, value) -> values.add(new Line(key, value, Location.of(source), null)));
       return this;
     }
 
     /** Sets a key above every other layer. */
     public Builder set(String key, String value) {
-      overrides.add(new Line(key, value, Origin.of("--set"), null));
+      overrides.add(new Line(key, value, Location.of("--set"), null));
       return this;
     }
 

@@ -1,12 +1,13 @@
 package io.flowstamp.config;
 
+import io.flowstamp.internal.config.Line;
+import io.flowstamp.internal.input.Limits;
+import io.flowstamp.internal.tree.Tree;
+import io.flowstamp.internal.tree.Yaml;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
-import io.flowstamp.problem.Limits;
-import io.flowstamp.problem.Origin;
+import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
-import io.flowstamp.tree.Tree;
-import io.flowstamp.tree.Yaml;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -131,14 +132,14 @@ final class ConfigFiles {
     if (documents.hasNext()) {
       throw new FlowstampException(
           Kind.MALFORMED_INPUT,
-          new Origin(file, documents.next().line()).toString(),
+          Location.of(file, documents.next().line()).toString(),
           "a second YAML document; put each profile in a file of its own");
     }
     if (!root.isNothing() && root.shape() != Tree.Shape.OBJECT) {
       throw new FlowstampException(
           Kind.MALFORMED_INPUT, file, "expected lines of the form key: value");
     }
-    return Line.flatten(root, Origin.of(file));
+    return Line.flatten(root, Location.of(file));
   }
 
   private static void inspect(List<Line> lines, List<Problem> findings) {
@@ -153,7 +154,7 @@ final class ConfigFiles {
     }
   }
 
-  private static Problem repeated(String key, Origin where, String earlier) {
+  private static Problem repeated(String key, Location where, String earlier) {
     return Problem.of(
         Kind.DUPLICATE_KEY, where.toString(), key + " is already given " + earlier + "; keep one");
   }

@@ -2,10 +2,11 @@ package io.flowstamp.config;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.flowstamp.internal.config.Line;
+import io.flowstamp.internal.input.Limits;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
-import io.flowstamp.problem.Limits;
-import io.flowstamp.problem.Origin;
+import io.flowstamp.problem.Location;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -56,7 +57,7 @@ final class PropertiesFile implements Enumeration<InputStream> {
             new Line(
                 key.substring(slash + 1),
                 bundle.getString(key),
-                new Origin(file, line),
+                Location.of(file, line),
                 scan.slips.get(line)));
       }
       lines.sort(Comparator.comparingInt(line -> line.origin().line()));
@@ -136,7 +137,7 @@ final class PropertiesFile implements Enumeration<InputStream> {
     if (kept - from > Limits.VALUE_CHARS + CHUNK_BYTES) {
       throw new FlowstampException(
           Kind.LIMIT_EXCEEDED,
-          new Origin(file, first).toString(),
+          Location.of(file, first).toString(),
           "the value is past the limit of 16 MB");
     }
     numbered.write(bytes, from, Math.min(kept, bytes.length) - from);

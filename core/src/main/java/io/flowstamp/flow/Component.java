@@ -1,7 +1,7 @@
 package io.flowstamp.flow;
 
 import com.google.common.collect.Maps;
-import io.flowstamp.problem.Origin;
+import io.flowstamp.problem.Location;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +29,7 @@ public record Component(
     Group group,
     List<Property> properties,
     Map<Setting, String> settings,
-    Origin origin) {
+    Location origin) {
 
   /** The sorts of component. */
   public enum Role {
@@ -94,7 +94,7 @@ public record Component(
     List<Property> properties = new ArrayList<>();
     values.forEach((key, value) -> properties.add(new Property(Descriptor.named(key), value, 0)));
     return new Component(
-        role, name, type, name, Group.NONE, properties, Map.of(), Origin.of("template"));
+        role, name, type, name, Group.NONE, properties, Map.of(), Location.of("template"));
   }
 
   private static boolean setsAttributes(String type) {

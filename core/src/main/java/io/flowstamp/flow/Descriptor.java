@@ -1,7 +1,7 @@
 package io.flowstamp.flow;
 
 import com.google.common.collect.ImmutableMap;
-import io.flowstamp.config.Secrets;
+import io.flowstamp.internal.secrets.Secrets;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

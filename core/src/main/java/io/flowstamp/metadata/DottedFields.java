@@ -1,10 +1,10 @@
 package io.flowstamp.metadata;
 
+import io.flowstamp.internal.input.Limits;
+import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
-import io.flowstamp.problem.Limits;
-import io.flowstamp.problem.Origin;
-import io.flowstamp.tree.Tree;
+import io.flowstamp.problem.Location;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +15,7 @@ final class DottedFields {
 
   private DottedFields() {}
 
-  static Tree nest(Tree feed, Origin origin) {
+  static Tree nest(Tree feed, Location origin) {
     Tree nested = feed;
     if (feed.get("category").shape() == Tree.Shape.TEXT
         || feed.get("category").shape() == Tree.Shape.BARE) {
@@ -50,7 +50,7 @@ final class DottedFields {
     return Tree.object(fields, object.line());
   }
 
-  private static Tree put(Tree node, String path, int at, Tree value, Origin origin, int depth) {
+  private static Tree put(Tree node, String path, int at, Tree value, Location origin, int depth) {
     if (depth > Limits.DOCUMENT_DEPTH) {
       throw Tree.tooDeep(origin.toString());
     }

@@ -1,11 +1,14 @@
 package io.flowstamp.metadata;
 
+import io.flowstamp.internal.kylo.KyloTable;
+import io.flowstamp.internal.kylo.PropertyEntry;
+import io.flowstamp.internal.kylo.SystemName;
+import io.flowstamp.internal.tree.Json;
+import io.flowstamp.internal.tree.Tree;
+import io.flowstamp.internal.tree.Tree.Shape;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
-import io.flowstamp.problem.Origin;
-import io.flowstamp.tree.Json;
-import io.flowstamp.tree.Tree;
-import io.flowstamp.tree.Tree.Shape;
+import io.flowstamp.problem.Location;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -45,14 +48,14 @@ public final class Feed {
           "metadata.table.sourceTableIncrementalDateField");
 
   private final Tree data;
-  private final Origin origin;
+  private final Location origin;
   private final boolean trusted;
   private final String name;
   private final String category;
   private final Tree config;
   private final boolean steers;
 
-  private Feed(Tree data, Origin origin, boolean trusted) {
+  private Feed(Tree data, Location origin, boolean trusted) {
     this.data = data;
     this.origin = origin;
     this.trusted = trusted;
@@ -68,7 +71,7 @@ public final class Feed {
 
   /** A feed of nested maps, collections and scalars. Top-level keys may be dotted paths. */
   public static Feed of(Map<String, ? extends @Nullable Object> fields) {
-    return of(Tree.of(fields), Origin.of("feed"));
+    return of(Tree.of(fields), Location.of("feed"));
   }
 
   /**
@@ -77,7 +80,7 @@ public final class Feed {
    * @throws FlowstampException if it is none
    */
   public static Feed fromJson(String source, byte[] json) {
-    return of(Json.read(source, json), Origin.of(source));
+    return of(Json.read(source, json), Location.of(source));
   }
 
   /**
@@ -85,7 +88,7 @@ public final class Feed {
    *
    * @throws FlowstampException if it, or an entry that steers it, has the wrong shape
    */
-  public static Feed of(Tree tree, Origin origin) {
+  public static Feed of(Tree tree, Location origin) {
     expect(
         tree.shape() == Shape.OBJECT,
         origin,
@@ -120,7 +123,7 @@ public final class Feed {
     return value.isNothing() || value.shape() == shape;
   }
 
-  private static void expect(boolean holds, Origin origin, String message) {
+  private static void expect(boolean holds, Location origin, String message) {
     if (!holds) {
       throw new FlowstampException(Kind.MALFORMED_INPUT, origin.toString(), message);
     }
@@ -163,7 +166,7 @@ public final class Feed {
   }
 
   /** Where it was read. */
-  public Origin origin() {
+  public Location origin() {
     return origin;
   }
 
@@ -256,8 +259,8 @@ public final class Feed {
   }
 
   /** Where one of its values stands. */
-  public Origin originOf(Tree value) {
-    return value.line() > 0 ? new Origin(origin.source(), value.line()) : origin;
+  public Location originOf(Tree value) {
+    return value.line() > 0 ? Location.of(origin.file(), value.line()) : origin;
   }
 
   /** Its name and origin, never its values. */

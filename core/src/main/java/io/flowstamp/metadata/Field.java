@@ -1,6 +1,6 @@
 package io.flowstamp.metadata;
 
-import io.flowstamp.tree.Tree;
+import io.flowstamp.internal.tree.Tree;
 import java.util.Arrays;
 
 /** A name such as {@code metadata.category.name}, split once to be read from many feeds. */

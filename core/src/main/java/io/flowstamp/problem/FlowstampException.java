@@ -23,9 +23,14 @@ public final class FlowstampException extends RuntimeException {
     this(List.of(Problem.of(kind, place, message)));
   }
 
+  /** Reports one problem of a file, or of one of its lines. */
+  public FlowstampException(Kind kind, Location origin, String message) {
+    this(List.of(Problem.of(kind, origin, message)));
+  }
+
   /** Reports a file that could not be read or written, in the words of the file system. */
   public FlowstampException(Kind kind, String file, IOException cause) {
-    this(kind, file, reason(cause));
+    this(kind, Location.of(file), reason(cause));
   }
 
   private static String reason(IOException e) {

@@ -7,9 +7,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param kind what sort of finding this is
  * @param severity how much it weighs
- * @param place a file, or the group path, component and property
+ * @param place the group path, component and property; empty for a problem of a file
  * @param message the cause, and how to mend it
- * @param origin the file and line of the text at fault, where the place does not give them
+ * @param origin the file and line of the text at fault
  * @param excerpt the text at fault
  */
 public record Problem(
@@ -17,7 +17,7 @@ public record Problem(
     Severity severity,
     String place,
     String message,
-    @Nullable Origin origin,
+    @Nullable Location origin,
     @Nullable Excerpt excerpt) {
 
   /**
@@ -45,13 +45,18 @@ public record Problem(
     return new Problem(kind, kind.severity(), place, message, null, null);
   }
 
+  /** A problem of a file, or of one of its lines. */
+  public static Problem of(Kind kind, Location origin, String message) {
+    return of(kind, "", message).from(origin);
+  }
+
   /** This problem with another severity. */
   public Problem as(Severity other) {
     return new Problem(kind, other, place, message, origin, excerpt);
   }
 
   /** This problem, traced to a file and line. */
-  public Problem from(@Nullable Origin source) {
+  public Problem from(@Nullable Location source) {
     return new Problem(kind, severity, place, message, source, excerpt);
   }
 

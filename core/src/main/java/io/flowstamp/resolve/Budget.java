@@ -1,9 +1,9 @@
 package io.flowstamp.resolve;
 
+import io.flowstamp.internal.input.Limits;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
-import io.flowstamp.problem.Limits;
 import io.flowstamp.problem.Problem;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package io.flowstamp.resolve;
 
-import io.flowstamp.config.Secrets;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Property;
 import io.flowstamp.flow.Setting;
+import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.problem.Problem;
 import java.util.List;
 import java.util.Objects;

@@ -1,12 +1,12 @@
 package io.flowstamp.resolve;
 
-import io.flowstamp.config.Entry;
 import io.flowstamp.flow.Descriptor.Expressions;
+import io.flowstamp.internal.config.Entry;
+import io.flowstamp.internal.syntax.Placeholder.Form;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.resolve.Evaluation.Use;
 import io.flowstamp.resolve.Text.Part;
-import io.flowstamp.syntax.Placeholder.Form;
 import org.jspecify.annotations.Nullable;
 
 /** One {@code $${key}}, and how NiFi will get at its value. */

@@ -1,9 +1,9 @@
 package io.flowstamp.resolve;
 
 import io.flowstamp.flow.Descriptor.Expressions;
+import io.flowstamp.internal.input.Limits;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
-import io.flowstamp.problem.Limits;
 import io.flowstamp.resolve.Text.Part;
 import io.flowstamp.resolve.Text.Piece;
 import java.util.BitSet;

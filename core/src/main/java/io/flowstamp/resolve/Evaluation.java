@@ -1,20 +1,20 @@
 package io.flowstamp.resolve;
 
 import io.flowstamp.config.Config;
-import io.flowstamp.config.Entry;
-import io.flowstamp.config.Secrets;
 import io.flowstamp.flow.Descriptor.Expressions;
+import io.flowstamp.internal.config.Entry;
+import io.flowstamp.internal.secrets.Secrets;
+import io.flowstamp.internal.syntax.Placeholder;
+import io.flowstamp.internal.syntax.Placeholder.Form;
+import io.flowstamp.internal.syntax.Template;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.Kind;
-import io.flowstamp.problem.Origin;
+import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.problem.Problem.Excerpt;
 import io.flowstamp.resolve.Lookup.Chain;
 import io.flowstamp.resolve.Lookup.Found;
 import io.flowstamp.resolve.Text.Part;
-import io.flowstamp.syntax.Placeholder;
-import io.flowstamp.syntax.Placeholder.Form;
-import io.flowstamp.syntax.Template;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -370,7 +370,7 @@ final class Evaluation {
   void report(Kind kind, String message, @Nullable Use use) {
     lookup.unresolved += kind == Kind.NEEDLESS_ESCAPE ? 0 : 1;
     Chain chain = lookup.chain;
-    Origin origin = chain == null ? null : chain.entry().origin();
+    Location origin = chain == null ? null : chain.entry().origin();
     // The rest of the text may hold a secret, be it only as a default.
     boolean shown = use != null && !withinSecret() && !Secrets.hasSecretDefault(use.source());
     Excerpt excerpt =

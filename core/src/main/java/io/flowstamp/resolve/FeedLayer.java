@@ -1,7 +1,7 @@
 package io.flowstamp.resolve;
 
 import io.flowstamp.config.Config;
-import io.flowstamp.config.Entry;
+import io.flowstamp.internal.config.Entry;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;

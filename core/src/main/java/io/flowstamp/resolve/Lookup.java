@@ -2,15 +2,15 @@ package io.flowstamp.resolve;
 
 import com.google.common.base.Throwables;
 import io.flowstamp.config.Config;
-import io.flowstamp.config.Entry;
-import io.flowstamp.config.Secrets;
+import io.flowstamp.internal.config.Entry;
+import io.flowstamp.internal.input.Limits;
+import io.flowstamp.internal.names.Nearest;
+import io.flowstamp.internal.secrets.Secrets;
+import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
-import io.flowstamp.problem.Limits;
-import io.flowstamp.problem.Nearest;
-import io.flowstamp.problem.Origin;
-import io.flowstamp.tree.Tree;
+import io.flowstamp.problem.Location;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -121,7 +121,7 @@ final class Lookup {
     if (value == null) {
       return Found.MISSING;
     }
-    read(name, Origin.of("the environment"), null);
+    read(name, Location.of("the environment"), null);
     taint(name, !value.isEmpty() && config.isSecret(name));
     out.data(value);
     return Found.VALUE;
@@ -261,7 +261,7 @@ final class Lookup {
     secret = secret == null && isSecret ? name : secret;
   }
 
-  private void read(String name, @Nullable Origin origin, @Nullable Entry entry) {
+  private void read(String name, @Nullable Location origin, @Nullable Entry entry) {
     if (references != null && !references.containsKey(name)) {
       references.put(
           name, new Reference(name, origin, entry == null ? List.of() : entry.overrides()));

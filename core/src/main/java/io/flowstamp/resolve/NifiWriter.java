@@ -1,14 +1,14 @@
 package io.flowstamp.resolve;
 
+import io.flowstamp.internal.input.Limits;
+import io.flowstamp.internal.syntax.Placeholder;
+import io.flowstamp.internal.syntax.Placeholder.Form;
+import io.flowstamp.internal.syntax.Placeholder.Quote;
 import io.flowstamp.problem.Kind;
-import io.flowstamp.problem.Limits;
 import io.flowstamp.resolve.Evaluation.Use;
 import io.flowstamp.resolve.Lookup.Found;
 import io.flowstamp.resolve.Text.Part;
 import io.flowstamp.resolve.Text.Piece;
-import io.flowstamp.syntax.Placeholder;
-import io.flowstamp.syntax.Placeholder.Form;
-import io.flowstamp.syntax.Placeholder.Quote;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

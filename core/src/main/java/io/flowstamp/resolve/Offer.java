@@ -1,9 +1,9 @@
 package io.flowstamp.resolve;
 
-import io.flowstamp.config.Entry;
+import io.flowstamp.internal.config.Entry;
+import io.flowstamp.internal.syntax.Template;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.resolve.Source.Rank;
-import io.flowstamp.syntax.Template;
 import org.jspecify.annotations.Nullable;
 
 /** A value that one source has for a property: a rule, or a text. */

@@ -1,12 +1,12 @@
 package io.flowstamp.resolve;
 
 import io.flowstamp.config.Config;
+import io.flowstamp.internal.rules.Rules;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.metadata.Field;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.resolve.Source.Rank;
-import io.flowstamp.rules.Rules;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;

@@ -2,6 +2,7 @@ package io.flowstamp.resolve;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.flowstamp.internal.nifitext.ExpressionLanguage;
 import io.flowstamp.resolve.Text.Part;
 import io.flowstamp.resolve.Text.Piece;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package io.flowstamp.resolve;
 
-import io.flowstamp.problem.Origin;
+import io.flowstamp.problem.Location;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,10 +11,10 @@ import org.jspecify.annotations.Nullable;
  * @param origin where it has its value; null for a field, which has it in the feed
  * @param overrides where lower layers give the key too
  */
-public record Reference(String name, @Nullable Origin origin, List<Origin> overrides) {
+public record Reference(String name, @Nullable Location origin, List<Location> overrides) {
   @Override
   public String toString() {
-    String lower = String.join(", ", overrides.stream().map(Origin::toString).toList());
+    String lower = String.join(", ", overrides.stream().map(Location::toString).toList());
     return name
         + " ("
         + (origin == null ? "the feed" : origin)

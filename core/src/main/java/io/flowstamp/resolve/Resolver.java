@@ -1,11 +1,12 @@
 package io.flowstamp.resolve;
 
 import io.flowstamp.config.Config;
-import io.flowstamp.config.Entry;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Descriptor;
+import io.flowstamp.internal.config.Entry;
+import io.flowstamp.internal.kylo.PropertyEntry;
+import io.flowstamp.internal.nifitext.ExpressionLanguage;
 import io.flowstamp.metadata.Feed;
-import io.flowstamp.metadata.PropertyEntry;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.problem.Severity;

@@ -1,19 +1,19 @@
 package io.flowstamp.resolve;
 
 import io.flowstamp.config.Config;
-import io.flowstamp.config.Entry;
-import io.flowstamp.config.Secrets;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Group;
 import io.flowstamp.flow.Property;
 import io.flowstamp.flow.Setting;
+import io.flowstamp.internal.config.Entry;
+import io.flowstamp.internal.secrets.Secrets;
+import io.flowstamp.internal.syntax.Template;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.FlowstampException;
-import io.flowstamp.problem.Origin;
+import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.resolve.Source.Rank;
-import io.flowstamp.syntax.Template;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +40,7 @@ record Site(
       new Target(Descriptor.named("text").withExpressions(true), Group.NONE, true, name -> false);
 
   static Site ofText(String text) {
-    Source source = new Source(Rank.TEMPLATE, "the text", Origin.of("text"));
+    Source source = new Source(Rank.TEMPLATE, "the text", Location.of("text"));
     return alone(text, Offer.text(source, text, Dialect.TEMPLATE, false), TEXT);
   }
 

@@ -1,22 +1,23 @@
 package io.flowstamp.resolve;
 
 import io.flowstamp.config.Config;
-import io.flowstamp.config.Entry;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Component.Role;
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Property;
 import io.flowstamp.flow.Setting;
-import io.flowstamp.metadata.PropertyEntry;
+import io.flowstamp.internal.config.Entry;
+import io.flowstamp.internal.kylo.KyloDescriptor;
+import io.flowstamp.internal.kylo.PropertyEntry;
+import io.flowstamp.internal.names.Nearest;
+import io.flowstamp.internal.rules.Rules.Pick;
+import io.flowstamp.internal.rules.Selector.Reach;
+import io.flowstamp.internal.rules.Spelling;
 import io.flowstamp.problem.Kind;
-import io.flowstamp.problem.Nearest;
-import io.flowstamp.problem.Origin;
+import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.resolve.Layout.Place;
 import io.flowstamp.resolve.Source.Rank;
-import io.flowstamp.rules.Rules.Pick;
-import io.flowstamp.rules.Selector.Reach;
-import io.flowstamp.rules.Spelling;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -94,9 +95,9 @@ final class Sites {
       Source source = new Source(rank, "the registered value", registered.origin());
       offers.add(Offer.text(source, registered.value(), Dialect.TEMPLATE, true).rankedAsTemplate());
     } else if (value != null) {
-      Origin origin =
+      Location origin =
           property.line() > 0
-              ? new Origin(component.origin().source(), property.line())
+              ? Location.of(component.origin().file(), property.line())
               : component.origin();
       offers.add(
           Offer.text(

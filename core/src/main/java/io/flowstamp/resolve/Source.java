@@ -1,6 +1,6 @@
 package io.flowstamp.resolve;
 
-import io.flowstamp.problem.Origin;
+import io.flowstamp.problem.Location;
 import java.util.Locale;
 
 /**
@@ -10,7 +10,7 @@ import java.util.Locale;
  * @param label a rule's key, or a few words
  * @param origin where it was written
  */
-public record Source(Rank rank, String label, Origin origin) {
+public record Source(Rank rank, String label, Location origin) {
   /** Who wins, highest first. */
   public enum Rank {
     /** The feed's {@code properties}, {@code schedule} or choice of input. */

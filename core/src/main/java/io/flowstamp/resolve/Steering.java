@@ -3,15 +3,15 @@ package io.flowstamp.resolve;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Property;
 import io.flowstamp.flow.Setting;
+import io.flowstamp.internal.kylo.PropertyEntry;
+import io.flowstamp.internal.names.Nearest;
+import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.metadata.Feed;
-import io.flowstamp.metadata.PropertyEntry;
 import io.flowstamp.problem.Kind;
-import io.flowstamp.problem.Nearest;
-import io.flowstamp.problem.Origin;
+import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.resolve.Layout.Place;
 import io.flowstamp.resolve.Source.Rank;
-import io.flowstamp.tree.Tree;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -175,7 +175,7 @@ final class Steering {
     }
   }
 
-  private void offer(Place place, Rank rank, String label, Origin origin, String text) {
+  private void offer(Place place, Rank rank, String label, Location origin, String text) {
     Offer offer =
         Offer.text(
             new Source(rank, label, origin),
@@ -187,7 +187,7 @@ final class Steering {
         .put(place.key(), offer);
   }
 
-  private void report(Kind kind, Origin origin, String message) {
+  private void report(Kind kind, Location origin, String message) {
     problems.add(Problem.of(kind, origin.toString(), message));
   }
 }

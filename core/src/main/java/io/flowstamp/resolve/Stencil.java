@@ -1,7 +1,7 @@
 package io.flowstamp.resolve;
 
 import com.google.common.base.Splitter;
-import io.flowstamp.tree.Tree;
+import io.flowstamp.internal.tree.Tree;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,12 +1,12 @@
 package io.flowstamp.resolve;
 
 import io.flowstamp.config.Config;
-import io.flowstamp.config.Entry;
+import io.flowstamp.internal.config.Entry;
+import io.flowstamp.internal.rules.Rules;
+import io.flowstamp.internal.rules.Rules.Pick;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
-import io.flowstamp.rules.Rules;
-import io.flowstamp.rules.Rules.Pick;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;

@@ -1,8 +1,8 @@
 package io.flowstamp.resolve;
 
+import io.flowstamp.internal.input.Limits;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
-import io.flowstamp.problem.Limits;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

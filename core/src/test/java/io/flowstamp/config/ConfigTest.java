@@ -6,9 +6,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.flowstamp.internal.config.Line;
+import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.Kind;
-import io.flowstamp.problem.Origin;
+import io.flowstamp.problem.Location;
 import io.flowstamp.resolve.Resolver;
 import java.io.IOException;
 import java.io.StringReader;
@@ -50,7 +52,7 @@ class ConfigTest {
 
     assertThat(Resolver.of(config).resolve("${a}${b}${c}${d}${e}${f}${g}", feed))
         .isEqualTo("1234567");
-    assertThat(config.entry("c").overrides()).extracting(Origin::line).containsExactly(2, 3);
+    assertThat(config.entry("c").overrides()).extracting(Location::line).containsExactly(2, 3);
   }
 
   @Test
@@ -69,8 +71,8 @@ class ConfigTest {
             text.getBytes(UTF_8), ("\uFEFF" + text).getBytes(UTF_8), text.getBytes(ISO_8859_1))) {
       assertThat(PropertiesFile.read("f", bytes))
           .containsExactly(
-              new Line("a", "café", new Origin("f", 3), null),
-              new Line("b", "x ", new Origin("f", 5), null));
+              new Line("a", "café", Location.of("f", 3), null),
+              new Line("b", "x ", Location.of("f", 5), null));
     }
   }
 

@@ -11,7 +11,7 @@ import io.flowstamp.flow.Group;
 import io.flowstamp.flow.Setting;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.Kind;
-import io.flowstamp.problem.Origin;
+import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -81,7 +81,7 @@ class PlanTest {
         Group.NONE,
         List.of(new io.flowstamp.flow.Property(descriptor, value, 0)),
         settings,
-        Origin.of("flow"));
+        Location.of("flow"));
   }
 
   private static Resolution resolve(

@@ -2,9 +2,9 @@ package io.flowstamp.deploy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.flowstamp.config.Secrets;
 import io.flowstamp.flow.Descriptor;
-import io.flowstamp.nifi.descriptors.ComponentType;
+import io.flowstamp.internal.secrets.Secrets;
+import io.flowstamp.nifi.internal.types.ComponentType;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;

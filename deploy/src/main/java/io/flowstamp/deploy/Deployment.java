@@ -1,12 +1,12 @@
 package io.flowstamp.deploy;
 
 import com.google.common.collect.Iterables;
-import io.flowstamp.config.Secrets;
 import io.flowstamp.deploy.Activity.Part;
 import io.flowstamp.deploy.Component.Sort;
 import io.flowstamp.deploy.Outcome.Status;
-import io.flowstamp.feeds.SharedLink;
 import io.flowstamp.feeds.StampedFlow;
+import io.flowstamp.feeds.internal.kylo.SharedLink;
+import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;

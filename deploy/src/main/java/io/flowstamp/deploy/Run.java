@@ -2,10 +2,10 @@ package io.flowstamp.deploy;
 
 import io.flowstamp.deploy.Outcome.Status;
 import io.flowstamp.feeds.FeedEntry;
-import io.flowstamp.feeds.FeedNames;
 import io.flowstamp.feeds.FeedTemplate;
-import io.flowstamp.feeds.SharedLink;
 import io.flowstamp.feeds.StampedFlow;
+import io.flowstamp.feeds.internal.files.FeedNames;
+import io.flowstamp.feeds.internal.kylo.SharedLink;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;

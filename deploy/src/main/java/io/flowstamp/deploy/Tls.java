@@ -1,8 +1,8 @@
 package io.flowstamp.deploy;
 
+import io.flowstamp.internal.input.Limits;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
-import io.flowstamp.problem.Limits;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -2,9 +2,9 @@ package io.flowstamp.deploy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flowstamp.deploy.Component.Sort;
-import io.flowstamp.feeds.SharedLink;
+import io.flowstamp.feeds.internal.kylo.SharedLink;
+import io.flowstamp.internal.names.Nearest;
 import io.flowstamp.problem.Kind;
-import io.flowstamp.problem.Nearest;
 import io.flowstamp.problem.Problem;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;

@@ -1,6 +1,8 @@
 package io.flowstamp.feeds;
 
 import com.google.common.base.CharMatcher;
+import io.flowstamp.feeds.internal.files.FeedNames;
+import io.flowstamp.feeds.internal.files.OutputFile;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;

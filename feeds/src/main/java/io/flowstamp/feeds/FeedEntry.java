@@ -1,22 +1,22 @@
 package io.flowstamp.feeds;
 
+import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.FlowstampException;
-import io.flowstamp.problem.Origin;
+import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
-import io.flowstamp.tree.Tree;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One item of a feed list: a feed, or the reason why it is none. */
 public final class FeedEntry {
-  private final Origin origin;
+  private final Location origin;
   private final Tree fields;
   private final @Nullable Feed feed;
   private final @Nullable FlowstampException failure;
 
   private FeedEntry(
-      Origin origin, Tree fields, @Nullable Feed feed, @Nullable FlowstampException failure) {
+      Location origin, Tree fields, @Nullable Feed feed, @Nullable FlowstampException failure) {
     this.origin = origin;
     this.fields = fields;
     this.feed = feed;
@@ -28,16 +28,16 @@ public final class FeedEntry {
     return new FeedEntry(feed.origin(), Tree.ABSENT, feed, null);
   }
 
-  static FeedEntry of(Tree fields, Origin origin) {
+  static FeedEntry of(Tree fields, Location origin) {
     return new FeedEntry(origin, fields, null, null);
   }
 
-  static FeedEntry failed(Origin origin, FlowstampException failure) {
+  static FeedEntry failed(Location origin, FlowstampException failure) {
     return new FeedEntry(origin, Tree.ABSENT, null, failure);
   }
 
   /** Its file and line. */
-  public Origin origin() {
+  public Location origin() {
     return origin;
   }
 

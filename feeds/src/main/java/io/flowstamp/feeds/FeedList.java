@@ -5,13 +5,14 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Streams;
+import io.flowstamp.feeds.internal.files.Folders;
+import io.flowstamp.internal.tree.Json;
+import io.flowstamp.internal.tree.Tree;
+import io.flowstamp.internal.tree.Yaml;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
-import io.flowstamp.problem.Origin;
-import io.flowstamp.tree.Json;
-import io.flowstamp.tree.Tree;
-import io.flowstamp.tree.Yaml;
+import io.flowstamp.problem.Location;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -95,7 +96,7 @@ public final class FeedList {
                 (key, where) -> {
                   throw Json.givenTwice(where, key);
                 });
-    return Iterators.transform(trees, tree -> FeedEntry.of(tree, new Origin(name, tree.line())));
+    return Iterators.transform(trees, tree -> FeedEntry.of(tree, Location.of(name, tree.line())));
   }
 
   private static Iterator<Tree> json(String file, JsonParser parser) {
@@ -138,7 +139,7 @@ public final class FeedList {
         return files.hasNext() ? first(files.next()) : endOfData();
       } catch (FlowstampException e) {
         entries = Collections.emptyIterator();
-        return FeedEntry.failed(Origin.of(file), e);
+        return FeedEntry.failed(Location.of(file), e);
       }
     }
 

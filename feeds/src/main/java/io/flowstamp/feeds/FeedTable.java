@@ -2,11 +2,11 @@ package io.flowstamp.feeds;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.AbstractIterator;
+import io.flowstamp.internal.names.Nearest;
+import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
-import io.flowstamp.problem.Nearest;
-import io.flowstamp.problem.Origin;
-import io.flowstamp.tree.Tree;
+import io.flowstamp.problem.Location;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -124,7 +124,7 @@ final class FeedTable extends AbstractIterator<FeedEntry> {
   }
 
   private FeedEntry entry(List<String> cells, int line) {
-    Origin origin = new Origin(file, line);
+    Location origin = Location.of(file, line);
     Map<String, Tree> fields = new LinkedHashMap<>();
     for (int i = 0; i < cells.size(); i++) {
       // A spreadsheet ends the lines within a cell as it ends its rows.
@@ -158,6 +158,7 @@ final class FeedTable extends AbstractIterator<FeedEntry> {
   }
 
   private FlowstampException malformed(int line, String message) {
-    return new FlowstampException(Kind.MALFORMED_INPUT, new Origin(file, line).toString(), message);
+    return new FlowstampException(
+        Kind.MALFORMED_INPUT, Location.of(file, line).toString(), message);
   }
 }

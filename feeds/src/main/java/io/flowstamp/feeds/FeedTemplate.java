@@ -1,14 +1,16 @@
 package io.flowstamp.feeds;
 
 import io.flowstamp.config.Config;
+import io.flowstamp.feeds.internal.kylo.KyloArchive;
+import io.flowstamp.feeds.internal.kylo.SharedLink;
+import io.flowstamp.internal.input.Limits;
+import io.flowstamp.internal.kylo.PropertyEntry;
 import io.flowstamp.metadata.Feed;
-import io.flowstamp.metadata.PropertyEntry;
 import io.flowstamp.nifi.descriptors.Descriptors;
-import io.flowstamp.nifi.document.Flow;
-import io.flowstamp.nifi.document.Splicer;
-import io.flowstamp.nifi.expression.NifiExpressions;
+import io.flowstamp.nifi.internal.document.Flow;
+import io.flowstamp.nifi.internal.document.Splicer;
+import io.flowstamp.nifi.internal.expression.NifiExpressions;
 import io.flowstamp.problem.FlowstampException;
-import io.flowstamp.problem.Limits;
 import io.flowstamp.resolve.Option;
 import io.flowstamp.resolve.Plan;
 import io.flowstamp.resolve.Resolution;

@@ -1,6 +1,6 @@
 package io.flowstamp.feeds;
 
-import io.flowstamp.nifi.schedule.Cron;
+import io.flowstamp.nifi.internal.schedule.Cron;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 

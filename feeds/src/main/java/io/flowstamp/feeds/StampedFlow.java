@@ -1,8 +1,9 @@
 package io.flowstamp.feeds;
 
+import io.flowstamp.feeds.internal.files.OutputFile;
 import io.flowstamp.metadata.Feed;
-import io.flowstamp.nifi.document.Document;
-import io.flowstamp.nifi.document.Flow;
+import io.flowstamp.nifi.internal.document.Document;
+import io.flowstamp.nifi.internal.document.Flow;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.resolve.Change;

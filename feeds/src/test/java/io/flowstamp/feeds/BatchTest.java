@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.flowstamp.config.Config;
 import io.flowstamp.feeds.Batch.Outcome;
 import io.flowstamp.feeds.Batch.Status;
+import io.flowstamp.feeds.internal.report.VariableFile;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;

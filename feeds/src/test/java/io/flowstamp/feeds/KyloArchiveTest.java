@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.flowstamp.config.Config;
+import io.flowstamp.feeds.internal.kylo.SharedLink;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;

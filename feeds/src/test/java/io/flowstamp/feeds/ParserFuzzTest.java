@@ -7,7 +7,7 @@ import com.code_intelligence.jazzer.junit.FuzzTest;
 import io.flowstamp.config.Config;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.nifi.descriptors.Descriptors;
-import io.flowstamp.nifi.document.Flow;
+import io.flowstamp.nifi.internal.document.Flow;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.resolve.Change;
 import java.io.IOException;

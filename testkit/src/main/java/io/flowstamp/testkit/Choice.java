@@ -1,6 +1,6 @@
 package io.flowstamp.testkit;
 
-import io.flowstamp.problem.Nearest;
+import io.flowstamp.internal.names.Nearest;
 import java.util.List;
 import java.util.function.Function;
 

@@ -2,10 +2,10 @@ package io.flowstamp.testkit;
 
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Property;
+import io.flowstamp.internal.rules.Spelling;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.problem.Severity;
-import io.flowstamp.rules.Spelling;
 import io.flowstamp.testkit.Deployed.Value;
 import java.nio.file.Path;
 import java.util.List;

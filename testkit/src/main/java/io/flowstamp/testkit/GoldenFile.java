@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
-import io.flowstamp.feeds.OutputFile;
+import io.flowstamp.feeds.internal.files.OutputFile;
+import io.flowstamp.internal.input.Limits;
 import io.flowstamp.problem.FlowstampException;
-import io.flowstamp.problem.Limits;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

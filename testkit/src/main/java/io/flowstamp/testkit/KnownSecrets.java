@@ -3,14 +3,14 @@ package io.flowstamp.testkit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.flowstamp.config.Config;
-import io.flowstamp.config.Secrets;
 import io.flowstamp.feeds.StampedFlow;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Property;
+import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.nifi.descriptors.Descriptors;
-import io.flowstamp.nifi.document.Flow;
+import io.flowstamp.nifi.internal.document.Flow;
 import io.flowstamp.resolve.Change;
 import io.flowstamp.resolve.Deferred;
 import io.flowstamp.resolve.Resolver;

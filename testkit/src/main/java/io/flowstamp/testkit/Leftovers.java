@@ -2,10 +2,10 @@ package io.flowstamp.testkit;
 
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Descriptor.Expressions;
+import io.flowstamp.internal.names.Nearest;
+import io.flowstamp.internal.syntax.Placeholder;
+import io.flowstamp.internal.syntax.Template;
 import io.flowstamp.metadata.Feed;
-import io.flowstamp.problem.Nearest;
-import io.flowstamp.syntax.Placeholder;
-import io.flowstamp.syntax.Template;
 import io.flowstamp.testkit.Deployed.Value;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Component.Role;
-import io.flowstamp.nifi.expression.NifiExpressions;
+import io.flowstamp.nifi.internal.expression.NifiExpressions;
 import io.flowstamp.testkit.Deployed.Value;
 import java.util.Base64;
 import java.util.HashSet;

@@ -1,10 +1,10 @@
 package io.flowstamp.testkit;
 
-import io.flowstamp.config.Secrets;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Descriptor.Expressions;
-import io.flowstamp.nifi.expression.NifiExpressions;
-import io.flowstamp.problem.Origin;
+import io.flowstamp.internal.secrets.Secrets;
+import io.flowstamp.nifi.internal.expression.NifiExpressions;
+import io.flowstamp.problem.Location;
 import io.flowstamp.resolve.Change;
 import io.flowstamp.resolve.Reference;
 import io.flowstamp.resolve.Source;
@@ -32,7 +32,7 @@ public final class PropertyAssert extends AbstractAssert<PropertyAssert, FlowUnd
     this.component = component;
     this.value = value;
     Change change = value.change();
-    Origin written = new Origin(component.origin().source(), value.before().line());
+    Location written = Location.of(component.origin().file(), value.before().line());
     this.source =
         change == null ? new Source(Rank.TEMPLATE, "the template", written) : change.source();
     this.references = change == null ? List.of() : change.references();
@@ -66,9 +66,9 @@ public final class PropertyAssert extends AbstractAssert<PropertyAssert, FlowUnd
     return verify(found, "come from " + keyOrFile + ", but it does not");
   }
 
-  private static boolean fits(String wanted, String key, @Nullable Origin origin) {
+  private static boolean fits(String wanted, String key, @Nullable Location origin) {
     return key.equals(wanted)
-        || (origin != null && ("/" + origin.source().replace('\\', '/')).endsWith("/" + wanted));
+        || (origin != null && ("/" + origin.file().replace('\\', '/')).endsWith("/" + wanted));
   }
 
   /** Verifies what NiFi makes of the value without a FlowFile. */

@@ -3,9 +3,9 @@ package io.flowstamp.cli.page;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
-import io.flowstamp.nifi.document.Canvas.Connection;
-import io.flowstamp.nifi.document.Canvas.Point;
-import io.flowstamp.nifi.document.Canvas.Shape;
+import io.flowstamp.nifi.internal.document.Canvas.Connection;
+import io.flowstamp.nifi.internal.document.Canvas.Point;
+import io.flowstamp.nifi.internal.document.Canvas.Shape;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,6 +1,6 @@
 package io.flowstamp.cli.page;
 
-import io.flowstamp.nifi.document.Canvas.Shape;
+import io.flowstamp.nifi.internal.document.Canvas.Shape;
 import io.flowstamp.problem.Problem;
 import java.util.List;
 import java.util.Locale;

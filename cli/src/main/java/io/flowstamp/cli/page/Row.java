@@ -1,8 +1,8 @@
 package io.flowstamp.cli.page;
 
 import io.flowstamp.cli.page.Chapter.Link;
-import io.flowstamp.config.Secrets;
 import io.flowstamp.flow.Property;
+import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.resolve.Change;
 import io.flowstamp.resolve.Reference;

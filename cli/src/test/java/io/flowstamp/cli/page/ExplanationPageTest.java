@@ -7,7 +7,7 @@ import io.flowstamp.config.Config;
 import io.flowstamp.feeds.FeedTemplate;
 import io.flowstamp.feeds.FeedTemplate.Deferral;
 import io.flowstamp.feeds.StampedFlow;
-import io.flowstamp.nifi.document.Canvas;
+import io.flowstamp.nifi.internal.document.Canvas;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.flowstamp.config.Config;
+import io.flowstamp.internal.input.Limits;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
-import io.flowstamp.problem.Limits;
 import io.flowstamp.problem.Problem;
 import java.util.List;
 import java.util.function.Function;

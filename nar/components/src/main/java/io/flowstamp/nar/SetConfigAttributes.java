@@ -5,11 +5,11 @@ import static org.apache.nifi.expression.ExpressionLanguageScope.FLOWFILE_ATTRIB
 
 import com.google.common.collect.ImmutableSet;
 import io.flowstamp.config.Config;
-import io.flowstamp.config.Entry;
+import io.flowstamp.internal.config.Entry;
+import io.flowstamp.internal.tree.Json;
+import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
-import io.flowstamp.tree.Json;
-import io.flowstamp.tree.Tree;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.flowstamp.nar;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
-import io.flowstamp.config.Entry;
+import io.flowstamp.internal.config.Entry;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;

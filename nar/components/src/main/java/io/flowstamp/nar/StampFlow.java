@@ -2,14 +2,14 @@ package io.flowstamp.nar;
 
 import com.google.common.collect.ImmutableSet;
 import io.flowstamp.config.Config;
-import io.flowstamp.feeds.FeedNames;
 import io.flowstamp.feeds.FeedTemplate;
 import io.flowstamp.feeds.FeedTemplate.Deferral;
 import io.flowstamp.feeds.StampedFlow;
+import io.flowstamp.feeds.internal.files.FeedNames;
+import io.flowstamp.internal.input.Limits;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.nifi.descriptors.Descriptors;
-import io.flowstamp.nifi.document.Flow;
-import io.flowstamp.problem.Limits;
+import io.flowstamp.nifi.internal.document.Flow;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

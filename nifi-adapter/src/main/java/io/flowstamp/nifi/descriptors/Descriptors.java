@@ -1,5 +1,6 @@
 package io.flowstamp.nifi.descriptors;
 
+import io.flowstamp.nifi.internal.types.ComponentType;
 import io.flowstamp.problem.FlowstampException;
 import java.nio.file.Path;
 import java.util.Collections;

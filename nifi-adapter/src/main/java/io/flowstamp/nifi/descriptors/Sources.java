@@ -1,10 +1,10 @@
 package io.flowstamp.nifi.descriptors;
 
 import com.google.common.io.ByteStreams;
-import io.flowstamp.nifi.descriptors.ComponentType.Bundle;
+import io.flowstamp.internal.input.Limits;
+import io.flowstamp.nifi.internal.types.ComponentType.Bundle;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
-import io.flowstamp.problem.Limits;
 import io.flowstamp.problem.Problem;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

@@ -2,15 +2,15 @@ package io.flowstamp.nifi.objects;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.flowstamp.config.Secrets;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Component.Role;
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Group;
 import io.flowstamp.flow.Property;
 import io.flowstamp.flow.Setting;
+import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.metadata.Feed;
-import io.flowstamp.problem.Origin;
+import io.flowstamp.problem.Location;
 import io.flowstamp.resolve.Change;
 import io.flowstamp.resolve.Resolution;
 import io.flowstamp.resolve.Resolver;
@@ -131,7 +131,7 @@ public final class NifiDtos {
             Group.NONE,
             properties,
             settings,
-            Origin.of(name)));
+            Location.of(name)));
     Resolution resolution = NifiObjects.resolve(resolver, feed, components);
     properties.stream()
         .filter(p -> p.descriptor().sensitive())
@@ -171,7 +171,7 @@ public final class NifiDtos {
                 Group.NONE,
                 List.of(),
                 Map.of(),
-                Origin.of(shown)));
+                Location.of(shown)));
       }
     }
     Descriptor named = Descriptor.named(key);

@@ -10,9 +10,9 @@ import io.flowstamp.flow.Property;
 import io.flowstamp.flow.Setting;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.nifi.descriptors.Descriptors;
-import io.flowstamp.nifi.document.Flow;
-import io.flowstamp.nifi.expression.NifiExpressions;
-import io.flowstamp.problem.Origin;
+import io.flowstamp.nifi.internal.document.Flow;
+import io.flowstamp.nifi.internal.expression.NifiExpressions;
+import io.flowstamp.problem.Location;
 import io.flowstamp.resolve.Change;
 import io.flowstamp.resolve.Plan;
 import io.flowstamp.resolve.Resolution;
@@ -106,7 +106,7 @@ public final class NifiObjects {
             feed,
             List.of(
                 new Component(
-                    role, name, type, name, Group.NONE, properties, Map.of(), Origin.of(name))));
+                    role, name, type, name, Group.NONE, properties, Map.of(), Location.of(name))));
     resolution.changes().forEach(change -> values.put(change.key(), change.after()));
     return resolution;
   }

@@ -7,10 +7,11 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Descriptor.Expressions;
-import io.flowstamp.nifi.descriptors.ComponentType.Bundle;
+import io.flowstamp.internal.input.Limits;
+import io.flowstamp.nifi.internal.types.ComponentType;
+import io.flowstamp.nifi.internal.types.ComponentType.Bundle;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
-import io.flowstamp.problem.Limits;
 import io.flowstamp.problem.Problem;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

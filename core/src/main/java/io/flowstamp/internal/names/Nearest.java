@@ -1,0 +1,49 @@
+package io.flowstamp.internal.names;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+
+/** Finds what a misspelt name may have meant. */
+public final class Nearest {
+  private static final int LONGEST_NAME = 500;
+
+  private Nearest() {}
+
+  /** Up to three of the candidates that a slip could have turned into the name, nearest first. */
+  public static List<String> to(String name, Collection<String> candidates) {
+    return within(Math.max(2, Math.min(5, name.length() / 4)), name, candidates);
+  }
+
+  /** Up to three of the candidates that are at most so many edits from the name, nearest first. */
+  public static List<String> within(int edits, String name, Collection<String> candidates) {
+    if (name.length() > LONGEST_NAME) {
+      return List.of();
+    }
+    LevenshteinDistance distance = new LevenshteinDistance(edits);
+    String wanted = name.toLowerCase(Locale.ROOT);
+    return candidates.stream()
+        .distinct()
+        .map(c -> Map.entry(c, distance.apply(wanted, c.toLowerCase(Locale.ROOT))))
+        .filter(scored -> scored.getValue() >= 0)
+        .sorted(
+            Map.Entry.<String, Integer>comparingByValue()
+                .thenComparing(Map.Entry::getKey, Comparator.naturalOrder()))
+        .limit(3)
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  /** The end of a message that offers these names; empty if there are none. */
+  public static String offer(List<String> names) {
+    return names.isEmpty() ? "" : "; did you mean " + String.join(" or ", names) + "?";
+  }
+
+  /** The end of a message that offers the nearest candidates; empty if none is near. */
+  public static String offer(String name, Collection<String> candidates) {
+    return offer(to(name, candidates));
+  }
+}

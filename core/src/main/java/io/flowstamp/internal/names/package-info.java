@@ -1,0 +1,5 @@
+/** Names that look alike, or were mistyped. */
+@NullMarked
+package io.flowstamp.internal.names;
+
+import org.jspecify.annotations.NullMarked;

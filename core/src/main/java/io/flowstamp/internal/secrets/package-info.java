@@ -1,0 +1,5 @@
+/** What counts as a secret, and how reports hide one. */
+@NullMarked
+package io.flowstamp.internal.secrets;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Matches {@code nifi.*} keys and feed entries to properties. Not part of the supported API. */
-@NullMarked
-package io.flowstamp.rules;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Finds the placeholders in a text. Not part of the supported API. */
-@NullMarked
-package io.flowstamp.syntax;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** JSON and YAML as plain data that knows its lines. Not part of the supported API. */
-@NullMarked
-package io.flowstamp.tree;
-
-import org.jspecify.annotations.NullMarked;

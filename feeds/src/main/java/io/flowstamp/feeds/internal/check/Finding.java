@@ -1,0 +1,38 @@
+package io.flowstamp.feeds.internal.check;
+
+import io.flowstamp.problem.Problem;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A problem, once, however many feeds and profiles have it.
+ *
+ * @param problem what is wrong
+ * @param flow the file of the flow that has it; empty for a problem of the configuration or a feed
+ * @param profiles the profiles that have it
+ * @param feeds the first few feeds that have it; none if it takes no feed to see it
+ * @param moreFeeds whether other feeds have it too
+ */
+public record Finding(
+    Problem problem, String flow, List<String> profiles, List<String> feeds, boolean moreFeeds) {
+  /** Copies the lists. */
+  public Finding {
+    profiles = List.copyOf(profiles);
+    feeds = List.copyOf(feeds);
+  }
+
+  Finding seenIn(String profile, String feed) {
+    boolean newFeed = !feed.isEmpty() && !feeds.contains(feed);
+    boolean listed = newFeed && feeds.size() < 5;
+    return new Finding(
+        problem,
+        flow,
+        profile.isEmpty() || profiles.contains(profile) ? profiles : plus(profiles, profile),
+        listed ? plus(feeds, feed) : feeds,
+        moreFeeds || (newFeed && !listed));
+  }
+
+  private static List<String> plus(List<String> list, String item) {
+    return Stream.concat(list.stream(), Stream.of(item)).toList();
+  }
+}

@@ -1,0 +1,120 @@
+package io.flowstamp.feeds.internal.kylo;
+
+import io.flowstamp.internal.input.Limits;
+import io.flowstamp.internal.kylo.PropertyEntry;
+import io.flowstamp.internal.tree.Json;
+import io.flowstamp.internal.tree.Tree;
+import io.flowstamp.metadata.Feed;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Location;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
+
+/** A template or feed as Kylo exports it: a zip of XML templates and JSON. */
+public final class KyloArchive {
+  /** The entry that holds the flow. */
+  public static final String FLOW = "nifiTemplate.xml";
+
+  private static final String SHARED = "nifiConnectingReusableTemplate";
+  private static final String REGISTRATION = "template.json";
+  private static final String FEED = "feed.json";
+
+  private final String file;
+  private final SortedMap<String, byte[]> entries = new TreeMap<>();
+  private final Tree registration;
+
+  /** Unpacks an archive; {@code file} names it in reports. */
+  public KyloArchive(String file, byte[] zip) {
+    this.file = file;
+    // Names may be in any code page, and those that matter are ASCII.
+    try (ZipInputStream in =
+        new ZipInputStream(new ByteArrayInputStream(zip), StandardCharsets.ISO_8859_1)) {
+      long total = 0;
+      for (ZipEntry entry = in.getNextEntry(); entry != null; entry = in.getNextEntry()) {
+        // An archive that was unpacked and zipped again has its files in a folder.
+        String name = entry.getName().replaceFirst(".*[/\\\\]", "");
+        boolean wanted =
+            List.of(FLOW, REGISTRATION, FEED).contains(name)
+                || (name.startsWith(SHARED) && name.endsWith(".xml"));
+        byte[] bytes = Limits.read(file, in, Limits.FILE_BYTES - (int) total);
+        total += bytes.length;
+        if (wanted && entries.put(name, bytes) != null) {
+          throw malformed("it holds " + name + " twice; give one archive at a time");
+        }
+      }
+    } catch (IOException e) {
+      throw malformed("the zip data is damaged or cut short");
+    }
+    if (!entries.containsKey(FLOW) || !entries.containsKey(REGISTRATION) || !hasDirectory(zip)) {
+      throw malformed("not a whole Kylo archive, which holds " + FLOW + " and " + REGISTRATION);
+    }
+    registration = Json.read(nameOf(REGISTRATION), entry(REGISTRATION));
+  }
+
+  /** Whether these bytes start as a zip does. */
+  public static boolean isZip(byte[] bytes) {
+    return bytes.length > 3 && bytes[0] == 'P' && bytes[1] == 'K' && bytes[2] < ' ';
+  }
+
+  // A stream of entries that is cut between two of them reads without an error.
+  private static boolean hasDirectory(byte[] zip) {
+    int from = Math.max(0, zip.length - (1 << 17));
+    return new String(zip, from, zip.length - from, StandardCharsets.ISO_8859_1).contains("PK\5\6");
+  }
+
+  private FlowstampException malformed(String message) {
+    return new FlowstampException(Kind.MALFORMED_INPUT, file, message);
+  }
+
+  /** How reports name an entry. */
+  public String nameOf(String entry) {
+    return file + "!" + entry;
+  }
+
+  /** The content of an entry. */
+  public byte[] entry(String name) {
+    return Objects.requireNonNull(entries.get(name));
+  }
+
+  /** The entries that hold shared flows. */
+  public List<String> sharedFlows() {
+    return entries.keySet().stream().filter(name -> name.startsWith(SHARED)).toList();
+  }
+
+  /** Whether the template is itself a shared flow. */
+  public boolean isReusable() {
+    return registration.get("reusableTemplate").is(true);
+  }
+
+  /** The values that replace the flow's own. */
+  public List<PropertyEntry> registered() {
+    return registration.get("properties").items().stream()
+        .map(entry -> new PropertyEntry(entry, Location.of(nameOf(REGISTRATION), entry.line())))
+        .toList();
+  }
+
+  /** How its feeds are wired to shared flows. */
+  public List<SharedLink> links() {
+    return registration.get("reusableTemplateConnections").items().stream()
+        .map(
+            link ->
+                new SharedLink(
+                    link.get("feedOutputPortName").text(),
+                    link.get("reusableTemplateInputPortName").text()))
+        .toList();
+  }
+
+  /** The feed, if one was exported. */
+  public Optional<Feed> feed() {
+    return Optional.ofNullable(entries.get(FEED)).map(json -> Feed.fromJson(nameOf(FEED), json));
+  }
+}

@@ -1,5 +1,0 @@
-/** Flow files: read into components, and written back with only the changed bytes replaced. */
-@NullMarked
-package io.flowstamp.nifi.document;
-
-import org.jspecify.annotations.NullMarked;

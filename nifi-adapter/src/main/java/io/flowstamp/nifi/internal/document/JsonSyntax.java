@@ -1,0 +1,225 @@
+package io.flowstamp.nifi.internal.document;
+
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import io.flowstamp.internal.tree.Json;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Kind;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A flow in JSON. */
+final class JsonSyntax implements Syntax {
+  // Their keys are the user's, so all their members are kept.
+  private static final Set<String> MAPS =
+      Set.of(
+          "properties",
+          "propertyDescriptors",
+          "variables",
+          "parameterContexts",
+          "externalControllerServices");
+
+  private final String file;
+  private final byte[] bytes;
+  private final Set<String> wanted;
+  private final Charset charset;
+  private final @Nullable Encoding encoding;
+  private final int unit;
+  private final Map<String, Node> trueFlags = new HashMap<>();
+  private final Map<String, Node> falseFlags = new HashMap<>();
+  private final Node root;
+
+  /** Parses the members with the wanted names, and passes over the rest. */
+  JsonSyntax(String file, byte[] bytes, Set<String> wanted) {
+    this.file = file;
+    this.bytes = bytes;
+    this.wanted = new HashSet<>(wanted);
+    try (JsonParser parser = Json.FACTORY.createParser(bytes)) {
+      boolean object = parser.nextToken() == JsonToken.START_OBJECT;
+      // Jackson counts bytes only in UTF-8, and does not say which other encoding it found.
+      boolean wide = parser.currentTokenLocation().getByteOffset() < 0;
+      charset = !wide ? UTF_8 : bytes[0] == 0 || bytes[0] == (byte) 0xFE ? UTF_16BE : UTF_16LE;
+      encoding = wide ? new Encoding(bytes, charset) : null;
+      unit = Syntax.super.unit();
+      if (!object
+          || (wide && new String(bytes, 0, Math.min(8, bytes.length), charset).indexOf(0) >= 0)) {
+        throw new FlowstampException(Kind.MALFORMED_INPUT, file, Flow.EXPECTED);
+      }
+      root = read("", parser, false, true);
+      Json.expectEnd(file, parser);
+    } catch (IOException e) {
+      throw Json.malformed(file, e);
+    }
+  }
+
+  private Node read(String name, JsonParser parser, boolean map, boolean located)
+      throws IOException {
+    JsonLocation from = located ? parser.currentTokenLocation() : null;
+    Node node = new Node(name, from == null ? 0 : from.getLineNr());
+    node.start = from == null ? 0 : offset(from);
+    JsonToken token = parser.currentToken();
+    node.container = token.isStructStart();
+    node.array = token == JsonToken.START_ARRAY;
+    if (node.array) {
+      while (parser.nextToken() != JsonToken.END_ARRAY) {
+        node.add(read("", parser, false, located));
+      }
+    } else if (node.container) {
+      members(node, parser, map, located);
+    } else if (token != JsonToken.VALUE_NULL) {
+      node.text = parser.getText();
+    }
+    if (located) {
+      boolean enclosed = node.container || token == JsonToken.VALUE_STRING;
+      node.end =
+          enclosed ? offset(parser.currentLocation()) : node.start + parser.getTextLength() * unit;
+      node.innerStart = node.start + (enclosed ? unit : 0);
+      node.innerEnd = node.end - (enclosed ? unit : 0);
+    }
+    return node;
+  }
+
+  private void members(Node node, JsonParser parser, boolean map, boolean located)
+      throws IOException {
+    boolean keyed = map && node.name.equals("parameterContexts");
+    boolean described = map && node.name.equals("propertyDescriptors");
+    for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+      int keyStart = keyed ? offset(parser.currentTokenLocation()) : 0;
+      JsonToken token = parser.nextToken();
+      if (!located && !map && token.isScalarValue()) {
+        describe(node, key, parser);
+      } else if (map || wanted.contains(key)) {
+        Node child =
+            read(
+                key,
+                parser,
+                !map && token == JsonToken.START_OBJECT && MAPS.contains(key),
+                located && !described);
+        child.keyStart = keyStart;
+        if (located && !map) {
+          Shapes.check(file, child);
+        }
+        node.add(child);
+      } else {
+        parser.skipChildren();
+      }
+    }
+  }
+
+  /** Descriptors are most of a flow, so their repeated names are dropped and their flags shared. */
+  private void describe(Node descriptor, String key, JsonParser parser) throws IOException {
+    if (!wanted.contains(key) || key.equals("name")) {
+      return;
+    }
+    JsonToken token = parser.currentToken();
+    if (token.isBoolean()) {
+      Map<String, Node> shared = token == JsonToken.VALUE_TRUE ? trueFlags : falseFlags;
+      if (!shared.containsKey(key)) {
+        shared.put(key, read(key, parser, false, false));
+      }
+      descriptor.add(Objects.requireNonNull(shared.get(key)));
+    } else if (!key.equals("displayName") || !parser.getText().equals(descriptor.name)) {
+      descriptor.add(read(key, parser, false, false));
+    }
+  }
+
+  private int offset(JsonLocation location) {
+    return encoding == null
+        ? (int) location.getByteOffset()
+        : encoding.toBytes(location.getCharOffset());
+  }
+
+  @Override
+  public Node root() {
+    return root;
+  }
+
+  @Override
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  @Override
+  public Charset charset() {
+    return charset;
+  }
+
+  @Override
+  public List<Entry> entries(Node map) {
+    List<Entry> entries = new ArrayList<>(map.children.size());
+    map.children.forEach(member -> entries.add(new Entry(member.name, member, member)));
+    return entries;
+  }
+
+  @Override
+  public Slot slot(Entry entry) {
+    Node value = entry.value();
+    Edit unset = edit(value.start, value.end, "null");
+    return value.text != null && value.innerStart > value.start
+        ? new Slot(value.innerStart, value.innerEnd, "", "", unset)
+        : new Slot(value.start, value.end, "\"", "\"", unset);
+  }
+
+  @Override
+  public String escape(String text) {
+    StringBuilder out = new StringBuilder(text.length() + 16);
+    JsonStringEncoder.getInstance().quoteAsString(text, out);
+    // Half a surrogate pair has no bytes in any encoding.
+    for (int i = 0; i < out.length(); i += Character.charCount(out.codePointAt(i))) {
+      if (Character.getType(out.codePointAt(i)) == Character.SURROGATE) {
+        out.replace(i, i + 1, "\\u" + Integer.toHexString(out.charAt(i)));
+      }
+    }
+    return out.toString();
+  }
+
+  String quote(String text) {
+    return '"' + escape(text) + '"';
+  }
+
+  @Override
+  public String entry(String key, String value) {
+    return member(key, value, false);
+  }
+
+  @Override
+  public String member(String name, String text, boolean bare) {
+    return quote(name) + " : " + (bare ? text : quote(text));
+  }
+
+  @Override
+  public String container(String name, List<String> members) {
+    return member(name, object(members), true);
+  }
+
+  static String object(List<String> members) {
+    return "{ " + String.join(", ", members) + " }";
+  }
+
+  @Override
+  public Edit append(Node container, List<String> members) {
+    if (!container.container) {
+      return edit(container.start, container.end, object(members));
+    }
+    int end = endOfContent(container);
+    String indent = indent(container);
+    return edit(
+        end,
+        end,
+        (end > container.innerStart ? "," : "") + indent + String.join("," + indent, members));
+  }
+}

@@ -1,0 +1,190 @@
+package io.flowstamp.nifi.internal.document;
+
+import io.flowstamp.nifi.internal.xml.Xml;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Kind;
+import java.io.ByteArrayInputStream;
+import java.io.InputStreamReader;
+import java.nio.charset.Charset;
+import java.nio.charset.CharsetEncoder;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import javax.xml.stream.XMLStreamConstants;
+import javax.xml.stream.XMLStreamException;
+import org.codehaus.stax2.XMLStreamReader2;
+
+/** A flow in XML. */
+final class XmlSyntax implements Syntax {
+  private final byte[] bytes;
+  private final Set<String> wanted;
+  private final Charset charset;
+  private final Encoding encoding;
+  private final Node root;
+
+  /** Parses the elements with the wanted names, and passes over the rest. */
+  XmlSyntax(String file, byte[] bytes, Set<String> wanted) {
+    this.bytes = bytes;
+    this.wanted = new HashSet<>(wanted);
+    try {
+      XMLStreamReader2 prolog = Xml.reader(new ByteArrayInputStream(bytes));
+      charset = Charset.forName(prolog.getEncoding());
+      prolog.close();
+      encoding = new Encoding(bytes, charset);
+      // Given bytes, Woodstox counts those of the declaration and then characters.
+      int mark = Encoding.markLength(bytes, charset);
+      XMLStreamReader2 in =
+          Xml.reader(
+              new InputStreamReader(
+                  new ByteArrayInputStream(bytes, mark, bytes.length - mark),
+                  charset.newDecoder()));
+      Node top = Node.ABSENT;
+      while (in.hasNext()) {
+        top = in.next() == XMLStreamConstants.START_ELEMENT ? read(in) : top;
+      }
+      in.close();
+      root = top;
+    } catch (XMLStreamException e) {
+      throw Xml.malformed(file, e);
+    } catch (IllegalArgumentException e) {
+      throw new FlowstampException(
+          Kind.MALFORMED_INPUT, file, "it declares an encoding that Java does not know");
+    }
+    if (!charset.canEncode()) {
+      throw new FlowstampException(
+          Kind.MALFORMED_INPUT, file, "Java cannot write " + charset + "; save it as UTF-8");
+    }
+  }
+
+  private Node read(XMLStreamReader2 in) throws XMLStreamException {
+    Node node =
+        new Node(in.getLocalName(), in.getLocationInfo().getStartLocation().getLineNumber());
+    node.start = encoding.toBytes(in.getLocationInfo().getStartingCharOffset());
+    node.innerStart = encoding.toBytes(in.getLocationInfo().getEndingCharOffset());
+    boolean empty = in.isEmptyElement();
+    String text = "";
+    for (int event = in.next(); event != XMLStreamConstants.END_ELEMENT; event = in.next()) {
+      if (event == XMLStreamConstants.START_ELEMENT) {
+        node.container = true;
+        if (wanted.contains(in.getLocalName())) {
+          node.add(read(in));
+        } else {
+          in.skipElement();
+        }
+      } else if (!node.container
+          && (event == XMLStreamConstants.CHARACTERS || event == XMLStreamConstants.CDATA)) {
+        text = text.isEmpty() ? in.getText() : text + in.getText();
+      }
+    }
+    node.text = node.container ? null : text;
+    node.innerEnd =
+        empty ? node.innerStart : encoding.toBytes(in.getLocationInfo().getStartingCharOffset());
+    node.end =
+        empty ? node.innerStart : encoding.toBytes(in.getLocationInfo().getEndingCharOffset());
+    return node;
+  }
+
+  @Override
+  public Node root() {
+    return root;
+  }
+
+  @Override
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  @Override
+  public Charset charset() {
+    return charset;
+  }
+
+  @Override
+  public List<Entry> entries(Node map) {
+    List<Entry> entries = new ArrayList<>(map.children.size());
+    for (Node entry : map.children) {
+      if (!entry.get("key").isAbsent()) {
+        entries.add(new Entry(entry.text("key"), entry.get("value"), entry));
+      }
+    }
+    return entries;
+  }
+
+  @Override
+  public Slot slot(Entry entry) {
+    Node value = entry.value();
+    Node key = entry.holder().get("key");
+    if (value.isAbsent()) {
+      return new Slot(
+          key.end,
+          key.end,
+          indent(entry.holder()) + "<value>",
+          "</value>",
+          edit(key.end, key.end, ""));
+    }
+    Edit unset =
+        edit(!key.isAbsent() && key.end <= value.start ? key.end : value.start, value.end, "");
+    return value.innerStart == value.end
+        ? new Slot(value.start, value.end, "<" + value.name + ">", "</" + value.name + ">", unset)
+        : new Slot(value.innerStart, value.innerEnd, "", "", unset);
+  }
+
+  // Commons Text would drop a control character silently, and leave a carriage return to be lost.
+  @Override
+  public String escape(String text) {
+    CharsetEncoder encoder = charset.name().startsWith("UTF-") ? null : charset.newEncoder();
+    StringBuilder out = new StringBuilder(text.length() + 16);
+    for (int i = 0; i < text.length(); i += Character.charCount(text.codePointAt(i))) {
+      int c = text.codePointAt(i);
+      if ((c < ' ' && c != '\t' && c != '\n' && c != '\r')
+          || c == 0xFFFE
+          || c == 0xFFFF
+          || Character.getType(c) == Character.SURROGATE) {
+        throw new FlowstampException(
+            Kind.UNWRITABLE_TEXT,
+            "",
+            String.format(
+                Locale.ROOT,
+                "XML cannot hold the character U+%04X; remove it, or pass --to json",
+                c));
+      } else if (c == '&' || c == '<' || c == '>') {
+        out.append(c == '&' ? "&amp;" : c == '<' ? "&lt;" : "&gt;");
+      } else if (c == '\r'
+          || (c >= 0x7F && c <= 0x9F)
+          || c == 0x2028
+          || (encoder != null && !encoder.canEncode(Character.toString(c)))) {
+        out.append("&#").append(c).append(';');
+      } else {
+        out.appendCodePoint(c);
+      }
+    }
+    return out.toString();
+  }
+
+  @Override
+  public String entry(String key, String value) {
+    return container("entry", List.of(member("key", key, false), member("value", value, false)));
+  }
+
+  @Override
+  public String member(String name, String text, boolean bare) {
+    return container(name, List.of(escape(text)));
+  }
+
+  @Override
+  public String container(String name, List<String> members) {
+    return "<" + name + ">" + String.join("", members) + "</" + name + ">";
+  }
+
+  @Override
+  public Edit append(Node container, List<String> members) {
+    if (container.innerStart == container.end) {
+      return edit(container.start, container.end, container(container.name, members));
+    }
+    int end = endOfContent(container);
+    String indent = indent(container);
+    return edit(end, end, indent + String.join(indent, members));
+  }
+}

@@ -1,0 +1,79 @@
+package io.flowstamp.nifi.internal.xml;
+
+import com.ctc.wstx.api.WstxInputProperties;
+import com.ctc.wstx.stax.WstxInputFactory;
+import io.flowstamp.internal.input.Limits;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Kind;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import java.util.Locale;
+import javax.xml.stream.Location;
+import javax.xml.stream.XMLInputFactory;
+import javax.xml.stream.XMLStreamException;
+import org.codehaus.stax2.XMLInputFactory2;
+import org.codehaus.stax2.XMLStreamReader2;
+
+/**
+ * XML readers that read no DTD and no external entity. A document type declaration is passed over,
+ * so a reference to one of its entities is an error. Each piece of text between two tags comes as
+ * one event, and every fault comes from {@code next()}.
+ */
+public final class Xml {
+  private static final WstxInputFactory FACTORY = new WstxInputFactory();
+
+  // Woodstox's own messages quote the document, which may hold a secret.
+  private static final String[][] CAUSES = {
+    {"unexpected eof", "the file ends too early"},
+    {"unexpected end of input", "the file ends too early"},
+    {"undeclared general entity", "an entity is unknown (no DTD is read); write & as &amp;"},
+    {"unexpected close tag", "a closing tag does not match its opening tag"},
+    {"illegal character", "it holds a character that XML does not allow"},
+    {"illegal to have multiple roots", "there is a second root element"},
+    {"unexpected character", "a character is out of place; in text, write & as &amp; and < as &lt;"}
+  };
+
+  static {
+    FACTORY.setProperty(XMLInputFactory.SUPPORT_DTD, false);
+    FACTORY.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
+    FACTORY.setProperty(XMLInputFactory.IS_COALESCING, true);
+    FACTORY.setProperty(XMLInputFactory2.P_LAZY_PARSING, false);
+    FACTORY.setProperty(WstxInputProperties.P_MAX_ELEMENT_DEPTH, Limits.DOCUMENT_DEPTH);
+  }
+
+  private Xml() {}
+
+  /** A reader of text that is already decoded. */
+  public static XMLStreamReader2 reader(Reader text) throws XMLStreamException {
+    return (XMLStreamReader2) FACTORY.createXMLStreamReader(text);
+  }
+
+  /** A reader of bytes, in the encoding that they declare. */
+  public static XMLStreamReader2 reader(InputStream bytes) throws XMLStreamException {
+    return (XMLStreamReader2) FACTORY.createXMLStreamReader(bytes);
+  }
+
+  /** Reports a reader's failure by line and cause, without quoting the document. */
+  public static FlowstampException malformed(String file, XMLStreamException failure) {
+    Location at = failure.getLocation();
+    String place = at == null || at.getLineNumber() < 1 ? file : file + ":" + at.getLineNumber();
+    String message = String.valueOf(failure.getMessage()).toLowerCase(Locale.ROOT);
+    if (message.startsWith("maximum element depth")) {
+      return new FlowstampException(
+          Kind.LIMIT_EXCEEDED,
+          place,
+          "nested deeper than the limit of " + Limits.DOCUMENT_DEPTH + " levels of XML");
+    }
+    String cause =
+        failure.getCause() instanceof IOException
+            ? "its bytes are not in the encoding that it declares"
+            : "its markup is broken";
+    for (String[] known : CAUSES) {
+      if (message.startsWith(known[0])) {
+        cause = known[1];
+      }
+    }
+    return new FlowstampException(Kind.MALFORMED_INPUT, place, "not well-formed XML: " + cause);
+  }
+}

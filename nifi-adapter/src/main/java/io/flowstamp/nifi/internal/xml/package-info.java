@@ -1,0 +1,5 @@
+/** Reading XML safely. */
+@NullMarked
+package io.flowstamp.nifi.internal.xml;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Cron schedules, as NiFi 1 and NiFi 2 read them. */
-@NullMarked
-package io.flowstamp.nifi.schedule;
-
-import org.jspecify.annotations.NullMarked;

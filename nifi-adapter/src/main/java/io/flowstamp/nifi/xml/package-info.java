@@ -1,5 +1,0 @@
-/** Reading XML safely. */
-@NullMarked
-package io.flowstamp.nifi.xml;
-
-import org.jspecify.annotations.NullMarked;
