@@ -68,6 +68,14 @@ public final class Resolver {
     return new Resolver(config, all, language, decryptor, cron);
   }
 
+  /** This resolver with fewer options. */
+  public Resolver without(Option... fewer) {
+    Set<Option> rest = EnumSet.noneOf(Option.class);
+    rest.addAll(options);
+    rest.removeAll(List.of(fewer));
+    return new Resolver(config, rest, language, decryptor, cron);
+  }
+
   /** This resolver, evaluating the functions whose input is all known. */
   public Resolver with(ExpressionLanguage expressions) {
     return new Resolver(config, options, expressions, decryptor, cron);
