@@ -5,12 +5,16 @@ import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Descriptor.Expressions;
 import io.flowstamp.nifi.internal.types.ComponentType;
 import io.flowstamp.nifi.internal.types.ComponentType.Bundle;
+import io.flowstamp.nifi.internal.types.ComponentType.Trait;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
+import java.util.Set;
 
 /**
  * Reads a NAR's extension manifest or a server's runtime manifest. They have the same shape, but
@@ -68,7 +72,8 @@ final class ManifestReader {
     for (ComponentType type : found) {
       types.put(
           type.name(),
-          new ComponentType(type.name(), bundle, type.properties(), type.evaluatesDynamic()));
+          new ComponentType(
+              type.name(), bundle, type.properties(), type.relationships(), type.traits()));
     }
     Integer number = Ints.tryParse(version.substring(0, Math.max(0, version.indexOf('.'))));
     if (number != null && (server || group.equals("org.apache.nifi"))) {
@@ -81,7 +86,8 @@ final class ManifestReader {
       Map<String, Descriptor> properties = new LinkedHashMap<>();
       String name = "";
       String type = "";
-      boolean evaluatesDynamic = false;
+      Set<String> relationships = new LinkedHashSet<>();
+      Set<Trait> traits = EnumSet.noneOf(Trait.class);
       while (in.next()) {
         switch (in.name()) {
           case "name" -> name = text();
@@ -92,25 +98,40 @@ final class ManifestReader {
               properties.put(property.name(), property);
             }
           }
-          case "dynamicProperties" -> evaluatesDynamic = allEvaluated();
+          case "dynamicProperties" -> dynamic(traits);
+          case "stateful" -> traits.addAll(hasChildren() ? Set.of(Trait.STATEFUL) : Set.of());
+          case "supportsDynamicProperties" ->
+              traits.addAll(flag() ? Set.of(Trait.TAKES_DYNAMIC) : Set.of());
+          case "supportsSensitiveDynamicProperties" ->
+              traits.addAll(flag() ? Set.of(Trait.SENSITIVE_DYNAMIC) : Set.of());
+          case "relationships", "supportedRelationships" -> {
+            while (in.next()) {
+              relationships.add(property().name());
+            }
+          }
           default -> in.skip();
         }
       }
       // In XML, "type" only tells processors from services.
       String className = name.isEmpty() ? type : name;
       if (!className.isEmpty()) {
-        found.add(new ComponentType(className, Bundle.UNKNOWN, properties, evaluatesDynamic));
+        found.add(new ComponentType(className, Bundle.UNKNOWN, properties, relationships, traits));
       }
     }
   }
 
-  private boolean allEvaluated() {
+  private void dynamic(Set<Trait> traits) {
     int kinds = 0;
     int evaluated = 0;
     for (; in.next(); kinds++) {
       evaluated += property().expressions() == Expressions.EVALUATED ? 1 : 0;
     }
-    return kinds > 0 && evaluated == kinds;
+    if (kinds > 0) {
+      traits.add(Trait.TAKES_DYNAMIC);
+    }
+    if (kinds > 0 && evaluated == kinds) {
+      traits.add(Trait.EVALUATES_DYNAMIC);
+    }
   }
 
   private Descriptor property() {

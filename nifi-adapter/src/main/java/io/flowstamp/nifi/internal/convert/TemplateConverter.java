@@ -56,7 +56,7 @@ public final class TemplateConverter {
    */
   public static Conversion convert(String name, byte[] xml, Descriptors target) {
     List<Problem> problems = new ArrayList<>();
-    ObjectNode definition = new Template(name, target, problems).definition(xml);
+    ObjectNode definition = new TemplateReader(name, target, problems).definition(xml);
     new Upgrade(definition, definition.withObjectProperty("flowContents"), target, problems).run();
     return new Conversion(write(definition), within(name, problems));
   }

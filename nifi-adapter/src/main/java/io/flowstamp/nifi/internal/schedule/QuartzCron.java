@@ -32,7 +32,7 @@ final class QuartzCron {
    */
   private record Part(String text, BitSet values, boolean relative) {}
 
-  private final Map<Field, Part> parts = new EnumMap<>(Field.class);
+  private final Map<CronField, Part> parts = new EnumMap<>(CronField.class);
   private final String year;
 
   /** Throws {@link IllegalArgumentException}, with the reason, if Quartz would. */
@@ -47,7 +47,7 @@ final class QuartzCron {
               + " this has "
               + fields.size());
     }
-    for (Field field : Field.values()) {
+    for (CronField field : CronField.values()) {
       parts.put(field, parse(field, fields.get(parts.size())));
     }
     if (fields.get(3).equals("?") == fields.get(5).equals("?")) {
@@ -60,10 +60,10 @@ final class QuartzCron {
     }
   }
 
-  private static Part parse(Field field, String text) {
+  private static Part parse(CronField field, String text) {
     BitSet values = new BitSet();
     boolean relative = false;
-    if (!text.equals("?") || (field != Field.DAY && field != Field.WEEKDAY)) {
+    if (!text.equals("?") || (field != CronField.DAY && field != CronField.WEEKDAY)) {
       for (String item : Splitter.on(',').omitEmptyStrings().split(text)) {
         relative |= add(field, item, values);
       }
@@ -71,7 +71,7 @@ final class QuartzCron {
         throw field.unreadable(text);
       }
     }
-    boolean last = field != Field.MONTH && text.contains("L");
+    boolean last = field != CronField.MONTH && text.contains("L");
     if ((last && text.contains(",")) || text.indexOf('#') != text.lastIndexOf('#')) {
       throw field.refusal("cannot have L in a list, or a second #");
     }
@@ -79,9 +79,9 @@ final class QuartzCron {
   }
 
   /** Adds an item's values, and tells whether it is relative to the month. */
-  private static boolean add(Field field, String item, BitSet values) {
+  private static boolean add(CronField field, String item, BitSet values) {
     Matcher day = RELATIVE_DAY.matcher(item);
-    if (field == Field.DAY && day.matches()) {
+    if (field == CronField.DAY && day.matches()) {
       values.set(
           day.group(2) != null
               ? field.number(day.group(2), 1, 31)
@@ -89,7 +89,7 @@ final class QuartzCron {
       return true;
     }
     Matcher weekday = RELATIVE_WEEKDAY.matcher(item);
-    if (field == Field.WEEKDAY && weekday.matches()) {
+    if (field == CronField.WEEKDAY && weekday.matches()) {
       values.set(value(field, weekday.group(1)));
       if (weekday.group(2) != null) {
         field.number(weekday.group(2), 1, 5);
@@ -97,7 +97,7 @@ final class QuartzCron {
       return true;
     }
     Matcher names = NAMES.matcher(item);
-    if (field == Field.WEEKDAY && item.equals("L")) {
+    if (field == CronField.WEEKDAY && item.equals("L")) {
       values.set(field.max);
     } else if (names.matches()) {
       int from = value(field, names.group(1));
@@ -108,7 +108,7 @@ final class QuartzCron {
     return false;
   }
 
-  private static void addRange(Field field, String item, BitSet values) {
+  private static void addRange(CronField field, String item, BitSet values) {
     Matcher range = RANGE.matcher(item);
     if (!range.matches()) {
       throw field.unreadable(item);
@@ -124,7 +124,7 @@ final class QuartzCron {
     field.add(values, from, step == 0 && !all ? from : to, Math.max(step, 1));
   }
 
-  private static int value(Field field, String text) {
+  private static int value(CronField field, String text) {
     if (Character.isDigit(text.charAt(0))) {
       return field.number(text, field.min, field.max);
     }
@@ -147,12 +147,13 @@ final class QuartzCron {
   }
 
   /** The field as it was written, if Spring reads the same in it. */
-  private static String fixed(Field field, Part part) {
+  private static String fixed(CronField field, Part part) {
     if (part.text().equals("?")) {
       return "?";
     }
     try {
-      return field != Field.WEEKDAY && SpringCron.values(field, part.text()).equals(part.values())
+      return field != CronField.WEEKDAY
+              && SpringCron.values(field, part.text()).equals(part.values())
           ? part.text()
           : field.spell(part.values());
     } catch (IllegalArgumentException refused) {
@@ -160,13 +161,13 @@ final class QuartzCron {
     }
   }
 
-  private String relative(Field field, Part part) {
+  private String relative(CronField field, Part part) {
     String text = part.text();
     if (text.contains(",")) {
       throw field.refusal("has W or # in a list, which NiFi 2 reads differently; keep one item");
     }
     int number = part.values().nextSetBit(0);
-    if (field == Field.WEEKDAY) {
+    if (field == CronField.WEEKDAY) {
       return field.spell(number) + (text.endsWith("L") ? "L" : text.substring(text.indexOf('#')));
     }
     boolean nearestWeekday = text.endsWith("W");
@@ -177,7 +178,7 @@ final class QuartzCron {
       throw field.refusal("cannot be " + text + " in NiFi 2, which has only LW and L-" + number);
     }
     // At the edge of a month Spring moves into its neighbour, and Quartz does not.
-    BitSet months = requireNonNull(parts.get(Field.MONTH)).values();
+    BitSet months = requireNonNull(parts.get(CronField.MONTH)).values();
     if (nearestWeekday
         ? months.stream().anyMatch(month -> Month.of(month).minLength() <= number)
         : Month.FEBRUARY.minLength() <= number) {

@@ -26,20 +26,20 @@ final class SpringCron {
       return;
     }
     List<String> fields = Splitter.on(' ').trimResults().omitEmptyStrings().splitToList(text);
-    if (fields.size() != Field.values().length) {
+    if (fields.size() != CronField.values().length) {
       throw new IllegalArgumentException(
           "NiFi 2 takes six fields, from the second to the day of the week"
               + (fields.size() == 7 ? ", and no year" : "; this has " + fields.size()));
     }
     int at = 0;
-    for (Field field : Field.values()) {
+    for (CronField field : CronField.values()) {
       values(field, fields.get(at++));
     }
   }
 
   /** The fixed values in a field. Its weekdays count from Monday, so they are only checked. */
-  static BitSet values(Field field, String text) {
-    boolean weekday = field == Field.WEEKDAY;
+  static BitSet values(CronField field, String text) {
+    boolean weekday = field == CronField.WEEKDAY;
     String numbers = text;
     for (int i = 0; i < field.names.size(); i++) {
       numbers = numbers.replace(field.names.get(i), "" + (!weekday ? i + 1 : i == 0 ? 7 : i));
@@ -49,8 +49,8 @@ final class SpringCron {
       boolean relative =
           weekday
               ? RELATIVE_WEEKDAY.matcher(item).matches()
-              : field == Field.DAY && RELATIVE_DAY.matcher(item).matches();
-      boolean open = numbers.equals("?") && (weekday || field == Field.DAY);
+              : field == CronField.DAY && RELATIVE_DAY.matcher(item).matches();
+      boolean open = numbers.equals("?") && (weekday || field == CronField.DAY);
       if (!relative && !open) {
         addRange(field, item, values);
       }
@@ -58,17 +58,17 @@ final class SpringCron {
     return values;
   }
 
-  private static void addRange(Field field, String item, BitSet values) {
+  private static void addRange(CronField field, String item, BitSet values) {
     Matcher range = RANGE.matcher(item);
     if (!range.matches()) {
       throw field.unreadable(item);
     }
-    int least = field == Field.WEEKDAY ? 0 : field.min;
+    int least = field == CronField.WEEKDAY ? 0 : field.min;
     int from = range.group(1) == null ? field.min : field.number(range.group(1), least, field.max);
     int to = range.group(1) == null || range.group(3) != null ? field.max : from;
     if (range.group(2) != null) {
       to = field.number(range.group(2), least, field.max);
-      if (from > to && !(field == Field.WEEKDAY && from == 7)) {
+      if (from > to && !(field == CronField.WEEKDAY && from == 7)) {
         throw field.refusal("has a range that wraps around; write it as two ranges");
       }
     }

@@ -114,32 +114,43 @@ class CronTest {
   /** A schedule whose numbers may lie so far out of range. */
   private String schedule(int slack) {
     String day =
-        pick(list(Field.DAY, slack), "L", "LW", "L-" + random.nextInt(31), upTo(31 + slack) + "W");
-    String one = pick("" + upTo(7), name(Field.WEEKDAY));
+        pick(
+            list(CronField.DAY, slack),
+            "L",
+            "LW",
+            "L-" + random.nextInt(31),
+            upTo(31 + slack) + "W");
+    String one = pick("" + upTo(7), name(CronField.WEEKDAY));
     String weekday =
         pick(
-            list(Field.WEEKDAY, slack), list(Field.WEEKDAY, slack), one + "L", one + "#" + upTo(5));
+            list(CronField.WEEKDAY, slack),
+            list(CronField.WEEKDAY, slack),
+            one + "L",
+            one + "#" + upTo(5));
     boolean byDay = random.nextBoolean();
     // Asked during a W day, Quartz 2.5 skips the rest of it; the Quartz 2.3 of NiFi 1 does not.
     String time =
         byDay && day.endsWith("W")
             ? "0 30 " + upTo(23)
             : String.join(
-                " ", list(Field.SECOND, slack), list(Field.MINUTE, slack), list(Field.HOUR, slack));
+                " ",
+                list(CronField.SECOND, slack),
+                list(CronField.MINUTE, slack),
+                list(CronField.HOUR, slack));
     return String.join(
         " ",
         time,
         byDay ? day : "?",
-        pick("*", list(Field.MONTH, slack)),
+        pick("*", list(CronField.MONTH, slack)),
         !byDay || random.nextInt(10) < slack ? weekday : "?",
         pick("", "", "*"));
   }
 
-  private String list(Field field, int slack) {
+  private String list(CronField field, int slack) {
     return pick(item(field, slack), item(field, slack) + "," + item(field, slack));
   }
 
-  private String item(Field field, int slack) {
+  private String item(CronField field, int slack) {
     int from = random.nextInt(Math.max(0, field.min - slack), field.max + slack + 1);
     String range = from + "-" + random.nextInt(field.min, field.max + slack + 1);
     String step = "/" + random.nextInt(field.max + slack + 1);
@@ -149,7 +160,7 @@ class CronTest {
     return pick("*", "" + from, "" + from, range, range + step, from + step, "*" + step);
   }
 
-  private String name(Field field) {
+  private String name(CronField field) {
     return field.names.get(random.nextInt(field.names.size()));
   }
 

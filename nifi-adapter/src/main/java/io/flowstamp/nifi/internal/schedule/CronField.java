@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.StringJoiner;
 
 /** The six fields of a cron schedule, numbered as Quartz numbers them. */
-enum Field {
+enum CronField {
   SECOND("second", 0, 59),
   MINUTE("minute", 0, 59),
   HOUR("hour", 0, 23),
@@ -22,7 +22,7 @@ enum Field {
   @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
   final List<String> names;
 
-  Field(String label, int min, int max, String... names) {
+  CronField(String label, int min, int max, String... names) {
     this.label = label;
     this.min = min;
     this.max = max;

@@ -23,7 +23,7 @@ import java.util.UUID;
 import java.util.function.BiConsumer;
 
 /** Writes an XML template as a flow definition of NiFi 1. Components keep their ids. */
-final class Template {
+final class TemplateReader {
   /** What tells the state or the abilities of the exporting server, and is no part of the flow. */
   private static final Set<String> STATUS =
       Set.copyOf(
@@ -51,7 +51,7 @@ final class Template {
   private final List<Problem> malformed = new ArrayList<>();
   private final String file;
 
-  Template(String file, Descriptors target, List<Problem> problems) {
+  TemplateReader(String file, Descriptors target, List<Problem> problems) {
     this.file = file;
     this.extensions = new Extensions(target, problems);
     this.problems = problems;
@@ -63,7 +63,8 @@ final class Template {
       throw new FlowstampException(
           Kind.MALFORMED_INPUT, file, "not a NiFi template: expected <template> with a <snippet>");
     }
-    String name = template.text("name", "").isBlank() ? "Template" : template.text("name", "");
+    String name =
+        template.text("name", "").isBlank() ? "TemplateReader" : template.text("name", "");
     ObjectNode definition = JsonNodeFactory.instance.objectNode();
     ObjectNode top = definition.putObject("flowContents");
     top.put("identifier", UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).toString());
