@@ -158,12 +158,15 @@ public final class Tree {
 
   /** One field of a mapping. */
   public Tree get(String field) {
+    return get(field, 0, field.length());
+  }
+
+  private Tree get(String path, int from, int end) {
     if (index != null) {
-      return index.getOrDefault(field, ABSENT);
+      return index.getOrDefault(path.substring(from, end), ABSENT);
     }
-    int hash = field.hashCode();
     for (int i = 0; i < names.length; i++) {
-      if (names[i].hashCode() == hash && names[i].equals(field)) {
+      if (names[i].length() == end - from && path.startsWith(names[i], from)) {
         return parts[i];
       }
     }
@@ -195,15 +198,14 @@ public final class Tree {
           ? ABSENT
           : get(position(path.substring(from, close + 1))).rest(path, close + 1);
     }
-    // A name may hold dots itself, so the path is matched against the names and never split.
-    for (int i = 0; i < names.length; i++) {
-      int end = from + names[i].length();
-      boolean fits =
-          end == path.length()
-              || (end < path.length() && (path.charAt(end) == '.' || path.charAt(end) == '['));
-      Tree found = fits && path.startsWith(names[i], from) ? parts[i].rest(path, end) : ABSENT;
-      if (found.shape != Shape.ABSENT) {
-        return found;
+    // A name may hold dots itself, so each longer run of steps is tried after the shorter.
+    for (int end = from; end <= path.length(); end++) {
+      if (end == path.length() || path.charAt(end) == '.' || path.charAt(end) == '[') {
+        Tree field = get(path, from, end);
+        Tree found = field.shape == Shape.ABSENT ? field : field.rest(path, end);
+        if (found.shape != Shape.ABSENT) {
+          return found;
+        }
       }
     }
     return ABSENT;
