@@ -21,6 +21,7 @@
     <module>core</module>
     <module>nifi-adapter</module>
     <module>feeds</module>
+    <module>project</module>
     <module>deploy</module>
     <module>nar</module>
     <module>testkit</module>

@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>io.flowstamp</groupId>
-      <artifactId>flowstamp-feeds</artifactId>
+      <artifactId>flowstamp-project</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

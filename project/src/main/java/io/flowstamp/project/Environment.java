@@ -1,0 +1,163 @@
+package io.flowstamp.project;
+
+import io.flowstamp.config.Config;
+import io.flowstamp.feeds.FeedTemplate;
+import io.flowstamp.nifi.descriptors.Descriptors;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Location;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** One place that a project is deployed to, such as {@code prod}. Immutable. */
+public final class Environment {
+  private final Project project;
+  private final ProjectFile.Target target;
+  private final Consumer<Config.Builder> layers;
+  private final UnaryOperator<FeedTemplate.Builder> settings;
+  private final @Nullable Descriptors descriptors;
+
+  private Environment(
+      Project project,
+      ProjectFile.Target target,
+      Consumer<Config.Builder> layers,
+      UnaryOperator<FeedTemplate.Builder> settings,
+      @Nullable Descriptors descriptors) {
+    this.project = project;
+    this.target = target;
+    this.layers = layers;
+    this.settings = settings;
+    this.descriptors = descriptors;
+  }
+
+  static Environment of(Project project, ProjectFile.Target target) {
+    return new Environment(project, target, config -> {}, UnaryOperator.identity(), null);
+  }
+
+  /** The project that lists it. */
+  public Project project() {
+    return project;
+  }
+
+  /** Its name in the project's file. */
+  public String name() {
+    return target.name();
+  }
+
+  /** Where the project's file lists it. */
+  public Location origin() {
+    return target.origin();
+  }
+
+  /** The address of its server. */
+  public Optional<String> url() {
+    return target.url();
+  }
+
+  /** The group that it is deployed below; without one, that is the top of the canvas. */
+  public Optional<String> parent() {
+    return target.parent();
+  }
+
+  /** The certificate authority that its server is trusted by. */
+  public Optional<Path> ca() {
+    return target.ca();
+  }
+
+  /** Where the manifest of its server is kept. */
+  public Optional<Path> descriptorsFile() {
+    return target.descriptors();
+  }
+
+  /** This environment with more configuration, such as overrides or other variables. */
+  public Environment withConfig(Consumer<Config.Builder> more) {
+    return new Environment(project, target, layers.andThen(more), settings, descriptors);
+  }
+
+  /** This environment with a further change to how its templates are compiled. */
+  public Environment withSettings(UnaryOperator<FeedTemplate.Builder> more) {
+    return new Environment(
+        project, target, layers, builder -> more.apply(settings.apply(builder)), descriptors);
+  }
+
+  /** This environment with a server's own descriptors, in place of those that were saved. */
+  public Environment withDescriptors(Descriptors server) {
+    return new Environment(project, target, layers, settings, server);
+  }
+
+  /**
+   * Reads its configuration.
+   *
+   * @throws FlowstampException if a file cannot be read, or a profile that it lists has none
+   */
+  public Config config() {
+    Config.Builder builder = Config.builder();
+    project.content().config().forEach(builder::file);
+    target.profiles().orElseGet(this::ownProfile).forEach(builder::profile);
+    layers.accept(builder);
+    return builder.build();
+  }
+
+  private List<String> ownProfile() {
+    for (Path file : project.content().config()) {
+      String stem = com.google.common.io.Files.getNameWithoutExtension(file.toString());
+      for (String ending : List.of(".properties", ".yml", ".yaml")) {
+        if (Files.exists(file.resolveSibling(stem + "-" + name() + ending))) {
+          return List.of(name());
+        }
+      }
+    }
+    return List.of();
+  }
+
+  /**
+   * What is known of the component types of its server; none, if it names no manifest.
+   *
+   * @throws FlowstampException if the manifest that it names cannot be read
+   */
+  public Descriptors descriptors() {
+    if (descriptors != null) {
+      return descriptors;
+    }
+    Optional<Path> file = descriptorsFile();
+    if (file.isPresent() && !Files.exists(file.get())) {
+      throw new FlowstampException(
+          Kind.UNREADABLE_INPUT,
+          origin(),
+          "there is no " + file.get() + " yet; flowstamp descriptors saves it from the server");
+    }
+    return Descriptors.load(file.stream().toList());
+  }
+
+  /**
+   * How its templates are compiled.
+   *
+   * @throws FlowstampException if its configuration or descriptors cannot be read
+   */
+  public FeedTemplate.Builder builder() {
+    return settings.apply(FeedTemplate.builder(config()).descriptors(descriptors()));
+  }
+
+  /**
+   * Compiles the templates, and reads the feeds. A bad feed is among the inventory's problems.
+   *
+   * @throws FlowstampException with every fault of the configuration, the flows and the wiring
+   */
+  public Inventory inventory() {
+    Templates templates = Templates.compile(project.content(), builder());
+    if (!templates.problems().isEmpty()) {
+      throw new FlowstampException(templates.problems());
+    }
+    return Inventory.of(project.content(), templates);
+  }
+
+  @Override
+  public String toString() {
+    return project.name() + " in " + name();
+  }
+}

@@ -1,0 +1,272 @@
+package io.flowstamp.project;
+
+import io.flowstamp.feeds.FeedEntry;
+import io.flowstamp.feeds.FeedList;
+import io.flowstamp.feeds.FeedTemplate;
+import io.flowstamp.feeds.internal.kylo.SharedLink;
+import io.flowstamp.internal.names.Nearest;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Location;
+import io.flowstamp.problem.Problem;
+import io.flowstamp.project.internal.NamePattern;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * All that belongs below one parent on a server: the shared services, the shared flows, and each
+ * feed with its template. It comes from an {@link Environment}, or from one flow. Immutable.
+ */
+public final class Inventory {
+  private final Optional<String> owner;
+  private final List<Template> templates;
+  private final Optional<Member> services;
+  private final List<Member> shared;
+  private final Roll feeds;
+  private final boolean complete;
+
+  private Inventory(
+      Optional<String> owner,
+      List<Template> templates,
+      Optional<Member> services,
+      List<Member> shared,
+      Roll feeds,
+      boolean complete) {
+    this.owner = owner;
+    this.templates = templates;
+    this.services = services;
+    this.shared = shared;
+    this.feeds = feeds;
+    this.complete = complete;
+  }
+
+  /**
+   * One flow with these feeds. Those whose {@code templateName} is another are passed over.
+   *
+   * @throws FlowstampException if it is a shared flow, or all the feeds are for other templates
+   */
+  public static Inventory of(FeedTemplate flow, Stream<FeedEntry> feeds) {
+    Template template = Template.of(flow);
+    Location file = Location.of(template.file().toString());
+    if (flow.isShared()) {
+      throw new FlowstampException(
+          Kind.DEPLOY_REFUSED, file, "a shared flow serves all feeds; deploy it without any");
+    }
+    Roll roll = Roll.call(feeds, List.of(template), false);
+    if (roll.passedOver() > 0 && roll.members().isEmpty() && roll.problems().isEmpty()) {
+      throw new FlowstampException(
+          Kind.UNMATCHED_FEED_ENTRY,
+          file,
+          "each feed has another templateName than " + template.name());
+    }
+    return single(template, List.of(), roll);
+  }
+
+  /** A shared flow, a flow that needs no feed, or an archive with the feed that it holds. */
+  public static Inventory of(FeedTemplate flow) {
+    Template template = Template.of(flow);
+    String name = flow.flow().name();
+    if (flow.isShared()) {
+      return single(
+          template, List.of(Member.withoutFeed(template, Member.SHARED, name)), roll(List.of()));
+    }
+    return flow.feed()
+        .map(feed -> of(flow, Stream.of(FeedEntry.of(feed))))
+        .orElseGet(
+            () -> single(template, List.of(), roll(List.of(Member.withoutFeed(template, name)))));
+  }
+
+  private static Inventory single(Template template, List<Member> shared, Roll feeds) {
+    List<Template> templates = List.of(template);
+    return new Inventory(
+        Optional.empty(),
+        templates,
+        Optional.empty(),
+        withCarried(shared, templates),
+        feeds,
+        false);
+  }
+
+  static Inventory of(ProjectFile project, Templates flows) {
+    List<Template> templates = flows.forFeeds();
+    Roll feeds;
+    boolean complete;
+    if (project.feeds().isEmpty()) {
+      feeds = roll(templates.stream().map(Inventory::byItself).toList());
+      // Where a template asks for a feed, the list has gone astray; its feeds are not retired.
+      complete =
+          feeds.members().stream()
+              .flatMap(member -> member.stamp().problems().stream())
+              .noneMatch(problem -> problem.kind() == Kind.MISSING_FIELD);
+    } else {
+      try (Stream<FeedEntry> entries = FeedList.of(project.feeds()).stream()) {
+        feeds = Roll.call(entries, templates, true);
+      }
+      complete = feeds.problems().isEmpty();
+    }
+    List<Member> shared =
+        flows.shared().stream()
+            .map(it -> Member.withoutFeed(it, Member.SHARED, it.name()))
+            .toList();
+    return new Inventory(
+        Optional.of(project.name()),
+        templates,
+        flows.services().map(Member::withoutFeed),
+        withCarried(shared, templates),
+        feeds,
+        complete);
+  }
+
+  private static Member byItself(Template template) {
+    return template
+        .compiled()
+        .feed()
+        .map(feed -> Member.of(template, feed))
+        .orElseGet(() -> Member.withoutFeed(template, template.name()));
+  }
+
+  private static Roll roll(List<Member> members) {
+    return new Roll(members, List.of(), 0);
+  }
+
+  // Kylo puts a copy of a shared flow into the archive of each template that uses it.
+  private static List<Member> withCarried(List<Member> shared, List<Template> templates) {
+    Map<String, Member> byName = new LinkedHashMap<>();
+    shared.forEach(member -> byName.put(member.name(), member));
+    for (Template template : templates) {
+      template.compiled().sharedFlows().stream()
+          .map(flow -> Member.carriedBy(template, flow))
+          .forEach(member -> byName.putIfAbsent(member.name(), member));
+    }
+    return List.copyOf(byName.values());
+  }
+
+  /** The name of the project; empty for one flow by itself. */
+  public Optional<String> owner() {
+    return owner;
+  }
+
+  /** The templates for feeds, also those that no feed uses. */
+  public List<Template> templates() {
+    return templates;
+  }
+
+  /** The flow of the controller services that live in the parent itself. */
+  public Optional<Member> services() {
+    return services;
+  }
+
+  /** The flows that all feeds share. */
+  public List<Member> sharedFlows() {
+    return shared;
+  }
+
+  /** The feeds in the order of their list. Without a list, each template stands for itself. */
+  public List<Member> feeds() {
+    return feeds.members();
+  }
+
+  /** The services, the shared flows and the feeds, each before those that need it. */
+  public List<Member> members() {
+    return Stream.of(services.stream().toList(), shared, feeds()).flatMap(List::stream).toList();
+  }
+
+  /** Why entries of the list are not among the feeds, each with its file and line. */
+  public List<Problem> problems() {
+    return feeds.problems();
+  }
+
+  /** How many feeds were left out since they are for another template than the one flow. */
+  public int passedOver() {
+    return feeds.passedOver();
+  }
+
+  /**
+   * Whether it holds all that its project lists, so that whatever else the project once deployed is
+   * an orphan. It does not for one flow, once narrowed, or if the list cannot be read in full.
+   */
+  public boolean isComplete() {
+    return complete;
+  }
+
+  /**
+   * The one feed or shared flow that a name picks, such as {@code sales/orders} or {@code orders}.
+   *
+   * @throws FlowstampException if it picks none, or several
+   */
+  public Member feed(String name) {
+    List<Member> picked = pickedBy(name);
+    List<Member> exact = picked.stream().filter(member -> member.name().equals(name)).toList();
+    if (exact.isEmpty() && picked.size() > 1) {
+      throw new FlowstampException(
+          Kind.AMBIGUOUS_MATCH,
+          name,
+          "this picks %d feeds, such as %s and %s; name one"
+              .formatted(picked.size(), picked.get(0), picked.get(1)));
+    }
+    return (exact.isEmpty() ? picked : exact).get(0);
+  }
+
+  /**
+   * The feeds and shared flows that one of the patterns picks, with the services and the shared
+   * flows that they lead to. A pattern is a name as for {@link #feed}, in which {@code *} is any
+   * text and {@code ?} one character. Without patterns it is this inventory.
+   *
+   * @throws FlowstampException if a pattern picks nothing
+   */
+  public Inventory only(List<String> patterns) {
+    if (patterns.isEmpty()) {
+      return this;
+    }
+    Set<Member> picked = new HashSet<>();
+    patterns.forEach(pattern -> picked.addAll(pickedBy(pattern)));
+    List<Member> kept = feeds().stream().filter(picked::contains).toList();
+    Set<String> used = new HashSet<>();
+    kept.forEach(feed -> feed.links().stream().map(SharedLink::sharedFlow).forEach(used::add));
+    boolean anyMayBeUsed = used.contains("");
+    return new Inventory(
+        owner,
+        templates,
+        services,
+        shared.stream()
+            .filter(it -> anyMayBeUsed || picked.contains(it) || used.contains(it.path().get(1)))
+            .toList(),
+        new Roll(kept, feeds.problems(), feeds.passedOver()),
+        false);
+  }
+
+  private List<Member> pickedBy(String text) {
+    NamePattern pattern = NamePattern.of(text);
+    List<Member> all = members();
+    List<Member> picked =
+        all.stream()
+            .filter(it -> pattern.picks(it.path().isEmpty() ? List.of(it.name()) : it.path()))
+            .toList();
+    if (picked.isEmpty()) {
+      // The feed that was meant may be among those that could not be read.
+      List<Problem> problems = new ArrayList<>(problems());
+      List<String> names = new ArrayList<>();
+      for (Member member : all) {
+        names.add(text.contains("/") ? member.name() : member.name().replaceFirst(".*/", ""));
+      }
+      problems.add(
+          Problem.of(
+              Kind.UNMATCHED_FEED_ENTRY,
+              text,
+              "no feed has such a name" + Nearest.offer(text, names)));
+      throw new FlowstampException(problems);
+    }
+    return picked;
+  }
+
+  @Override
+  public String toString() {
+    return members().toString();
+  }
+}

@@ -1,0 +1,81 @@
+package io.flowstamp.project;
+
+import io.flowstamp.feeds.StampedFlow;
+import io.flowstamp.feeds.internal.kylo.SharedLink;
+import io.flowstamp.metadata.Feed;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One flow that belongs on a server: a feed, a shared flow or the shared services. Immutable. */
+public final class Member {
+  /** The name of the group that holds the shared flows, and of their folder. */
+  public static final String SHARED = "shared";
+
+  private final List<String> path;
+  private final Template template;
+  private final @Nullable Feed feed;
+  private final Supplier<StampedFlow> stamp;
+
+  private Member(
+      List<String> path, Template template, @Nullable Feed feed, Supplier<StampedFlow> stamp) {
+    this.path = path;
+    this.template = template;
+    this.feed = feed;
+    this.stamp = stamp;
+  }
+
+  static Member of(Template template, Feed feed) {
+    return new Member(pathOf(feed), template, feed, () -> template.compiled().stamp(feed));
+  }
+
+  static Member withoutFeed(Template template, String... path) {
+    return new Member(List.of(path), template, null, template.compiled()::stamp);
+  }
+
+  /** A shared flow that came in the archive of a template. */
+  static Member carriedBy(Template archive, StampedFlow flow) {
+    return new Member(List.of(SHARED, flow.name()), archive, null, () -> flow);
+  }
+
+  static List<String> pathOf(Feed feed) {
+    String name = feed.systemFeedName();
+    return feed.categorySystemName().map(category -> List.of(category, name)).orElse(List.of(name));
+  }
+
+  /** The names of the groups from the parent down to its own; none for the shared services. */
+  public List<String> path() {
+    return path;
+  }
+
+  /** Its path as people write it, such as {@code sales/orders}; or {@code services}. */
+  public String name() {
+    return path.isEmpty() ? "services" : String.join("/", path);
+  }
+
+  /** The flow that it is made from. */
+  public Template template() {
+    return template;
+  }
+
+  /** The feed that it is stamped for. */
+  public Optional<Feed> feed() {
+    return Optional.ofNullable(feed);
+  }
+
+  /** How its output ports lead to shared flows. */
+  public List<SharedLink> links() {
+    return path.size() > 1 && path.get(0).equals(SHARED) ? List.of() : template.links();
+  }
+
+  /** Resolves it. What is wrong is in the result's problems; nothing is thrown. */
+  public StampedFlow stamp() {
+    return stamp.get();
+  }
+
+  @Override
+  public String toString() {
+    return name();
+  }
+}

@@ -1,0 +1,43 @@
+package io.flowstamp.project;
+
+import io.flowstamp.feeds.internal.kylo.SharedLink;
+import io.flowstamp.problem.Location;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What a {@code flowstamp.yaml} says, with the defaults filled in.
+ *
+ * @param config the files of the configuration, lowest layer first
+ * @param flows the files and folders of templates
+ * @param feeds the files and folders of feeds; none if each template stands for itself
+ * @param environments at least one
+ */
+record ProjectFile(
+    Path path,
+    String name,
+    List<Path> config,
+    List<Path> flows,
+    List<Path> feeds,
+    Optional<Path> services,
+    List<Connection> connections,
+    List<Target> environments) {
+
+  /** One line of {@code connect}. */
+  record Connection(String template, SharedLink link, Location origin) {}
+
+  /**
+   * One entry of {@code environments}.
+   *
+   * @param profiles empty where the file leaves it to the environment's name
+   */
+  record Target(
+      String name,
+      Optional<String> url,
+      Optional<String> parent,
+      Optional<List<String>> profiles,
+      Optional<Path> descriptors,
+      Optional<Path> ca,
+      Location origin) {}
+}

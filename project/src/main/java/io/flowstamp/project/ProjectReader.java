@@ -1,0 +1,255 @@
+package io.flowstamp.project;
+
+import com.google.common.base.Splitter;
+import io.flowstamp.feeds.internal.kylo.SharedLink;
+import io.flowstamp.internal.input.Limits;
+import io.flowstamp.internal.names.Nearest;
+import io.flowstamp.internal.tree.Tree;
+import io.flowstamp.internal.tree.Tree.Shape;
+import io.flowstamp.internal.tree.Yaml;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Location;
+import io.flowstamp.problem.Problem;
+import io.flowstamp.project.ProjectFile.Connection;
+import io.flowstamp.project.ProjectFile.Target;
+import java.io.ByteArrayInputStream;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Reads a {@code flowstamp.yaml}, and goes on after a mistake so that all are told at once. */
+final class ProjectReader {
+  static final List<String> KEYS =
+      List.of("name", "config", "flows", "feeds", "services", "connect", "environments");
+  static final List<String> ENVIRONMENT_KEYS =
+      List.of("url", "parent", "profiles", "descriptors", "ca");
+
+  // As in Spring Boot, .properties wins.
+  private static final List<String> CONFIGURATIONS =
+      List.of("application.yaml", "application.yml", "application.properties");
+
+  private final Path file;
+  private final List<Problem> problems = new ArrayList<>();
+
+  private ProjectReader(Path file) {
+    this.file = file;
+  }
+
+  static ProjectFile read(Path file) {
+    return read(file, Limits.read(file));
+  }
+
+  static ProjectFile read(Path file, byte[] content) {
+    ProjectReader reader = new ProjectReader(file);
+    ProjectFile project = reader.project(reader.document(content));
+    if (!reader.problems.isEmpty()) {
+      reader.problems.sort(Comparator.comparing(p -> Objects.requireNonNull(p.origin()).line()));
+      throw new FlowstampException(reader.problems);
+    }
+    return project;
+  }
+
+  private Tree document(byte[] content) {
+    Iterator<Tree> documents =
+        Yaml.documents(
+            file.toString(),
+            new ByteArrayInputStream(content),
+            (key, where) ->
+                problems.add(
+                    Problem.of(Kind.MALFORMED_INPUT, where, key + " is given twice; keep one")));
+    Tree root = documents.hasNext() ? documents.next() : Tree.ABSENT;
+    if (documents.hasNext()) {
+      refuse(documents.next(), "a second YAML document starts here; remove the --- above it");
+    }
+    return root;
+  }
+
+  private ProjectFile project(Tree root) {
+    onlyKeys(root, KEYS, "the project");
+    if (root.get("name").isNothing()) {
+      refuse(root, "the project needs a name, such as name: acme");
+    }
+    return new ProjectFile(
+        file,
+        text("name", root.get("name")).orElse(""),
+        paths("config", root.get("config")).orElseGet(() -> existing(CONFIGURATIONS.stream())),
+        paths("flows", root.get("flows")).orElseGet(() -> List.of(file.resolveSibling("flows"))),
+        paths("feeds", root.get("feeds")).orElseGet(this::defaultFeeds),
+        existingPath("services", root.get("services")),
+        connections(root.get("connect")),
+        environments(root.get("environments")));
+  }
+
+  // A workbook is named too, so that it is refused and not taken for no feeds at all.
+  private List<Path> defaultFeeds() {
+    List<Path> lists =
+        existing(
+            Stream.of("", ".csv", ".tsv", ".yaml", ".yml", ".json", ".jsonl", ".ndjson")
+                .map(ending -> "feeds" + ending));
+    return lists.isEmpty() ? existing(Stream.of("feeds.xlsx", "feeds.xls", "feeds.ods")) : lists;
+  }
+
+  private List<Path> existing(Stream<String> names) {
+    return names.map(file::resolveSibling).filter(Files::exists).toList();
+  }
+
+  private List<Connection> connections(Tree connect) {
+    List<Connection> connections = new ArrayList<>();
+    fields(connect, "connect takes lines such as load/failed: errors/in")
+        .forEach(
+            (from, to) -> {
+              List<String> output = ends(from);
+              List<String> input = ends(to.text());
+              if (output.size() < 2 || input.size() < 2) {
+                refuse(to, "expected template/output port: shared flow/input port");
+              } else {
+                SharedLink link = new SharedLink(output.get(1), input.get(0), input.get(1));
+                connections.add(new Connection(output.get(0), link, at(to)));
+              }
+            });
+    return List.copyOf(connections);
+  }
+
+  // A file's name holds no slash, but a port's may.
+  private static List<String> ends(String text) {
+    return Splitter.on('/').trimResults().omitEmptyStrings().limit(2).splitToList(text);
+  }
+
+  private List<Target> environments(Tree listed) {
+    List<Target> targets = new ArrayList<>();
+    fields(listed, "environments takes lines such as dev: {url: \"http://127.0.0.1:8080\"}")
+        .forEach((name, entry) -> targets.add(environment(name, entry)));
+    return targets.isEmpty() ? List.of(environment("default", Tree.ABSENT)) : List.copyOf(targets);
+  }
+
+  private Target environment(String name, Tree entry) {
+    onlyKeys(entry, ENVIRONMENT_KEYS, "the environment " + name);
+    if (name.isBlank() || name.contains("/") || name.contains("\\") || name.contains("\0")) {
+      refuse(entry, "an environment needs a name that could be part of a file's, such as prod");
+    }
+    Tree profiles = entry.get("profiles");
+    return new Target(
+        name,
+        url(entry.get("url")),
+        text("parent", entry.get("parent")),
+        profiles.isNothing() ? Optional.empty() : Optional.of(profiles(profiles)),
+        path("descriptors", entry.get("descriptors")),
+        path("ca", entry.get("ca")),
+        at(entry));
+  }
+
+  private List<String> profiles(Tree value) {
+    return oneOrMany(value)
+        .flatMap(item -> text("profiles", item).stream())
+        .flatMap(Splitter.on(',').trimResults().omitEmptyStrings()::splitToStream)
+        .toList();
+  }
+
+  private Optional<String> url(Tree value) {
+    Optional<String> url = text("url", value);
+    if (url.isPresent() && !isAddress(url.get())) {
+      // The text is not shown, as it may hold a password.
+      refuse(value, "url takes an address such as https://nifi.example.com, without a login");
+    }
+    return url;
+  }
+
+  private static boolean isAddress(String text) {
+    try {
+      URI uri = new URI(text);
+      return ("http".equalsIgnoreCase(uri.getScheme()) || "https".equalsIgnoreCase(uri.getScheme()))
+          && uri.getRawAuthority() != null
+          && !uri.getRawAuthority().contains("@");
+    } catch (URISyntaxException e) {
+      return false;
+    }
+  }
+
+  private Optional<List<Path>> paths(String key, Tree value) {
+    return value.isNothing()
+        ? Optional.empty()
+        : Optional.of(oneOrMany(value).flatMap(item -> existingPath(key, item).stream()).toList());
+  }
+
+  private Optional<Path> existingPath(String key, Tree value) {
+    Optional<Path> path = path(key, value);
+    if (path.isPresent() && !Files.exists(path.get())) {
+      problems.add(
+          Problem.of(Kind.UNREADABLE_INPUT, at(value), "there is no file or folder " + path.get()));
+    }
+    return path;
+  }
+
+  private Optional<Path> path(String key, Tree value) {
+    try {
+      // One file serves Windows and Unix.
+      return text(key, value).map(name -> file.resolveSibling(name.replace('\\', '/')).normalize());
+    } catch (InvalidPathException e) {
+      refuse(value, key + " is no path: " + e.getReason());
+      return Optional.empty();
+    }
+  }
+
+  private static Stream<Tree> oneOrMany(Tree value) {
+    return value.shape() == Shape.LIST ? value.items().stream() : Stream.of(value);
+  }
+
+  private Optional<String> text(String key, Tree value) {
+    String text = value.text().strip();
+    if (value.isNothing()) {
+      return Optional.empty();
+    } else if (text.isEmpty()) {
+      refuse(value, key + (value.isContainer() ? " takes one value" : " is empty; leave it out"));
+    } else if (text.contains("${")) {
+      refuse(value, "placeholders are not resolved in this file; write out the " + key);
+    } else {
+      return Optional.of(text);
+    }
+    return Optional.empty();
+  }
+
+  private void onlyKeys(Tree mapping, List<String> known, String what) {
+    String keys = String.join(", ", known);
+    fields(mapping, what + " takes lines of the form key: value, with the keys " + keys)
+        .forEach(
+            (key, value) -> {
+              if (!known.contains(key)) {
+                refuse(value, what + " has no key " + key + advice(key, known));
+              }
+            });
+  }
+
+  private static String advice(String key, List<String> known) {
+    if (key.contains(":")) {
+      return "; put a space after the colon";
+    }
+    String offer = Nearest.offer(key, known);
+    return offer.isEmpty() ? "; its keys are " + String.join(", ", known) : offer;
+  }
+
+  private Map<String, Tree> fields(Tree mapping, String expected) {
+    if (!mapping.isNothing() && mapping.shape() != Shape.OBJECT) {
+      refuse(mapping, expected);
+    }
+    return mapping.fields();
+  }
+
+  private void refuse(Tree value, String message) {
+    problems.add(Problem.of(Kind.MALFORMED_INPUT, at(value), message));
+  }
+
+  private Location at(Tree value) {
+    return Location.of(file.toString(), Math.max(1, value.line()));
+  }
+}

@@ -1,0 +1,97 @@
+package io.flowstamp.project;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import io.flowstamp.feeds.FeedEntry;
+import io.flowstamp.feeds.internal.files.FeedNames;
+import io.flowstamp.internal.names.Nearest;
+import io.flowstamp.internal.rules.Spelling;
+import io.flowstamp.metadata.Feed;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Problem;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The entries of a feed list, each paired with its template or else refused with the reason. */
+record Roll(List<Member> members, List<Problem> problems, int passedOver) {
+
+  /**
+   * Reads the entries.
+   *
+   * @param closed whether these are all the templates there are, so that naming another is an error
+   */
+  static Roll call(Stream<FeedEntry> entries, List<Template> templates, boolean closed) {
+    ListMultimap<String, Template> byName = byName(templates);
+    FeedNames names = new FeedNames();
+    List<Member> members = new ArrayList<>();
+    List<Problem> problems = new ArrayList<>();
+    int passedOver = 0;
+    for (FeedEntry entry : (Iterable<FeedEntry>) entries::iterator) {
+      try {
+        Feed feed = entry.feed();
+        String wanted = feed.field("metadata.templateName").text().strip();
+        List<Template> fitting = wanted.isEmpty() ? templates : byName.get(Spelling.of(wanted));
+        if (fitting.size() == 1) {
+          members.add(Member.of(fitting.get(0), outsideShared(names.claim(feed))));
+        } else if (closed) {
+          problems.add(unpaired(feed, wanted, fitting, templates));
+        } else {
+          passedOver++;
+        }
+      } catch (FlowstampException e) {
+        e.problems().forEach(p -> problems.add(p.origin() == null ? p.from(entry.origin()) : p));
+      }
+    }
+    return new Roll(List.copyOf(members), List.copyOf(problems), passedOver);
+  }
+
+  /** By the names of their files; by that of the file with its ending, or of the flow, if free. */
+  private static ListMultimap<String, Template> byName(List<Template> templates) {
+    ListMultimap<String, Template> byName = ArrayListMultimap.create();
+    for (Template template : templates) {
+      Stream.of(template.compiled().flow().name(), String.valueOf(template.file().getFileName()))
+          .map(Spelling::of)
+          .distinct()
+          .forEach(name -> byName.put(name, template));
+    }
+    templates.forEach(it -> byName.replaceValues(Spelling.of(it.name()), List.of(it)));
+    return byName;
+  }
+
+  private static Feed outsideShared(Feed feed) {
+    if (Member.pathOf(feed).get(0).equals(Member.SHARED)) {
+      throw new FlowstampException(
+          Kind.UNUSABLE_NAME,
+          feed.origin(),
+          "\"shared\" is the group of the shared flows; choose another name");
+    }
+    return feed;
+  }
+
+  private static Problem unpaired(
+      Feed feed, String wanted, List<Template> fitting, List<Template> all) {
+    String message;
+    if (all.isEmpty()) {
+      message = "the project has no template for this feed, only shared flows";
+    } else if (wanted.isEmpty()) {
+      message = "there are several templates; give the feed a templateName" + choice(all);
+    } else if (fitting.isEmpty()) {
+      String offer = Nearest.offer(wanted, all.stream().map(Template::name).toList());
+      message =
+          "there is no template " + wanted + (offer.isEmpty() ? "; choose" + choice(all) : offer);
+    } else {
+      message =
+          "several flows are named " + wanted + "; give the name of the file" + choice(fitting);
+    }
+    return Problem.of(Kind.UNMATCHED_FEED_ENTRY, feed.origin(), message);
+  }
+
+  private static String choice(List<Template> templates) {
+    int shown = 5;
+    return ": "
+        + String.join(" or ", templates.stream().limit(shown).map(Template::name).toList())
+        + (templates.size() > shown ? " or another" : "");
+  }
+}

@@ -1,0 +1,35 @@
+package io.flowstamp.project;
+
+import io.flowstamp.feeds.FeedTemplate;
+import io.flowstamp.feeds.internal.kylo.SharedLink;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * One flow of a project, compiled for an environment.
+ *
+ * @param name that of its file, without the ending
+ * @param file where it was read
+ * @param compiled what stamps it
+ * @param links how its output ports lead to shared flows
+ */
+public record Template(String name, Path file, FeedTemplate compiled, List<SharedLink> links) {
+  /** Copies the links. */
+  public Template {
+    links = List.copyOf(links);
+  }
+
+  static Template of(FeedTemplate compiled) {
+    String file = compiled.flow().file().replaceFirst(" as JSON$", "");
+    return of(Path.of(compiled.isArchive() ? file.replaceFirst("![^!]*$", "") : file), compiled);
+  }
+
+  static Template of(Path file, FeedTemplate compiled) {
+    String name = String.valueOf(file.getFileName());
+    return new Template(
+        name.replaceFirst("(?i)(\\.(json|xml|snapshot|zip))?(\\.gz)?$", ""),
+        file,
+        compiled,
+        compiled.links());
+  }
+}
