@@ -130,6 +130,15 @@ public final class Config {
     return (Secrets.readsAsSecret(name) || secrets.contains(name)) && !isPublic(name);
   }
 
+  /**
+   * Whether another configuration lists the same keys as secrets, and as none.
+   *
+   * @hidden
+   */
+  public boolean hasSameSecrets(Config other) {
+    return secrets.equals(other.secrets) && notSecrets.equals(other.notSecrets);
+  }
+
   /** Whether {@code flowstamp.not-secrets} lists this key. */
   public boolean isPublic(String key) {
     return notSecrets.contains(key);
