@@ -28,6 +28,12 @@
       <version>${nifi.version}</version>
     </dependency>
     <dependency>
+      <!-- NiFi brings an older one, in which Commons Text's escapeCsv() does not link. -->
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <version>3.20.0</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.nifi</groupId>
       <artifactId>nifi-client-dto</artifactId>
       <version>${nifi.version}</version>

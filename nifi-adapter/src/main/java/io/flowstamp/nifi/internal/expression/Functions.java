@@ -11,7 +11,6 @@ import java.util.Set;
 import org.antlr.runtime.tree.Tree;
 import org.apache.nifi.attribute.expression.language.CompiledExpression;
 import org.apache.nifi.attribute.expression.language.antlr.AttributeExpressionParser;
-import org.apache.nifi.attribute.expression.language.compile.ExpressionCompiler;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,8 +76,7 @@ final class Functions {
     if (Grammar.needsNifi2(functions)) {
       return Optional.empty();
     }
-    CompiledExpression compiled =
-        new ExpressionCompiler().compile("${" + SUBJECT + functions + "}");
+    CompiledExpression compiled = new PortableCompiler().compile("${" + SUBJECT + functions + "}");
     return isSteady(compiled.getTree()) ? Optional.of(compiled) : Optional.empty();
   }
 

@@ -28,9 +28,11 @@ final class Grammar {
     for (String expression : Query.extractExpressions(value)) {
       try {
         if (!needsNifi2(expression)) {
-          Query.compile(expression);
+          new PortableCompiler().compile(expression.substring(expression.indexOf('{') - 1));
         }
-      } catch (RuntimeException | StackOverflowError e) {
+      } catch (StackOverflowError e) {
+        // This thread's stack says nothing of the server's.
+      } catch (RuntimeException e) {
         return Optional.of(reason(e));
       }
     }

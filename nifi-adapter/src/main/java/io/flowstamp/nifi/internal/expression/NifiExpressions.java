@@ -35,7 +35,7 @@ public final class NifiExpressions implements ExpressionLanguage {
       boolean evaluated,
       Map<String, String> attributes,
       Map<String, String> parameters) {
-    return RunTime.evaluate(value, evaluated, attributes, parameters);
+    return new RunTime(parameters).evaluate(value, evaluated, attributes);
   }
 
   /**

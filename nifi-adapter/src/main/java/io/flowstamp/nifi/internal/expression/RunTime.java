@@ -2,9 +2,14 @@ package io.flowstamp.nifi.internal.expression;
 
 import java.util.HashMap;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import org.antlr.runtime.tree.Tree;
+import org.apache.nifi.attribute.expression.language.CompiledExpression;
 import org.apache.nifi.attribute.expression.language.Query;
+import org.apache.nifi.attribute.expression.language.antlr.AttributeExpressionParser;
+import org.apache.nifi.attribute.expression.language.evaluation.Evaluator;
+import org.apache.nifi.attribute.expression.language.evaluation.cast.StringCastEvaluator;
+import org.apache.nifi.attribute.expression.language.evaluation.literals.StringLiteralEvaluator;
+import org.apache.nifi.attribute.expression.language.evaluation.selection.AttributeEvaluator;
 import org.apache.nifi.parameter.ExpressionLanguageAgnosticParameterParser;
 import org.apache.nifi.parameter.ExpressionLanguageAwareParameterParser;
 import org.apache.nifi.parameter.ParameterLookup;
@@ -12,68 +17,63 @@ import org.apache.nifi.parameter.ParameterParser;
 import org.apache.nifi.parameter.ParameterReference;
 import org.apache.nifi.parameter.ParameterToken;
 
-/**
- * Evaluates a value in a server's two steps: parameters are pasted in, then expressions run. NiFi 1
- * and 2 share no way to make a {@code Parameter}, so those within expressions are passed as
- * attributes.
- */
-final class RunTime {
-  private static final Pattern WITHIN_EXPRESSION =
-      Pattern.compile("(\\$\\{\\s*|[(,]\\s*)#\\{'?([^}']+)'?}");
+/** Evaluates a value in a server's two steps: parameters are pasted in, then expressions run. */
+final class RunTime extends PortableCompiler {
+  private final Map<String, String> parameters;
 
-  private RunTime() {}
+  RunTime(Map<String, String> parameters) {
+    this.parameters = parameters;
+  }
 
-  static String evaluate(
-      String value,
-      boolean evaluated,
-      Map<String, String> attributes,
-      Map<String, String> parameters) {
+  // NiFi 1 and 2 share no way to make a Parameter. A literal takes backslashes as escapes.
+  @Override
+  public Evaluator<?> buildEvaluator(Tree tree) {
+    return tree.getType() == AttributeExpressionParser.PARAMETER_REFERENCE
+        ? new StringCastEvaluator(
+            new StringLiteralEvaluator(valueOf(tree.getChild(0).getText()).replace("\\", "\\\\")))
+        : super.buildEvaluator(tree);
+  }
+
+  String evaluate(String value, boolean evaluated, Map<String, String> attributes) {
     if (!evaluated) {
-      return paste(value, new ExpressionLanguageAgnosticParameterParser(), parameters);
+      return paste(value, new ExpressionLanguageAgnosticParameterParser());
     }
-    Map<String, String> visible = new HashMap<>(attributes);
     try {
-      String pasted = paste(value, new ExpressionLanguageAwareParameterParser(), parameters);
-      for (String expression : Query.extractExpressions(pasted)) {
-        pasted = pasted.replace(expression, withAttributes(expression, parameters, visible));
+      String pasted = paste(value, new ExpressionLanguageAwareParameterParser());
+      // NiFi joins the results to the text around them, by rules that depend on their kind.
+      Map<String, String> results = new HashMap<>();
+      StringBuilder outline = new StringBuilder();
+      int at = 0;
+      for (Query.Range range : Query.extractExpressionRanges(pasted)) {
+        int start = pasted.indexOf('{', range.getStart()) - 1;
+        CompiledExpression compiled = compile(pasted.substring(start, range.getEnd() + 1));
+        results.put("r" + start, compiled.evaluate(new Attributes(attributes), null));
+        boolean bare = compiled.getRootEvaluator() instanceof AttributeEvaluator;
+        outline.append(pasted, at, start).append("${r" + start + (bare ? "}" : ":toString()}"));
+        at = range.getEnd() + 1;
       }
-      return Query.prepareWithParametersPreEvaluated(pasted)
-          .evaluateExpressions(new Attributes(visible), null);
+      return Query.prepareWithParametersPreEvaluated(outline + pasted.substring(at))
+          .evaluateExpressions(new Attributes(results), null);
     } catch (RuntimeException e) {
       throw new IllegalArgumentException(Grammar.reason(e), e);
     }
   }
 
-  private static String paste(
-      String value, ParameterParser parser, Map<String, String> parameters) {
+  private String paste(String value, ParameterParser parser) {
     StringBuilder out = new StringBuilder();
     int at = 0;
     for (ParameterToken token : parser.parseTokens(value)) {
       out.append(value, at, token.getStartOffset());
       out.append(
           token instanceof ParameterReference reference
-              ? valueOf(reference.getParameterName(), parameters)
+              ? valueOf(reference.getParameterName())
               : token.getValue(ParameterLookup.EMPTY));
       at = token.getEndOffset() + 1;
     }
     return out.append(value, at, value.length()).toString();
   }
 
-  private static String withAttributes(
-      String expression, Map<String, String> parameters, Map<String, String> visible) {
-    return WITHIN_EXPRESSION
-        .matcher(expression)
-        .replaceAll(
-            reference -> {
-              String attribute = "flowstamp.parameter." + visible.size();
-              visible.put(attribute, valueOf(reference.group(2), parameters));
-              String before = reference.group(1);
-              return Matcher.quoteReplacement(
-                  before + (before.startsWith("$") ? attribute : "${" + attribute + "}"));
-            });
-  }
-
-  private static String valueOf(String name, Map<String, String> parameters) {
+  private String valueOf(String name) {
     String value = parameters.get(name.replace("'", ""));
     if (value == null) {
       throw new IllegalArgumentException("the parameter " + name + " has no value");
