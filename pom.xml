@@ -27,6 +27,7 @@
     <module>testkit</module>
     <module>cli</module>
     <module>examples</module>
+    <module>contracts</module>
     <module>benchmarks</module>
   </modules>
 
