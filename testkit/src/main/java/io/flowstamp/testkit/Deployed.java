@@ -7,19 +7,19 @@ import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Group;
 import io.flowstamp.flow.Property;
 import io.flowstamp.nifi.descriptors.Descriptors;
-import io.flowstamp.nifi.internal.document.Canvas;
+import io.flowstamp.nifi.internal.definition.Element;
+import io.flowstamp.nifi.internal.definition.FlowDefinition;
+import io.flowstamp.nifi.internal.definition.Sort;
 import io.flowstamp.nifi.internal.document.Flow;
 import io.flowstamp.resolve.Change;
 import io.flowstamp.resolve.Deferred;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A flow as NiFi would hold it: read back from the stamped bytes, secrets included. */
@@ -49,14 +49,14 @@ final class Deployed {
 
   private final StampedFlow stamped;
   private final Flow written;
-  private final Canvas canvas;
+  private final FlowDefinition definition;
   private final IdentityHashMap<Component, List<Change>> outcomes = new IdentityHashMap<>();
   private final IdentityHashMap<Component, Group> groups = new IdentityHashMap<>();
 
   Deployed(StampedFlow stamped) {
     this.stamped = stamped;
     this.written = Flow.parse(stamped.name(), stamped.bytes(), Descriptors.none());
-    this.canvas = Canvas.of(written);
+    this.definition = FlowDefinition.of(written);
     for (Change change : stamped.resolution().outcomes()) {
       outcomes.computeIfAbsent(change.component(), c -> new ArrayList<>()).add(change);
     }
@@ -101,34 +101,35 @@ final class Deployed {
   }
 
   @Nullable String annotation(Component component) {
-    return canvas.annotations().get(component.id());
+    return definition.elements().stream()
+        .filter(element -> element.identifier().equals(component.id()))
+        .map(element -> element.text("annotationData"))
+        .filter(data -> !data.isEmpty())
+        .findFirst()
+        .orElse(null);
   }
 
   /** Whether the file tells which parameters a component sees; an XML template never does. */
   boolean declaresParameters(Component component) {
     String context = component.group().parameterContext();
-    return !written.isXml() && (context == null || canvas.inherited().containsKey(context));
+    return !written.isXml()
+        && (context == null
+            || definition.all(Sort.PARAMETER_CONTEXT).stream()
+                .anyMatch(it -> it.identifier().equals(context)));
   }
 
   /** The parameters that a component sees, deferred keys among them; empty where unset. */
   Map<String, String> parameters(Component component) {
     Map<String, String> parameters = new HashMap<>();
     String context = Objects.requireNonNull(groups.get(component)).parameterContext();
-    if (context != null) {
-      inherit(context, new HashSet<>(), parameters);
-    }
+    definition.all(Sort.GROUP).stream()
+        .filter(group -> group.text("parameterContextName").equals(context))
+        .limit(1)
+        .flatMap(group -> definition.contexts(group).stream())
+        .map(Element::component)
+        .filter(Objects::nonNull)
+        .forEach(holder -> addBelow(holder, parameters));
     return parameters;
-  }
-
-  private void inherit(String context, Set<String> seen, Map<String, String> into) {
-    if (seen.add(context)) {
-      for (Component holder : written.components()) {
-        if (holder.role() == Role.PARAMETERS && holder.name().equals(context)) {
-          addBelow(holder, into);
-        }
-      }
-      canvas.inherited().getOrDefault(context, List.of()).forEach(c -> inherit(c, seen, into));
-    }
   }
 
   /** The variables that a component sees: its groups', then those of the variable registry. */

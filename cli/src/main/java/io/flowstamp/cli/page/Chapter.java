@@ -1,6 +1,5 @@
 package io.flowstamp.cli.page;
 
-import io.flowstamp.nifi.internal.document.Canvas.Shape;
 import io.flowstamp.problem.Problem;
 import java.util.List;
 import java.util.Locale;
@@ -50,7 +49,7 @@ record Chapter(Card overview, List<Card> cards, List<Drawing> drawings) {
   /** A shape, and its card if it is a processor or a group. */
   record Box(Shape shape, @Nullable Card card) {
     String form() {
-      return shape.form().name().toLowerCase(Locale.ROOT);
+      return shape.element().sort().name().toLowerCase(Locale.ROOT);
     }
   }
 }

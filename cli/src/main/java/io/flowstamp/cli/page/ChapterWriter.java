@@ -8,13 +8,12 @@ import io.flowstamp.feeds.StampedFlow;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Component.Role;
 import io.flowstamp.flow.Descriptor;
-import io.flowstamp.flow.Group;
 import io.flowstamp.flow.Property;
 import io.flowstamp.flow.Setting;
-import io.flowstamp.nifi.internal.document.Canvas;
-import io.flowstamp.nifi.internal.document.Canvas.Connection;
-import io.flowstamp.nifi.internal.document.Canvas.Shape;
-import io.flowstamp.nifi.internal.document.Canvas.Sheet;
+import io.flowstamp.nifi.internal.definition.Element;
+import io.flowstamp.nifi.internal.definition.FlowDefinition;
+import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.resolve.Change;
 import java.util.ArrayList;
@@ -25,18 +24,18 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Joins a flow's canvas with its resolution. Components and groups are told apart by identity. */
+/**
+ * Joins a flow's definition with its resolution. Components and groups are told apart by identity.
+ */
 final class ChapterWriter {
   private final StampedFlow flow;
-  private final Sheet top;
+  private final FlowDefinition definition;
   private final IdentityHashMap<Object, String> ids = new IdentityHashMap<>();
-  private final IdentityHashMap<Group, Sheet> sheets = new IdentityHashMap<>();
-  private final IdentityHashMap<Group, List<Component>> unplaced = new IdentityHashMap<>();
+  private final Map<Element, List<Component>> unplaced = new HashMap<>();
   private final IdentityHashMap<Component, List<Change>> outcomes = new IdentityHashMap<>();
   private final Map<String, Link> services = new HashMap<>();
   private final List<Drawing> drawings = new ArrayList<>();
@@ -47,16 +46,17 @@ final class ChapterWriter {
   ChapterWriter(String prefix, StampedFlow flow) {
     this.flow = flow;
     this.unclaimed = new LinkedHashSet<>(flow.problems());
-    List<Sheet> all = Canvas.of(flow.template()).sheets();
-    this.top = all.get(0);
-    for (Sheet sheet : all) {
-      sheets.put(sheet.group(), sheet);
-      ids.put(sheet.group(), prefix + "-" + ids.size());
+    this.definition = FlowDefinition.of(flow.template());
+    Map<Location, Element> homes = new HashMap<>();
+    for (Element group : definition.all(Sort.GROUP)) {
+      ids.put(group, prefix + "-" + ids.size());
+      homes.put(group.location(), group);
+      group.children(Sort.SERVICE).forEach(service -> homes.put(service.location(), group));
     }
     for (Component component : flow.template().components()) {
       ids.put(component, prefix + "-" + ids.size());
       if (!component.role().isProcessor()) {
-        Group home = sheets.containsKey(component.group()) ? component.group() : top.group();
+        Element home = homes.getOrDefault(component.origin(), definition.top());
         unplaced.computeIfAbsent(home, group -> new ArrayList<>()).add(component);
       }
       if (component.role() == Role.SERVICE || component.role() == Role.OUTSIDE_SERVICE) {
@@ -70,35 +70,36 @@ final class ChapterWriter {
   }
 
   Chapter write() {
-    List<Card> cards = group(top, List.of());
+    List<Card> cards = group(definition.top(), List.of());
     return new Chapter(cards.get(0), cards, drawings);
   }
 
   /** Draws a group, and gives its card followed by all those within it. */
-  private List<Card> group(Sheet sheet, List<Link> above) {
-    String id = id(sheet.group());
-    String name = above.isEmpty() ? flow.template().name() : sheet.group().name();
+  private List<Card> group(Element group, List<Link> above) {
+    String id = id(group);
+    String name = above.isEmpty() ? flow.template().name() : group.name();
     List<Link> trail = Stream.concat(above.stream(), Stream.of(new Link("", name, id))).toList();
     List<Box> boxes = new ArrayList<>();
     List<Card> own = new ArrayList<>();
     List<Card> nested = new ArrayList<>();
-    for (Shape shape : sheet.shapes()) {
+    List<Shape> shapes = Shape.within(group);
+    List<Arrow> arrows = Arrow.within(definition, group, shapes);
+    for (Shape shape : shapes) {
       Card card = null;
-      if (shape.processor() != null) {
-        card = card(shape.processor(), id, trail.size(), exits(sheet, boxes.size()));
+      Element element = shape.element();
+      if (element.sort() == Sort.PROCESSOR && element.component() != null) {
+        card = card(element.component(), id, trail.size(), exits(shapes, arrows, boxes.size()));
         own.add(card);
-      } else if (shape.group() != null) {
-        List<Card> inner = group(Objects.requireNonNull(sheets.get(shape.group())), trail);
+      } else if (element.sort() == Sort.GROUP) {
+        List<Card> inner = group(element, trail);
         card = inner.get(0);
         nested.addAll(inner);
       }
       boxes.add(new Box(shape, card));
     }
-    for (Component component : unplaced.getOrDefault(sheet.group(), List.of())) {
+    for (Component component : unplaced.getOrDefault(group, List.of())) {
       own.add(card(component, id, trail.size(), List.of()));
     }
-    List<Arrow> arrows =
-        sheet.connections().stream().map(c -> Arrow.of(c, sheet.shapes())).toList();
     drawings.add(new Drawing(id, trail, boxes, arrows));
     own.addAll(nested);
     own.add(0, summary(id, name, above, own));
@@ -131,15 +132,14 @@ final class ChapterWriter {
         marked);
   }
 
-  private List<Link> exits(Sheet sheet, int from) {
+  private List<Link> exits(List<Shape> shapes, List<Arrow> arrows, int from) {
     List<Link> links = new ArrayList<>();
-    for (Connection connection : sheet.connections()) {
-      if (connection.from() == from) {
-        Shape to = sheet.shapes().get(connection.to());
-        String name = to.form() == Canvas.Form.FUNNEL ? "a funnel" : to.name();
+    for (Arrow arrow : arrows) {
+      if (arrow.from() == from) {
+        Element to = shapes.get(arrow.to()).element();
+        String name = to.sort() == Sort.FUNNEL ? "a funnel" : to.name();
         links.add(
-            new Link(
-                connection.name(), name, id(to.processor() == null ? to.group() : to.processor())));
+            new Link(arrow.name(), name, id(to.sort() == Sort.PROCESSOR ? to.component() : to)));
       }
     }
     return links;

@@ -7,7 +7,8 @@ import io.flowstamp.config.Config;
 import io.flowstamp.feeds.FeedTemplate;
 import io.flowstamp.feeds.FeedTemplate.Deferral;
 import io.flowstamp.feeds.StampedFlow;
-import io.flowstamp.nifi.internal.document.Canvas;
+import io.flowstamp.nifi.internal.definition.FlowDefinition;
+import io.flowstamp.nifi.internal.definition.Sort;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -88,8 +89,7 @@ class ExplanationPageTest {
       StampedFlow flow = FeedTemplate.compile(file, Config.of(Map.of())).stamp();
       long processors =
           flow.template().components().stream().filter(c -> c.role().isProcessor()).count();
-      int arrows =
-          Canvas.of(flow.template()).sheets().stream().mapToInt(s -> s.connections().size()).sum();
+      int arrows = FlowDefinition.of(flow.template()).all(Sort.CONNECTION).size();
       String page = ExplanationPage.render(List.of(flow));
       assertThat(page.split("class=\"box processor ")).as("%s", file).hasSize((int) processors + 1);
       assertThat(page.split("<polyline ")).as("%s", file).hasSize(arrows + 1);

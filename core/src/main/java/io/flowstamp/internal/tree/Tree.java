@@ -149,6 +149,13 @@ public final class Tree {
     return fields;
   }
 
+  /** A mapping like this one but for one field, which {@link #ABSENT} takes away. */
+  public Tree with(String field, Tree value) {
+    Map<String, Tree> fields = fields();
+    fields.compute(field, (name, old) -> value.shape == Shape.ABSENT ? null : value);
+    return object(fields, line);
+  }
+
   /** Visits the fields of a mapping in order. */
   public void forEachField(BiConsumer<String, Tree> visitor) {
     for (int i = 0; i < names.length; i++) {

@@ -24,8 +24,8 @@ final class Edits {
   }
 
   void add(Edit edit) {
-    ordered &= reached <= edit.start;
-    reached = edit.end;
+    ordered &= reached <= edit.start();
+    reached = edit.end();
     edits.add(edit);
   }
 

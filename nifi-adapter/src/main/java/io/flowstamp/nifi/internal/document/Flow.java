@@ -9,11 +9,13 @@ import io.flowstamp.nifi.internal.convert.Conversion;
 import io.flowstamp.nifi.internal.convert.TemplateConverter;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,29 +31,23 @@ public final class Flow {
   private final Descriptors descriptors;
   private final Outline outline;
   private final List<Component> components;
-  private final @Nullable List<Problem> conversion;
+  private final @Nullable Flow source;
+  private final List<Problem> conversion;
 
   private Flow(
       String file,
       byte @Nullable [] gzipped,
-      byte[] bytes,
+      Syntax syntax,
       Descriptors descriptors,
-      @Nullable List<Problem> conversion) {
-    int first = firstCharacter(bytes);
-    if (first != '<' && first != '{') {
-      throw new FlowstampException(
-          Kind.MALFORMED_INPUT, file, first < 0 ? "the file is empty" : EXPECTED);
-    }
-    Syntax syntax =
-        first == '<'
-            ? new XmlSyntax(file, bytes, Outline.WANTED)
-            : new JsonSyntax(file, bytes, Outline.WANTED);
+      @Nullable Flow source,
+      List<Problem> conversion) {
     this.file = file;
     this.gzipped = gzipped;
     this.descriptors = descriptors;
     this.outline = new Outline(file, syntax, descriptors);
     this.components = List.copyOf(outline.components);
-    this.conversion = conversion;
+    this.source = source;
+    this.conversion = List.copyOf(conversion);
   }
 
   /**
@@ -62,15 +58,29 @@ public final class Flow {
    * @throws FlowstampException if it is no flow, or past a limit
    */
   public static Flow parse(String file, byte[] bytes, Descriptors descriptors) {
-    if (!Limits.isGzip(bytes)) {
-      return new Flow(file, null, bytes, descriptors, null);
-    }
     try {
-      return new Flow(file, bytes, Limits.gunzip(file, bytes), descriptors, null);
+      boolean zipped = Limits.isGzip(bytes);
+      Syntax syntax = read(file, zipped ? Limits.gunzip(file, bytes) : bytes, Outline.WANTED, null);
+      return new Flow(file, zipped ? bytes : null, syntax, descriptors, null, List.of());
     } catch (IOException e) {
       throw new FlowstampException(
-          Kind.MALFORMED_INPUT, file, "the gzip data is damaged or cut short");
+          Kind.MALFORMED_INPUT, Location.of(file), "the gzip data is damaged or cut short");
     }
+  }
+
+  private static Syntax read(
+      String file, byte[] bytes, @Nullable Set<String> wanted, @Nullable Flow source) {
+    int first = firstCharacter(bytes);
+    if (first != '<' && first != '{') {
+      throw new FlowstampException(
+          Kind.MALFORMED_INPUT, Location.of(file), first < 0 ? "the file is empty" : EXPECTED);
+    }
+    Syntax syntax =
+        first == '<' ? new XmlSyntax(file, bytes, wanted) : new JsonSyntax(file, bytes, wanted);
+    if (source != null) {
+      Origins.trace(Snapshot.of(file, syntax), Snapshot.of(file, source.index()));
+    }
+    return syntax;
   }
 
   // Past white space, and the bytes that byte order marks and UTF-16 add.
@@ -97,15 +107,29 @@ public final class Flow {
         isXml()
             ? TemplateConverter.convert(file, bytes, descriptors)
             : TemplateConverter.upgrade(file, bytes, descriptors);
-    if (Arrays.equals(converted.json(), bytes)) {
-      return new Flow(file, gzipped, bytes, descriptors, converted.problems());
-    }
-    return new Flow(file + " as JSON", null, converted.json(), descriptors, converted.problems());
+    return convertedTo(converted.json(), converted.problems());
   }
 
-  /** What {@link #toJson} could not carry over into this flow. */
+  /** The flow that a conversion made of this one. Its places are still those of this one's file. */
+  public Flow convertedTo(byte[] json, List<Problem> problems) {
+    return Arrays.equals(json, outline.syntax.bytes())
+        ? new Flow(file, gzipped, outline.syntax, descriptors, this, problems)
+        : new Flow(file, null, read(file, json, Outline.WANTED, this), descriptors, this, problems);
+  }
+
+  /** What the conversion could not carry over into this flow. */
   public List<Problem> conversionProblems() {
-    return conversion == null ? List.of() : conversion;
+    return conversion;
+  }
+
+  /** The whole document. It is parsed anew, since stamping keeps only the nodes that it needs. */
+  public Syntax index() {
+    return read(file, outline.syntax.bytes(), null, source);
+  }
+
+  /** What is known of the types in it. */
+  public Descriptors descriptors() {
+    return descriptors;
   }
 
   /** The name of the template or top group, or else of the file. */
@@ -133,7 +157,7 @@ public final class Flow {
    * 1.
    */
   public OptionalInt nifiMajorVersion() {
-    if (conversion != null) {
+    if (source != null) {
       return OptionalInt.of(descriptors.nifiMajorVersion().orElse(2));
     }
     return outline.version == 0 ? OptionalInt.empty() : OptionalInt.of(outline.version);
@@ -155,10 +179,6 @@ public final class Flow {
   /** A writer for the resolutions of one plan of its components. */
   public Splicer splicer() {
     return new Splicer(this, outline);
-  }
-
-  Outline outline() {
-    return outline;
   }
 
   byte @Nullable [] gzipped() {

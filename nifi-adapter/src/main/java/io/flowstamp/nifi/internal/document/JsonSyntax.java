@@ -15,7 +15,6 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -35,7 +34,7 @@ final class JsonSyntax implements Syntax {
 
   private final String file;
   private final byte[] bytes;
-  private final Set<String> wanted;
+  private final @Nullable Set<String> wanted;
   private final Charset charset;
   private final @Nullable Encoding encoding;
   private final int unit;
@@ -43,11 +42,11 @@ final class JsonSyntax implements Syntax {
   private final Map<String, Node> falseFlags = new HashMap<>();
   private final Node root;
 
-  /** Parses the members with the wanted names, and passes over the rest. */
-  JsonSyntax(String file, byte[] bytes, Set<String> wanted) {
+  /** Parses the members with the wanted names, and passes over the rest; null wants all. */
+  JsonSyntax(String file, byte[] bytes, @Nullable Set<String> wanted) {
     this.file = file;
     this.bytes = bytes;
-    this.wanted = new HashSet<>(wanted);
+    this.wanted = wanted;
     try (JsonParser parser = Json.FACTORY.createParser(bytes)) {
       boolean object = parser.nextToken() == JsonToken.START_OBJECT;
       // Jackson counts bytes only in UTF-8, and does not say which other encoding it found.
@@ -69,7 +68,8 @@ final class JsonSyntax implements Syntax {
   private Node read(String name, JsonParser parser, boolean map, boolean located)
       throws IOException {
     JsonLocation from = located ? parser.currentTokenLocation() : null;
-    Node node = new Node(name, from == null ? 0 : from.getLineNr());
+    Node node =
+        from == null ? new Node(name, 0, 0) : new Node(name, from.getLineNr(), from.getColumnNr());
     node.start = from == null ? 0 : offset(from);
     JsonToken token = parser.currentToken();
     node.container = token.isStructStart();
@@ -96,13 +96,13 @@ final class JsonSyntax implements Syntax {
   private void members(Node node, JsonParser parser, boolean map, boolean located)
       throws IOException {
     boolean keyed = map && node.name.equals("parameterContexts");
-    boolean described = map && node.name.equals("propertyDescriptors");
+    boolean described = map && wanted != null && node.name.equals("propertyDescriptors");
     for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
       int keyStart = keyed ? offset(parser.currentTokenLocation()) : 0;
       JsonToken token = parser.nextToken();
       if (!located && !map && token.isScalarValue()) {
         describe(node, key, parser);
-      } else if (map || wanted.contains(key)) {
+      } else if (map || wants(key)) {
         Node child =
             read(
                 key,
@@ -110,7 +110,7 @@ final class JsonSyntax implements Syntax {
                 !map && token == JsonToken.START_OBJECT && MAPS.contains(key),
                 located && !described);
         child.keyStart = keyStart;
-        if (located && !map) {
+        if (located && !map && wanted != null) {
           Shapes.check(file, child);
         }
         node.add(child);
@@ -122,7 +122,7 @@ final class JsonSyntax implements Syntax {
 
   /** Descriptors are most of a flow, so their repeated names are dropped and their flags shared. */
   private void describe(Node descriptor, String key, JsonParser parser) throws IOException {
-    if (!wanted.contains(key) || key.equals("name")) {
+    if (!wants(key) || key.equals("name")) {
       return;
     }
     JsonToken token = parser.currentToken();
@@ -135,6 +135,10 @@ final class JsonSyntax implements Syntax {
     } else if (!key.equals("displayName") || !parser.getText().equals(descriptor.name)) {
       descriptor.add(read(key, parser, false, false));
     }
+  }
+
+  private boolean wants(String key) {
+    return wanted == null || wanted.contains(key);
   }
 
   private int offset(JsonLocation location) {

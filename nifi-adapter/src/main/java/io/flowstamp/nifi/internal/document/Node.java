@@ -1,19 +1,25 @@
 package io.flowstamp.nifi.internal.document;
 
+import com.google.common.collect.Lists;
+import io.flowstamp.internal.tree.Tree;
+import io.flowstamp.internal.tree.Tree.Shape;
+import io.flowstamp.problem.Location;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A JSON value or an XML element, and where it lies in the bytes. Only its parser changes it. */
-final class Node {
-  static final Node ABSENT = new Node("", 0);
+public final class Node {
+  static final Node ABSENT = new Node("", 0, 0);
 
   final String name;
-  final int line;
+  int line;
+  int column;
 
-  /** Null for a container, and for JSON's null. */
   @Nullable String text;
-
   List<Node> children = List.of();
   boolean container;
   boolean array;
@@ -29,9 +35,10 @@ final class Node {
   int innerEnd;
   int end;
 
-  Node(String name, int line) {
+  Node(String name, int line, int column) {
     this.name = name;
     this.line = line;
+    this.column = column;
   }
 
   void add(Node child) {
@@ -41,11 +48,28 @@ final class Node {
     children.add(child);
   }
 
-  boolean isAbsent() {
+  /** That of the member or element; empty for an item of an array. */
+  public String name() {
+    return name;
+  }
+
+  /** Where it starts in the user's file of this name. */
+  public Location location(String file) {
+    return new Location(file, line, column);
+  }
+
+  /** Its members, items or elements. */
+  public List<Node> children() {
+    return Collections.unmodifiableList(children);
+  }
+
+  /** Whether it was asked for and is not there. */
+  public boolean isAbsent() {
     return this == ABSENT;
   }
 
-  Node get(String child) {
+  /** The first child of this name. */
+  public Node get(String child) {
     for (int i = 0; i < children.size(); i++) {
       if (children.get(i).name.equals(child)) {
         return children.get(i);
@@ -55,13 +79,13 @@ final class Node {
   }
 
   /** The child of this name, or else this node: XML wraps what JSON does not. */
-  Node within(String wrapper) {
+  public Node within(String wrapper) {
     Node child = get(wrapper);
     return child.isAbsent() ? this : child;
   }
 
   /** The items of the array of this name, or the elements of this name. */
-  List<Node> all(String child) {
+  public List<Node> all(String child) {
     List<Node> all = new ArrayList<>();
     for (Node node : children) {
       if (node.name.equals(child) && node.array) {
@@ -73,13 +97,33 @@ final class Node {
     return all;
   }
 
+  /** Null for a container, and for JSON's null. */
+  public @Nullable String text() {
+    return text;
+  }
+
   /** The text of a child; empty if there is none. */
-  String text(String child) {
+  public String text(String child) {
     String found = get(child).text;
     return found == null ? "" : found;
   }
 
-  String id() {
+  /** Its identifier, as either format calls it. */
+  public String id() {
     return get("identifier").isAbsent() ? text("id") : text("identifier");
+  }
+
+  /** A JSON value as a tree. */
+  public Tree tree() {
+    if (array) {
+      return Tree.list(Lists.transform(children, Node::tree), line);
+    } else if (container) {
+      Map<String, Tree> fields = new LinkedHashMap<>();
+      children.forEach(child -> fields.putIfAbsent(child.name, child.tree()));
+      return Tree.object(fields, line);
+    }
+    return text == null
+        ? Tree.NULL
+        : Tree.scalar(innerStart > start ? Shape.TEXT : Shape.BARE, text, line);
   }
 }

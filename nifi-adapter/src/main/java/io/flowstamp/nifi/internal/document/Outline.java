@@ -1,5 +1,6 @@
 package io.flowstamp.nifi.internal.document;
 
+import com.google.common.base.Splitter;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Component.Role;
 import io.flowstamp.flow.Descriptor;
@@ -8,8 +9,6 @@ import io.flowstamp.flow.Property;
 import io.flowstamp.flow.Setting;
 import io.flowstamp.nifi.descriptors.Descriptors;
 import io.flowstamp.nifi.internal.document.Syntax.Entry;
-import io.flowstamp.problem.FlowstampException;
-import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -29,58 +28,20 @@ import org.jspecify.annotations.Nullable;
 final class Outline {
   /** The members and elements that are read; comments, styles and the like are passed over. */
   static final Set<String> WANTED =
-      Set.of(
-          "content",
-          "flowSnapshot",
-          "versionedFlowSnapshot",
-          "flowContents",
-          "rootGroup",
-          "snippet",
-          "contents",
-          "processGroups",
-          "processors",
-          "controllerServices",
-          "externalControllerServices",
-          "connections",
-          "source",
-          "destination",
-          "variables",
-          "parameterContexts",
-          "parameterContextName",
-          "inheritedParameterContexts",
-          "parameters",
-          "identifier",
-          "id",
-          "name",
-          "type",
-          "bundle",
-          "group",
-          "version",
-          "config",
-          "properties",
-          "descriptors",
-          "propertyDescriptors",
-          "entry",
-          "key",
-          "value",
-          "displayName",
-          "sensitive",
-          "dynamic",
-          "supportsEl",
-          "required",
-          "defaultValue",
-          "allowableValues",
-          "allowableValue",
-          "identifiesControllerService",
-          "schedulingPeriod",
-          "schedulingStrategy",
-          "concurrentlySchedulableTaskCount",
-          "executionNode",
-          "penaltyDuration",
-          "yieldDuration",
-          "bulletinLevel",
-          "state",
-          "scheduledState");
+      new HashSet<>(
+          Splitter.on(' ')
+              .splitToList(
+                  """
+          content flowSnapshot versionedFlowSnapshot flowContents rootGroup snippet \
+          contents processGroups processors controllerServices \
+          externalControllerServices connections source destination variables \
+          parameterContexts parameterContextName inheritedParameterContexts parameters \
+          identifier id name type bundle group version config properties descriptors \
+          propertyDescriptors entry key value displayName sensitive dynamic supportsEl \
+          required defaultValue allowableValues allowableValue \
+          identifiesControllerService schedulingPeriod schedulingStrategy \
+          concurrentlySchedulableTaskCount executionNode penaltyDuration yieldDuration \
+          bulletinLevel state scheduledState"""));
 
   private static final Set<Setting> OF_PROCESSORS = EnumSet.allOf(Setting.class);
   private static final Set<Setting> OF_SERVICES =
@@ -91,7 +52,6 @@ final class Outline {
   /** The object that holds the top group and the parameter contexts; absent for a bare group. */
   final Node snapshot;
 
-  final Node top;
   final String name;
   final List<Component> components = new ArrayList<>();
   final IdentityHashMap<Component, Node> nodes = new IdentityHashMap<>();
@@ -110,30 +70,15 @@ final class Outline {
     this.file = file;
     this.syntax = syntax;
     this.descriptors = descriptors;
-    Node root = syntax.root();
-    if (root.name.equals("flowController")) {
-      throw new FlowstampException(
-          Kind.MALFORMED_INPUT,
-          file,
-          "flow.xml is not read; use the flow.json.gz beside it (NiFi 1.16 and later), or export a template");
-    }
-    boolean xml = syntax instanceof XmlSyntax;
-    Node outer = root.within("content").within("flowSnapshot").within("versionedFlowSnapshot");
-    top = xml ? root.get("snippet") : outer.within("flowContents").within("rootGroup");
-    snapshot = xml || top == outer ? Node.ABSENT : outer;
-    boolean bare = !xml && top == outer;
-    if (top.isAbsent()
-        || (!xml && (!top.container || top.array))
-        || (bare && top.get("processors").isAbsent() && top.get("processGroups").isAbsent())) {
-      throw new FlowstampException(Kind.MALFORMED_INPUT, file, Flow.EXPECTED);
-    }
-    name = (xml ? root : top).text("name");
-    version = xml ? 1 : 0;
+    Snapshot unwrapped = Snapshot.of(file, syntax);
+    snapshot = unwrapped.holder();
+    name = unwrapped.name();
+    version = syntax instanceof XmlSyntax ? 1 : 0;
     snapshot
         .get("parameterContexts")
         .children
         .forEach(c -> contexts.put(c.name.isEmpty() ? c.text("name") : c.name, c));
-    group(top, name, null, true);
+    group(unwrapped.top(), name, null, true);
     snapshot
         .all("controllerServices")
         .forEach(service -> component(service, Role.SERVICE, Group.NONE));
@@ -283,6 +228,6 @@ final class Outline {
   }
 
   private Location origin(Node node) {
-    return Location.of(file, node.line);
+    return node.location(file);
   }
 }

@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One parsed document, and all that differs between JSON and XML. */
-interface Syntax {
+public interface Syntax {
   /**
    * A key of a map and its value.
    *
@@ -22,12 +22,15 @@ interface Syntax {
    */
   record Slot(int start, int end, String before, String after, Edit unset) {}
 
+  /** The outermost value or element. */
   Node root();
 
+  /** The document, which is not to be changed. */
   byte[] bytes();
 
   Charset charset();
 
+  /** The keys and values of a map, such as a component's properties. */
   List<Entry> entries(Node map);
 
   Slot slot(Entry entry);

@@ -8,26 +8,26 @@ import java.io.InputStreamReader;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetEncoder;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import org.codehaus.stax2.XMLStreamReader2;
+import org.jspecify.annotations.Nullable;
 
 /** A flow in XML. */
 final class XmlSyntax implements Syntax {
   private final byte[] bytes;
-  private final Set<String> wanted;
+  private final @Nullable Set<String> wanted;
   private final Charset charset;
   private final Encoding encoding;
   private final Node root;
 
-  /** Parses the elements with the wanted names, and passes over the rest. */
-  XmlSyntax(String file, byte[] bytes, Set<String> wanted) {
+  /** Parses the elements with the wanted names, and passes over the rest; null wants all. */
+  XmlSyntax(String file, byte[] bytes, @Nullable Set<String> wanted) {
     this.bytes = bytes;
-    this.wanted = new HashSet<>(wanted);
+    this.wanted = wanted;
     try {
       XMLStreamReader2 prolog = Xml.reader(new ByteArrayInputStream(bytes));
       charset = Charset.forName(prolog.getEncoding());
@@ -59,8 +59,8 @@ final class XmlSyntax implements Syntax {
   }
 
   private Node read(XMLStreamReader2 in) throws XMLStreamException {
-    Node node =
-        new Node(in.getLocalName(), in.getLocationInfo().getStartLocation().getLineNumber());
+    var from = in.getLocationInfo().getStartLocation();
+    Node node = new Node(in.getLocalName(), from.getLineNumber(), from.getColumnNumber());
     node.start = encoding.toBytes(in.getLocationInfo().getStartingCharOffset());
     node.innerStart = encoding.toBytes(in.getLocationInfo().getEndingCharOffset());
     boolean empty = in.isEmptyElement();
@@ -68,7 +68,7 @@ final class XmlSyntax implements Syntax {
     for (int event = in.next(); event != XMLStreamConstants.END_ELEMENT; event = in.next()) {
       if (event == XMLStreamConstants.START_ELEMENT) {
         node.container = true;
-        if (wanted.contains(in.getLocalName())) {
+        if (wanted == null || wanted.contains(in.getLocalName())) {
           node.add(read(in));
         } else {
           in.skipElement();

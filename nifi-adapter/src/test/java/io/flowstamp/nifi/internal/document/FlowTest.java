@@ -244,7 +244,6 @@ class FlowTest {
         "{\"flowContents\": {|ends too early",
         "{\"flowContents\": {}} {}|more text follows",
         "<template><snippet>|ends too early",
-        "<flowController/>|flow.json.gz",
         "{\"processors\": [{\"properties\": []}]}|properties must be an object",
         "<!DOCTYPE t [<!ENTITY e SYSTEM \"file:///no/such\">]><template><name>&e;</name><snippet/></template>|no DTD"
       })

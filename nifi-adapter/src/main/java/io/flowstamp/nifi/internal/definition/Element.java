@@ -1,0 +1,92 @@
+package io.flowstamp.nifi.internal.definition;
+
+import io.flowstamp.flow.Component;
+import io.flowstamp.flow.Descriptor;
+import io.flowstamp.flow.Property;
+import io.flowstamp.internal.tree.Tree;
+import io.flowstamp.problem.Location;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One part of a flow, equal only to itself: identifiers and names may recur.
+ *
+ * @param sort what it is
+ * @param identifier as the file has it; for a parameter context its name
+ * @param json all that the file says of it, with its layout and its children
+ * @param location where it starts in the user's file
+ * @param component the flow's own component, where the resolver has one for it
+ * @param children what stands directly in a group or remote group, in the order of {@link Sort}
+ */
+public record Element(
+    Sort sort,
+    String identifier,
+    Tree json,
+    Location location,
+    @Nullable Component component,
+    List<Element> children) {
+
+  /** The text of a field; empty if it has none. */
+  public String text(String field) {
+    return json.get(field).text();
+  }
+
+  /** Its name, or the text of a label. */
+  public String name() {
+    return text(sort == Sort.LABEL ? "label" : "name");
+  }
+
+  /** The class name of a processor, service or reporting task; else empty. */
+  public String type() {
+    return sort == Sort.INPUT_PORT || sort == Sort.OUTPUT_PORT ? "" : text("type");
+  }
+
+  /** Its id on the server, which only a download tells. */
+  public String instanceId() {
+    return text("instanceIdentifier");
+  }
+
+  /** Its children of one sort. */
+  public List<Element> children(Sort wanted) {
+    return children.stream().filter(child -> child.sort == wanted).toList();
+  }
+
+  /** The properties that have a value; of a group its variables, of a context its parameters. */
+  public Map<String, String> properties() {
+    Map<String, Tree> all = json.get(sort == Sort.GROUP ? "variables" : "properties").fields();
+    json.get("parameters").items().forEach(p -> all.put(p.get("name").text(), p.get("value")));
+    Map<String, String> set = new LinkedHashMap<>();
+    all.forEach(
+        (key, value) -> set.compute(key, (k, none) -> value.isNothing() ? null : value.text()));
+    return set;
+  }
+
+  /** What the resolver knows of a property or parameter. */
+  public Descriptor descriptor(String key) {
+    return Optional.ofNullable(component)
+        .flatMap(known -> known.property(key))
+        .map(Property::descriptor)
+        .orElseGet(() -> Descriptor.named(key));
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return this == other;
+  }
+
+  @Override
+  public int hashCode() {
+    return System.identityHashCode(this);
+  }
+
+  /** As messages name it, such as {@code PutFile "Archive"}. */
+  @Override
+  public String toString() {
+    String what =
+        type().isEmpty() ? sort.toString() : type().substring(type().lastIndexOf('.') + 1);
+    return text("name").isEmpty() ? what : what + " \"" + text("name") + "\"";
+  }
+}
