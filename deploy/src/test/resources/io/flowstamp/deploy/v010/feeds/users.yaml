@@ -1,0 +1,8 @@
+feedName: Users
+category: Web Site
+description: Sign-ups from the web site
+tier: bronze
+source:
+  filter: '.*\.csv'
+schedule:
+  schedulingPeriod: 1 sec
