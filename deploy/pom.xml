@@ -17,5 +17,10 @@
       <artifactId>flowstamp-project</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.failsafe</groupId>
+      <artifactId>failsafe</artifactId>
+      <version>3.3.2</version>
+    </dependency>
   </dependencies>
 </project>

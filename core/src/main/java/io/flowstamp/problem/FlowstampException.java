@@ -9,7 +9,7 @@ import java.nio.file.NoSuchFileException;
 import java.util.List;
 
 /** Bad input: the only exception that Flowstamp throws for it. It never holds a secret. */
-public final class FlowstampException extends RuntimeException {
+public class FlowstampException extends RuntimeException {
   private final List<Problem> problems;
 
   /** Reports all the problems of a run together. */
@@ -45,7 +45,7 @@ public final class FlowstampException extends RuntimeException {
   }
 
   /** Every problem, in the order found. */
-  public List<Problem> problems() {
+  public final List<Problem> problems() {
     return problems;
   }
 }

@@ -1,21 +1,18 @@
 package io.flowstamp.deploy;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.net.InetAddresses;
+import io.flowstamp.deploy.internal.rest.Login;
+import io.flowstamp.deploy.internal.rest.Rest;
+import io.flowstamp.deploy.internal.rest.Tls;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.net.URLEncoder;
-import java.net.http.HttpClient;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a NiFi server is, and how to log in. Immutable; nothing is sent before a deployment. TLS is
+ * Where a NiFi server is, and how to log in. Immutable; nothing is sent before it is used. TLS is
  * always verified, and redirects are never followed.
  *
  * <pre>{@code
@@ -25,10 +22,10 @@ import org.jspecify.annotations.Nullable;
 public final class NifiServer {
   private final URI url;
   private final Tls tls;
-  private final @Nullable Function<Rest, String> login;
+  private final @Nullable Login login;
   private final Duration timeout;
 
-  private NifiServer(URI url, Tls tls, @Nullable Function<Rest, String> login, Duration timeout) {
+  private NifiServer(URI url, Tls tls, @Nullable Login login, Duration timeout) {
     this.url = url;
     this.tls = tls;
     this.login = login;
@@ -41,21 +38,12 @@ public final class NifiServer {
    * @throws FlowstampException if it is no HTTP or HTTPS address, or holds a login
    */
   public static NifiServer at(String url) {
-    // The messages leave the address out, since it may hold a password.
-    String form = "the address must look like https://host:8443, with no login or query in it";
-    try {
-      URI uri = new URI(url.strip().replaceFirst("(?<!/)(/nifi(-api)?)?/*(#.*)?$", ""));
-      if (!String.valueOf(uri.getScheme()).matches("https?")
-          || uri.getHost() == null
-          || uri.getPort() > 0xFFFF
-          || uri.getUserInfo() != null
-          || uri.getQuery() != null) {
-        throw new FlowstampException(Kind.MALFORMED_INPUT, "--url", form);
-      }
-      return new NifiServer(uri, new Tls(null, null), null, Duration.ofMinutes(1));
-    } catch (URISyntaxException e) {
-      throw new FlowstampException(Kind.MALFORMED_INPUT, "--url", form);
-    }
+    String base = url.strip().replaceFirst("(?<!/)(/nifi(-api)?)?/*(#.*)?$", "");
+    return new NifiServer(
+        address(base, "NiFi's address", "https://host:8443"),
+        Tls.DEFAULT,
+        null,
+        Duration.ofMinutes(1));
   }
 
   /**
@@ -82,22 +70,34 @@ public final class NifiServer {
    * @throws FlowstampException if the text cannot be a token
    */
   public NifiServer token(String token) {
-    if (!Rest.isToken(token.strip())) {
-      throw new FlowstampException(
-          Kind.MALFORMED_INPUT, "the token", "a token is one word; give it without \"Bearer\"");
-    }
-    return new NifiServer(url, tls, unused -> token.strip(), timeout);
+    return new NifiServer(url, tls, Login.token(token.strip()), timeout);
   }
 
-  /** Logs in with a user name and password. */
+  /** Logs in with a user name and password, and again whenever NiFi's token expires. */
   public NifiServer login(String username, String password) {
-    String form =
-        "username=%s&password=%s"
-            .formatted(URLEncoder.encode(username, UTF_8), URLEncoder.encode(password, UTF_8));
-    return new NifiServer(url, tls, anonymous -> anonymous.token(form), timeout);
+    return new NifiServer(url, tls, Login.password(username, password), timeout);
   }
 
-  /** How long to wait for each answer, update or service; a minute unless set. */
+  /**
+   * Logs in as a client of the OIDC provider that NiFi trusts, and again whenever the token
+   * expires. The provider's certificate may be from Java's own list, or from {@link #trusting}.
+   *
+   * @param tokenUrl the provider's token endpoint
+   * @param scopes those to ask for, if the provider needs any
+   * @throws FlowstampException if the endpoint is no HTTP or HTTPS address
+   */
+  public NifiServer clientCredentials(
+      String tokenUrl, String clientId, String clientSecret, String... scopes) {
+    URI endpoint = address(tokenUrl.strip(), "the token endpoint", "https://host/token");
+    Login client =
+        Login.clientCredentials(endpoint, clientId, clientSecret, String.join(" ", scopes));
+    return new NifiServer(url, tls, client, timeout);
+  }
+
+  /**
+   * How long to wait for each answer, update or service, for a failing server to recover, and for
+   * another run to end; a minute unless set.
+   */
   public NifiServer timeout(Duration limit) {
     if (limit.isNegative() || limit.isZero()) {
       throw new IllegalArgumentException("the time-out must be positive: " + limit);
@@ -105,36 +105,38 @@ public final class NifiServer {
     return new NifiServer(url, tls, login, limit);
   }
 
-  /** Whether nobody on the network can read what is sent. */
-  boolean confidential() {
-    String host = url.getHost();
-    return url.getScheme().equals("https")
-        || host.equalsIgnoreCase("localhost")
-        || (InetAddresses.isUriInetAddress(host)
-            && InetAddresses.forUriString(host).isLoopbackAddress());
-  }
-
-  Rest connect() {
-    if (login != null && !confidential()) {
-      throw new FlowstampException(
-          Kind.DEPLOY_REFUSED,
-          toString(),
-          "a login goes over plain HTTP only to loopback; use https");
-    }
-    // The client keeps no cookies: NiFi refuses a POST that has its login cookie beside the token.
-    HttpClient http =
-        HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .followRedirects(HttpClient.Redirect.NEVER)
-            .sslContext(tls.context())
-            .build();
-    Rest anonymous = new Rest(url, http, timeout, null);
-    return login == null ? anonymous : new Rest(url, http, timeout, login.apply(anonymous));
+  /**
+   * A new session, which logs in with its first request.
+   *
+   * @hidden
+   */
+  public Rest connect() {
+    return Rest.at(url, tls, login, timeout);
   }
 
   /** The address. */
   @Override
   public String toString() {
     return url.toString();
+  }
+
+  private static URI address(String text, String what, String example) {
+    try {
+      URI uri = new URI(text);
+      if (!String.valueOf(uri.getScheme()).matches("https?")
+          || uri.getHost() == null
+          || uri.getPort() > 0xFFFF
+          || uri.getUserInfo() != null
+          || uri.getQuery() != null) {
+        throw new URISyntaxException(text, "not the address of a server");
+      }
+      return uri;
+    } catch (URISyntaxException e) {
+      // The message leaves the address out, since it may hold a password.
+      throw new FlowstampException(
+          Kind.MALFORMED_INPUT,
+          what,
+          "it must look like " + example + ", with no login or query in it");
+    }
   }
 }

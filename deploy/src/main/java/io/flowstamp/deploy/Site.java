@@ -25,8 +25,8 @@ final class Site {
   private final Map<String, List<JsonNode>> services = new HashMap<>();
 
   Site(NifiServer server, String parent) {
-    rest = server.connect();
-    confidential = server.confidential();
+    rest = new Rest(server.connect());
+    confidential = rest.api().confidential();
     catalog = new Catalog(rest);
     contexts = new ServerContexts(rest);
     seal = new Seal(contexts);

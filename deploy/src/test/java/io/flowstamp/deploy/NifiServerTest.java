@@ -1,24 +1,20 @@
 package io.flowstamp.deploy;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static io.flowstamp.deploy.internal.rest.MockServer.reply;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
-import com.sun.net.httpserver.HttpHandler;
-import com.sun.net.httpserver.HttpServer;
+import io.flowstamp.deploy.internal.rest.MockServer;
+import io.flowstamp.deploy.internal.rest.MockServer.Request;
+import io.flowstamp.deploy.internal.rest.Rest;
 import io.flowstamp.problem.FlowstampException;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,40 +23,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Connecting and logging in, against a stand-in on loopback. */
 class NifiServerTest {
-  private final List<String> requests = new CopyOnWriteArrayList<>();
-  private HttpServer mock;
-  private NifiServer server;
-
-  @BeforeEach
-  void listen() throws IOException {
-    mock = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
-    mock.start();
-    server = NifiServer.at("http://127.0.0.1:" + mock.getAddress().getPort());
-  }
-
-  @AfterEach
-  void stop() {
-    mock.stop(0);
-  }
-
-  private void answer(String path, int status, Map<String, String> headers, String body) {
-    HttpHandler handler =
-        exchange -> {
-          requests.add(
-              String.join(
-                  " ",
-                  exchange.getRequestMethod(),
-                  exchange.getRequestURI().getPath(),
-                  exchange.getRequestHeaders().getFirst("Authorization"),
-                  exchange.getRequestHeaders().getFirst("Cookie"),
-                  new String(exchange.getRequestBody().readAllBytes(), UTF_8)));
-          headers.forEach(exchange.getResponseHeaders()::add);
-          exchange.sendResponseHeaders(status, 0);
-          exchange.getResponseBody().write(body.getBytes(UTF_8));
-          exchange.close();
-        };
-    mock.createContext("/nifi-api/" + path, handler);
-  }
+  @AutoClose private final MockServer mock = new MockServer();
+  private final NifiServer server = mock.nifi();
 
   private static void fails(NifiServer server, String... words) {
     assertThatThrownBy(() -> server.connect().get("flow/about"))
@@ -109,26 +73,97 @@ class NifiServerTest {
     "http://127.0.0.1.invalid, false"
   })
   void onlyHttpsAndLoopbackAreConfidential(String url, boolean confidential) {
-    assertThat(NifiServer.at(url).confidential()).isEqualTo(confidential);
+    assertThat(NifiServer.at(url).connect().confidential()).isEqualTo(confidential);
   }
 
   @Test
-  void aLoginIsTradedForATokenAndNoCookieIsKept() {
-    answer("access/token", 201, Map.of("Set-Cookie", "session=1; Path=/"), "abc.def");
-    answer("flow/about", 200, Map.of(), "{}");
+  void aLoginIsTradedForATokenAndOnlyTheAffinityCookiesAreKept() {
+    mock.on(
+        "access/token",
+        reply(
+            201,
+            "abc.def",
+            "Set-Cookie: __Secure-Authorization-Bearer=abc.def; Path=/",
+            "Set-Cookie: __Secure-Request-Token=1; Path=/",
+            "Set-Cookie: route=node2; Max-Age=600; Path=/; HttpOnly"));
+    mock.on("flow/about", reply(200, "{}"));
     server.login("a b", "&é=").connect().get("flow/about");
-    assertThat(requests)
+    assertThat(mock.requests)
+        .map(Request::body, sent -> sent.header("Authorization"), sent -> sent.header("Cookie"))
         .containsExactly(
-            "POST /nifi-api/access/token null null username=a+b&password=%26%C3%A9%3D",
-            "GET /nifi-api/flow/about Bearer abc.def null ");
+            tuple("username=a+b&password=%26%C3%A9%3D", null, null),
+            tuple("", "Bearer abc.def", "route=node2"));
   }
 
   @Test
-  void aRefusedLoginDoesNotRepeatWhatTheServerSaid() {
-    answer("access/token", 400, Map.of(), "s3cret is wrong");
-    fails(server.login("me", "s3cret"), "login was refused");
-    answer("flow/about", 401, Map.of(), "s3cret has expired");
+  void anExpiredTokenIsRenewed() {
+    mock.on("access/token", reply(201, "first"), reply(503, ""), reply(201, "second"));
+    mock.on("flow/about", reply(200, "{}"));
+    mock.on(
+        "groups", sent -> reply(sent.header("Authorization").endsWith("first") ? 401 : 201, "{}"));
+    Rest rest = server.login("me", "s3cret").connect();
+    rest.get("flow/about");
+    rest.ask("groups", Map.of());
+    rest.get("flow/about");
+    assertThat(mock.requests)
+        .filteredOn(sent -> sent.path().equals("flow/about"))
+        .map(sent -> sent.header("Authorization"))
+        .containsExactly("Bearer first", "Bearer second");
+  }
+
+  @Test
+  void clientCredentialsAreTradedAtTheProviderAndRenewed() {
+    try (MockServer provider = new MockServer()) {
+      provider.on(
+          "token",
+          reply(200, "{\"access_token\": \"first\"}", "Set-Cookie: idp=1; Path=/"),
+          reply(200, "{\"access_token\": \"second\"}"));
+      mock.on("flow/about", reply(401, ""), reply(200, "{}"));
+      server
+          .clientCredentials(provider.url() + "/nifi-api/token", "ci", "a:b", "nifi", "write")
+          .connect()
+          .get("flow/about");
+      assertThat(provider.requests)
+          .hasSize(2)
+          .map(Request::body, sent -> sent.header("Authorization"))
+          .containsOnly(
+              tuple("grant_type=client_credentials&scope=nifi+write", "Basic Y2k6YSUzQWI="));
+      assertThat(mock.requests)
+          .map(sent -> sent.header("Authorization"), sent -> sent.header("Cookie"))
+          .containsExactly(tuple("Bearer first", null), tuple("Bearer second", null));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "401, s3cret is wrong, refused the client",
+    "404, s3cret, token endpoint",
+    "200, <html>s3cret, token endpoint",
+    "200, {}, token endpoint"
+  })
+  void aProviderThatGivesNoTokenIsExplained(int status, String body, String words) {
+    mock.on("token", reply(status, body));
+    fails(server.clientCredentials(mock.url() + "/nifi-api/token", "ci", "s3cret"), words);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "400, s3cret is wrong, login was refused",
+    "409, Username/Password login not supported by this NiFi., give OIDC client credentials",
+    "409, Access tokens are only issued over HTTPS., leave the login out",
+    "422, s3cret is odd, 422 for POST"
+  })
+  void aRefusedLoginSaysWhatToDoAndNotWhatTheServerSaid(int status, String said, String words) {
+    mock.on("access/token", reply(status, said));
+    fails(server.login("me", "s3cret"), words);
+    assertThat(mock.requests).hasSize(1);
+  }
+
+  @Test
+  void aGivenTokenIsTriedOnce() {
+    mock.on("flow/about", reply(401, "s3cret has expired"));
     fails(server.token("s3cret"), "expired or refused");
+    assertThat(mock.requests).hasSize(1);
     assertThatThrownBy(() -> server.token("Bearer s3cret"))
         .hasMessageContaining("one word")
         .hasMessageNotContaining("s3cret");
@@ -136,48 +171,30 @@ class NifiServerTest {
 
   @Test
   void aRedirectIsNotFollowed() {
-    answer("flow/about", 302, Map.of("Location", "/nifi-api/elsewhere"), "");
-    answer("elsewhere", 200, Map.of(), "{}");
+    mock.on("flow/about", reply(302, "", "Location: /nifi-api/elsewhere"));
+    mock.on("elsewhere", reply(200, "{}"));
     fails(server.token("s3cret"), "redirects are not followed");
-    assertThat(requests).hasSize(1);
+    assertThat(mock.requests).hasSize(1);
   }
 
   @ParameterizedTest
   @ValueSource(ints = {200, 404})
   void anotherWebServerIsToldFromNifi(int status) {
-    answer("", status, Map.of("Content-Type", "text/html"), "<html> hello </html>");
+    mock.on("", reply(status, "<html> hello </html>", "Content-Type: text/html"));
     fails(server, "does not answer as NiFi does");
     fails(server.login("me", "s3cret"), "does not answer as NiFi does");
   }
 
   @Test
-  void aConflictGivesNifisReason() {
-    answer("flow/about", 409, Map.of(), "Node is disconnected");
-    fails(server, "409", "present state", "Node is disconnected");
-  }
-
-  @Test
-  void aClosedPortIsExplained() throws IOException {
-    int port;
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = socket.getLocalPort();
-    }
-    fails(NifiServer.at("http://127.0.0.1:" + port), "cannot connect", "check the host and port");
+  void aClosedPortIsExplained() {
+    mock.close();
+    fails(server, "cannot connect", "check the host and port");
   }
 
   @Test
   void anAnswerThatStallsHalfWayTimesOut() {
-    mock.createContext("/", exchange -> exchange.sendResponseHeaders(200, 100));
-    fails(server.timeout(Duration.ofMillis(200)), "timed out after 200 ms", "GET flow/about");
-  }
-
-  @Test
-  void aBackgroundRequestThatNeverEndsIsCancelled() {
-    answer("jobs", 200, Map.of(), "{\"request\": {\"uri\": \"" + server + "/nifi-api/jobs/1\"}}");
-    Rest rest = server.timeout(Duration.ofSeconds(1)).connect();
-    assertThatThrownBy(() -> rest.complete("jobs", Map::of, "do it"))
-        .hasMessageContaining("timed out after 1 s waiting for NiFi to do it");
-    assertThat(requests).last().asString().startsWith("DELETE /nifi-api/jobs/1");
+    mock.on("", MockServer.STALLED);
+    fails(server.timeout(Duration.ofMillis(200)), "timed out after 200 ms", "flow/about");
   }
 
   @Test

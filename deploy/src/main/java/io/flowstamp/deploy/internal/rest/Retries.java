@@ -1,0 +1,79 @@
+package io.flowstamp.deploy.internal.rest;
+
+import com.google.common.collect.Comparators;
+import dev.failsafe.ExecutionContext;
+import dev.failsafe.Failsafe;
+import dev.failsafe.FailsafeException;
+import dev.failsafe.RetryPolicy;
+import dev.failsafe.RetryPolicyBuilder;
+import io.flowstamp.deploy.internal.rest.Setback.Outlook;
+import java.net.URI;
+import java.time.Duration;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
+/** How long, and how often, to try a server again. */
+record Retries(URI url, Duration timeout) {
+  private static final int QUICK_TRIES = 5;
+  private static final long LONGEST_PAUSE_MILLIS = 2_000;
+  private static final long LONGEST_POLL_MILLIS = 250;
+
+  /** Repeats the attempt after each {@link Setback}, for as long as its outlook warrants. */
+  <T> T run(Supplier<T> attempt) {
+    try {
+      return Failsafe.with(
+              after(Outlook.SILENT).withMaxRetries(1).build(),
+              after(Outlook.PASSING).withMaxRetries(-1).withMaxDuration(timeout).build(),
+              after(Outlook.DOUBTFUL).withMaxRetries(QUICK_TRIES).build())
+          .get(attempt::get);
+    } catch (Setback last) {
+      throw last.failure;
+    } catch (FailsafeException e) {
+      throw ServerException.interrupted(url);
+    }
+  }
+
+  /** Polls until the condition holds, and tells whether it did within the limit. */
+  boolean await(Duration limit, BooleanSupplier condition) {
+    long start = System.nanoTime();
+    for (long pause = 5;
+        !condition.getAsBoolean();
+        pause = Math.min(2 * pause, LONGEST_POLL_MILLIS)) {
+      if (System.nanoTime() - start > limit.toNanos()) {
+        return false;
+      }
+      pause(Duration.ofMillis(pause));
+    }
+    return true;
+  }
+
+  void pause(Duration length) {
+    try {
+      Thread.sleep(length.toMillis());
+    } catch (InterruptedException e) {
+      throw ServerException.interrupted(url);
+    }
+  }
+
+  ServerException timedOut(String doing) {
+    String length =
+        timeout.toMillisPart() == 0 ? timeout.toSeconds() + " s" : timeout.toMillis() + " ms";
+    return new ServerException(
+        ServerException.Reason.UNAVAILABLE,
+        url,
+        "timed out after %s %s; try again, or allow more time".formatted(length, doing));
+  }
+
+  private static RetryPolicyBuilder<Object> after(Outlook outlook) {
+    return RetryPolicy.builder()
+        .handleIf(e -> e instanceof Setback setback && setback.outlook == outlook)
+        .withDelayFn(Retries::pauseAfter);
+  }
+
+  private static Duration pauseAfter(ExecutionContext<Object> attempts) {
+    long doubling = 25L << Math.min(attempts.getAttemptCount(), 10);
+    return Comparators.max(
+        Duration.ofMillis(Math.min(doubling, LONGEST_PAUSE_MILLIS)),
+        attempts.<Setback>getLastException().retryAfter);
+  }
+}

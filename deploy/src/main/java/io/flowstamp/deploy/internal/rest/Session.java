@@ -1,0 +1,53 @@
+package io.flowstamp.deploy.internal.rest;
+
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Single exchanges with NiFi as a user, who logs in when first needed and when a token expires. */
+final class Session {
+  private final Transport transport;
+  private final Tls tls;
+  private final @Nullable Login login;
+  private String token = "";
+
+  Session(Transport transport, Tls tls, @Nullable Login login) {
+    this.transport = transport;
+    this.tls = tls;
+    this.login = login;
+  }
+
+  /** Sends JSON, or nothing if it is empty. */
+  Answer send(String method, String path, String json, Duration timeout) {
+    HttpRequest.Builder request =
+        transport
+            .api(path)
+            .header("Content-Type", "application/json")
+            .method(
+                method, json.isEmpty() ? BodyPublishers.noBody() : BodyPublishers.ofString(json));
+    if (login == null) {
+      return transport.send(request.build(), timeout);
+    }
+    String used = tokenAfter("", login, timeout);
+    Answer answer = transport.send(bearing(request, used), timeout);
+    if (answer.status() != 401) {
+      return answer;
+    }
+    // NiFi did not act on what it answered with 401, so any request may go again.
+    String renewed = tokenAfter(used, login, timeout);
+    return renewed.equals(used) ? answer : transport.send(bearing(request, renewed), timeout);
+  }
+
+  /** Threads that find the same token spent log in once between them. */
+  private synchronized String tokenAfter(String spent, Login login, Duration timeout) {
+    if (token.equals(spent)) {
+      token = login.fetch(transport, tls, timeout);
+    }
+    return token;
+  }
+
+  private static HttpRequest bearing(HttpRequest.Builder request, String token) {
+    return request.setHeader("Authorization", "Bearer " + token).build();
+  }
+}
