@@ -74,59 +74,28 @@ public record Descriptor(
 
   /** This descriptor, sensitive or not. */
   public Descriptor withSensitive(boolean secret) {
-    return new Descriptor(
-        name,
-        displayName,
-        secret,
-        expressions,
-        dynamic,
-        serviceReference,
-        required,
-        defaultValue,
-        allowableValues);
+    return with(secret, expressions, dynamic, serviceReference);
   }
 
   /** This descriptor, known to evaluate Expression Language or not to. */
   public Descriptor withExpressions(boolean evaluated) {
     Expressions known = evaluated ? Expressions.EVALUATED : Expressions.NOT_EVALUATED;
-    return new Descriptor(
-        name,
-        displayName,
-        sensitive,
-        known,
-        dynamic,
-        serviceReference,
-        required,
-        defaultValue,
-        allowableValues);
+    return with(sensitive, known, dynamic, serviceReference);
   }
 
   /** This descriptor, dynamic or declared. */
   public Descriptor withDynamic(boolean added) {
-    return new Descriptor(
-        name,
-        displayName,
-        sensitive,
-        expressions,
-        added,
-        serviceReference,
-        required,
-        defaultValue,
-        allowableValues);
+    return with(sensitive, expressions, added, serviceReference);
   }
 
   /** This descriptor, referring to a controller service or not. */
   public Descriptor withServiceReference(boolean reference) {
+    return with(sensitive, expressions, dynamic, reference);
+  }
+
+  private Descriptor with(boolean secret, Expressions el, boolean added, boolean service) {
     return new Descriptor(
-        name,
-        displayName,
-        sensitive,
-        expressions,
-        dynamic,
-        reference,
-        required,
-        defaultValue,
-        allowableValues);
+        name, displayName, secret, el, added, service, required, defaultValue, allowableValues);
   }
 
   /** This descriptor with the limits that NiFi puts on the value. */

@@ -196,10 +196,6 @@ public final class Feed {
     return value;
   }
 
-  Tree data() {
-    return data;
-  }
-
   /** Whether a name that the feed lacks reads as null; not if the feed has it in another case. */
   public boolean isOptional(String placeholderName) {
     return NULL_WHEN_ABSENT.contains(placeholderName)

@@ -4,6 +4,8 @@ import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Property;
 import io.flowstamp.flow.Setting;
 import io.flowstamp.internal.secrets.Secrets;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
 import java.util.List;
 import java.util.Objects;
@@ -24,37 +26,36 @@ public final class Change {
       List<Deferred> deferred,
       List<Problem> problems,
       boolean secret,
-      boolean withheld,
       boolean feedSpecific) {}
 
   private final Reason reason;
   private final @Nullable String after;
 
-  // Asked of every value of every feed, so they are kept at hand.
-  private final Property property;
   private final boolean effective;
-  private final boolean plain;
 
   Change(Reason reason, @Nullable String after) {
     this.reason = reason;
     this.after = after;
-    this.property = reason.site().property();
-    this.effective = !Objects.equals(property.value(), after);
-    this.plain = reason.problems().isEmpty() && reason.deferred().isEmpty();
+    this.effective = !Objects.equals(reason.site().property().value(), after);
   }
 
   /** Another value for the same reasons. */
-  Change(Change like, String after) {
-    this.reason = like.reason;
-    this.after = after;
-    this.property = like.property;
-    this.effective = !after.equals(property.value());
-    this.plain = like.plain;
+  Change withAfter(String other) {
+    return new Change(reason, other);
   }
 
-  /** Whether it has no problems and defers nothing. */
-  boolean isPlain() {
-    return plain;
+  /** This change, unless it or all before it are past a limit. */
+  Change chargedTo(Budget budget) {
+    for (int i = 0; i < problems().size(); i++) {
+      if (problems().get(i).kind() == Kind.LIMIT_EXCEEDED) {
+        throw new FlowstampException(List.of(problems().get(i)));
+      }
+    }
+    for (int i = 0; i < deferred().size(); i++) {
+      budget.spend(Objects.toString(deferred().get(i).value(), "").length());
+    }
+    budget.spend(after == null ? 0 : after.length());
+    return this;
   }
 
   Reason reason() {
@@ -68,7 +69,7 @@ public final class Change {
 
   /** The property as the template has it; a setting appears as one named like {@code @enabled}. */
   public Property property() {
-    return property;
+    return reason.site().property();
   }
 
   /** The property's key. */
@@ -123,7 +124,7 @@ public final class Change {
 
   /** Whether the property is unset because its secret was withheld. */
   public boolean isWithheld() {
-    return reason.withheld();
+    return reason.secret() && after == null;
   }
 
   /** Whether the value draws on the feed, or on a layer of its own or of its category. */
@@ -148,12 +149,12 @@ public final class Change {
 
   /** The keys that the value leaves for run time. */
   public List<Deferred> deferred() {
-    return plain ? List.of() : reason.deferred();
+    return reason.deferred();
   }
 
   /** What is wrong with the value. With an error among them, the template's value stays. */
   public List<Problem> problems() {
-    return plain ? List.of() : reason.problems();
+    return reason.problems();
   }
 
   /** The group path, component and property. */

@@ -29,20 +29,15 @@ final class Constraints {
                 + "|h|hrs?|hours?|d|days?|w|wks?|weeks?)");
   }
 
-  static String apply(String value, Site site, Evaluation evaluation) {
-    Descriptor descriptor = site.target().descriptor();
-    Setting setting = site.setting();
-    Layout layout = site.layout();
-    if (!site.inspectsValue() || evaluation.needsFeed(value)) {
-      return value;
-    } else if (setting != null) {
-      return setting(value.strip(), setting, evaluation.lookup.resolver);
-    } else if (descriptor.serviceReference() && layout != null) {
-      return service(value, layout.servicesSeenFrom(site.component()), evaluation);
+  static Written apply(String value, Site site, Options options) {
+    Descriptor descriptor = site.destination().descriptor();
+    if (site.setting() != null) {
+      return Written.plain(setting(value.strip(), site.setting(), options));
+    } else if (descriptor.serviceReference() && site.flow() != null) {
+      return service(value, site.flow().servicesSeenFrom(site.component()));
     }
-    return descriptor.allowableValues().isEmpty()
-        ? value
-        : allowable(value, descriptor.allowableValues());
+    Map<String, String> allowed = descriptor.allowableValues();
+    return Written.plain(allowed.isEmpty() ? value : allowable(value, allowed));
   }
 
   private static String allowable(String value, Map<String, String> allowed) {
@@ -63,42 +58,34 @@ final class Constraints {
     throw refuse(value, "one of " + String.join(", ", allowed.keySet()));
   }
 
-  private static String service(String value, List<List<Component>> scopes, Evaluation evaluation) {
+  private static Written service(String value, List<List<Component>> scopes) {
     List<Component> all = scopes.stream().flatMap(List::stream).toList();
     if (all.stream().anyMatch(service -> service.id().equals(value))) {
-      return value;
+      return Written.plain(value);
     }
     for (List<Component> scope : scopes) {
-      List<Component> named =
-          scope.stream().filter(service -> service.name().equals(value)).toList();
+      List<Component> named = scope.stream().filter(s -> s.name().equals(value)).toList();
       if (named.isEmpty()) {
         named =
-            scope.stream()
-                .filter(service -> Spelling.of(service.name()).equals(Spelling.of(value)))
-                .toList();
+            scope.stream().filter(s -> Spelling.of(s.name()).equals(Spelling.of(value))).toList();
       }
       if (named.size() > 1) {
-        throw new FlowstampException(
-            Kind.AMBIGUOUS_MATCH,
-            "",
-            named.size() + " controller services are named " + value + "; give the id");
+        String message = named.size() + " controller services are named " + value + "; give the id";
+        throw new FlowstampException(Kind.AMBIGUOUS_MATCH, "", message);
       } else if (named.size() == 1) {
-        return named.get(0).id();
+        return Written.plain(named.get(0).id());
       }
     }
-    if (!Patterns.ID.matcher(value).matches()) {
-      String offer = Nearest.offer(value, all.stream().map(Component::name).toList());
-      Problem unknown =
-          Problem.of(
-              Kind.NOT_ALLOWABLE,
-              "",
-              "no controller service in reach has the name or id " + value + offer);
-      evaluation.add(offer.isEmpty() ? unknown.as(Severity.WARNING) : unknown);
+    if (Patterns.ID.matcher(value).matches()) {
+      return Written.plain(value);
     }
-    return value;
+    String offer = Nearest.offer(value, all.stream().map(Component::name).toList());
+    String message = "no controller service in reach has the name or id " + value + offer;
+    Problem unknown = Problem.of(Kind.NOT_ALLOWABLE, "", message);
+    return Written.plain(value, offer.isEmpty() ? unknown.as(Severity.WARNING) : unknown);
   }
 
-  private static String setting(String value, Setting setting, Resolver resolver) {
+  private static String setting(String value, Setting setting, Options options) {
     for (String choice : setting.choices()) {
       if (Spelling.of(choice).equals(Spelling.of(value))) {
         return choice;
@@ -120,7 +107,7 @@ final class Constraints {
               + (setting == Setting.RUN_SCHEDULE ? ", or a cron schedule" : ""));
     }
     try {
-      return resolver.translateCron(value);
+      return options.cron().apply(value);
     } catch (IllegalArgumentException e) {
       throw new FlowstampException(
           Kind.INVALID_SCHEDULE, "", "the schedule " + value + ": " + e.getMessage());

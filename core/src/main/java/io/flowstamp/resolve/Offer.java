@@ -40,7 +40,7 @@ final class Offer implements Comparable<Offer> {
   /** This offer, raised above the rules if it names a {@code config.} key. */
   Offer rankedAsTemplate() {
     try {
-      if (!text.contains(Lookup.CONFIG) || !template().names(Lookup.CONFIG)) {
+      if (!text.contains(Names.CONFIG) || !template().names(Names.CONFIG)) {
         return this;
       }
     } catch (FlowstampException tooDeep) {
@@ -55,6 +55,10 @@ final class Offer implements Comparable<Offer> {
             entry);
     raised.template = template;
     return raised;
+  }
+
+  boolean isEncrypted() {
+    return entry && dialect == Dialect.TEMPLATE && Entry.isEncrypted(text);
   }
 
   Template template() {

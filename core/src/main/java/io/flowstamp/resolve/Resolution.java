@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The result of resolving components for one feed. Immutable. */
 public final class Resolution {
@@ -14,7 +15,7 @@ public final class Resolution {
   private final List<Problem> problems;
 
   /** Takes over the array, in which places with nothing to report are null. */
-  Resolution(Change[] places, List<Problem> general) {
+  Resolution(@Nullable Change[] places, List<Problem> general) {
     List<Problem> found = general;
     int count = 0;
     boolean allEffective = true;

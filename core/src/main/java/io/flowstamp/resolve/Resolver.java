@@ -1,23 +1,24 @@
 package io.flowstamp.resolve;
 
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
 import io.flowstamp.config.Config;
 import io.flowstamp.flow.Component;
-import io.flowstamp.flow.Descriptor;
 import io.flowstamp.internal.config.Entry;
 import io.flowstamp.internal.kylo.PropertyEntry;
 import io.flowstamp.internal.nifitext.ExpressionLanguage;
+import io.flowstamp.internal.rules.TypeKnowledge;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Problem;
-import io.flowstamp.problem.Severity;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -32,53 +33,46 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Resolver {
   private final Config config;
-  private final Set<Option> options;
-  private final ExpressionLanguage language;
-  private final @Nullable UnaryOperator<String> decryptor;
-  private final UnaryOperator<String> cron;
+  private final Options options;
+  private final Supplier<TextCache> texts;
 
-  private Resolver(
-      Config config,
-      Set<Option> options,
-      ExpressionLanguage language,
-      @Nullable UnaryOperator<String> decryptor,
-      UnaryOperator<String> cron) {
+  private Resolver(Config config, Options options) {
     this.config = config;
     this.options = options;
-    this.language = language;
-    this.decryptor = decryptor;
-    this.cron = cron;
+    this.texts = Suppliers.memoize(() -> new TextCache(options, config));
   }
 
   /** A resolver that delivers secrets, and leaves functions and deferred keys for NiFi. */
   public static Resolver of(Config config) {
-    return new Resolver(
-        config,
-        EnumSet.noneOf(Option.class),
-        ExpressionLanguage.NONE,
-        null,
-        UnaryOperator.identity());
+    return new Resolver(config, Options.DEFAULT);
   }
 
   /** This resolver with more options. */
   public Resolver with(Option... more) {
-    Set<Option> all = EnumSet.noneOf(Option.class);
-    all.addAll(options);
-    Collections.addAll(all, more);
-    return new Resolver(config, all, language, decryptor, cron);
+    return choosing(Sets.union(options.chosen(), ImmutableSet.copyOf(more)));
   }
 
   /** This resolver with fewer options. */
   public Resolver without(Option... fewer) {
-    Set<Option> rest = EnumSet.noneOf(Option.class);
-    rest.addAll(options);
-    rest.removeAll(List.of(fewer));
-    return new Resolver(config, rest, language, decryptor, cron);
+    return choosing(Sets.difference(options.chosen(), ImmutableSet.copyOf(fewer)));
   }
 
-  /** This resolver, evaluating the functions whose input is all known. */
-  public Resolver with(ExpressionLanguage expressions) {
-    return new Resolver(config, options, expressions, decryptor, cron);
+  private Resolver choosing(Set<Option> chosen) {
+    Options o = options;
+    return with(new Options(Sets.immutableEnumSet(chosen), o.language(), o.decryptor(), o.cron()));
+  }
+
+  private Resolver with(Options other) {
+    return new Resolver(config, other);
+  }
+
+  /**
+   * This resolver, evaluating the functions whose input is all known.
+   *
+   * @hidden
+   */
+  public Resolver with(ExpressionLanguage language) {
+    return with(new Options(options.chosen(), language, options.decryptor(), options.cron()));
   }
 
   /**
@@ -86,7 +80,7 @@ public final class Resolver {
    * mark, and throws {@link IllegalArgumentException} with the reason if it cannot decrypt it.
    */
   public Resolver decryptingWith(UnaryOperator<String> decrypt) {
-    return new Resolver(config, options, language, decrypt, cron);
+    return with(new Options(options.chosen(), options.language(), decrypt, options.cron()));
   }
 
   /**
@@ -94,7 +88,7 @@ public final class Resolver {
    * {@link IllegalArgumentException} with the reason if the target NiFi cannot honour it.
    */
   public Resolver translatingCronWith(UnaryOperator<String> translate) {
-    return new Resolver(config, options, language, decryptor, translate);
+    return with(new Options(options.chosen(), options.language(), options.decryptor(), translate));
   }
 
   /**
@@ -103,7 +97,7 @@ public final class Resolver {
    * @throws FlowstampException with all its errors
    */
   public String resolve(String text) {
-    return Site.resolve(text, this, config, null);
+    return texts.get().resolve(text, names(null));
   }
 
   /**
@@ -113,29 +107,32 @@ public final class Resolver {
    * @throws FlowstampException with all its errors
    */
   public String resolve(String text, Feed feed) {
-    return Site.resolve(text, this, configFor(feed), feed);
+    return texts.get().resolve(text, names(feed));
   }
 
   /** Resolves a text, and tells what it read, what is wrong and whether the result is a secret. */
   public Change explain(String text, @Nullable Feed feed) {
-    return Site.ofText(text)
-        .evaluate(new Lookup(this, feed == null ? config : configFor(feed), feed).recording());
+    return new Decider(options, names(feed)).decide(Site.ofText(text)).change();
+  }
+
+  private Names names(@Nullable Feed feed) {
+    return new Names(feed == null ? config : configFor(feed), feed, false);
   }
 
   /**
    * Resolves the value of each key that is wanted, as {@link #explain} resolves a text.
    *
    * @throws FlowstampException if the values are past a limit
+   * @hidden
    */
   public Map<String, Change> explainKeys(Predicate<Entry> wanted, @Nullable Feed feed) {
-    Config layered = feed == null ? config : configFor(feed);
-    Budget budget = new Budget(feed);
+    Names names = names(feed);
+    Budget budget = Budget.of(feed);
     Map<String, Change> values = new LinkedHashMap<>();
-    for (Entry entry : layered.entries()) {
+    for (Entry entry : names.config().entries()) {
       if (wanted.test(entry)) {
-        values.put(
-            entry.key(),
-            budget.spend(Site.ofKey(entry).evaluate(new Lookup(this, layered, feed).recording())));
+        Change change = new Decider(options, names).decide(Site.ofKey(entry)).change();
+        values.put(entry.key(), change.chargedTo(budget));
       }
     }
     return Collections.unmodifiableMap(values);
@@ -143,56 +140,33 @@ public final class Resolver {
 
   /** Parses the values of components and matches the rules, once for any number of feeds. */
   public Plan compile(List<Component> components) {
-    return compile(components, List.of(), (component, key) -> Descriptor.named(key));
+    return compile(components, List.of(), TypeKnowledge.NONE);
   }
 
   /**
    * Compiles the components of a Kylo template or of a flow whose types are known.
    *
    * @param registered values that replace those of the components
-   * @param added describes a dynamic property that a rule adds
+   * @hidden
    */
   public Plan compile(
-      List<Component> components,
-      List<PropertyEntry> registered,
-      BiFunction<Component, String, Descriptor> added) {
-    return new Plan(this, config, new Layout(components, registered, added));
+      List<Component> components, List<PropertyEntry> registered, TypeKnowledge types) {
+    return new Plan(
+        CompiledSites.of(options, config, new ComponentIndex(components, registered, types)));
   }
 
   /** The configuration with the layers of a feed's category and of the feed itself. */
   public Config configFor(Feed feed) {
-    return FeedLayer.over(
-        config.categories().isEmpty()
-            ? config
-            : config.withCategory(feed.categorySystemName().orElse("")),
-        feed);
+    return FeedLayer.configOf(feed, config.withCategory(feed.categorySystemName().orElse("")));
   }
 
   /** Whether an option is on. */
   public boolean has(Option option) {
-    return options.contains(option);
+    return options.has(option);
   }
 
   /** The problem with the weight that this resolver gives it. */
   public Problem weigh(Problem problem) {
-    return problem.severity() == Severity.WARNING && has(Option.STRICT)
-        ? problem.as(Severity.ERROR)
-        : problem;
-  }
-
-  ExpressionLanguage language() {
-    return language;
-  }
-
-  String decrypt(String cipherText) {
-    if (decryptor == null) {
-      throw new IllegalArgumentException(
-          "this resolver has no decryptor for a key such as ENCRYPT_KEY");
-    }
-    return decryptor.apply(cipherText);
-  }
-
-  String translateCron(String schedule) {
-    return cron.apply(schedule);
+    return options.weigh(problem);
   }
 }

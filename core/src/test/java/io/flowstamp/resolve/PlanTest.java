@@ -1,6 +1,7 @@
 package io.flowstamp.resolve;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.flowstamp.config.Config;
@@ -9,14 +10,20 @@ import io.flowstamp.flow.Component.Role;
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Group;
 import io.flowstamp.flow.Setting;
+import io.flowstamp.internal.rules.TypeKnowledge;
 import io.flowstamp.metadata.Feed;
+import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
+import java.text.Normalizer;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -24,6 +31,8 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PlanTest {
   private static final Map<String, String> BASE =
@@ -61,6 +70,10 @@ class PlanTest {
           "#{${metadata.x}}",
           "${metadata.x:toUpper()}",
           "${config.p}",
+          "$${config.dir}",
+          "$${config.twice:trim()}",
+          "${metadata.x}#{p}",
+          "${a ${metadata.x}",
           "${config.call}");
 
   private static Component setter(String name, Map<String, String> values) {
@@ -145,18 +158,99 @@ class PlanTest {
         .isEqualTo(summary(resolve(merged, Map.of("x", x, "y", "Y"), flow)));
   }
 
+  private static List<Object> inFull(Change change) {
+    return Arrays.asList(
+        change.after(),
+        change.isSecret(),
+        change.references(),
+        change.deferred(),
+        change.problems().stream().map(Problem::kind).toList());
+  }
+
   @Property(seed = "4", tries = 1000)
   void aStencilGivesWhatFullEvaluationGives(
-      @ForAll("fields") String x, @ForAll("fields") String y) {
+      @ForAll("fields") String x, @ForAll("fields") String y, @ForAll Set<Option> chosen) {
     Feed feed = Feed.of(Map.of("x", x, "y", y));
-    for (String text : TEXTS) {
-      Change full = Resolver.of(Config.of(BASE)).explain(text, feed);
-      Change planned =
-          resolve(BASE, Map.of("x", x, "y", y), setter("a", Map.of("k", text))).outcomes().stream()
-              .findFirst()
-              .orElse(full);
+    Config config = Config.of(BASE);
+    Options plain = Options.DEFAULT;
+    Options options = new Options(chosen, plain.language(), plain.decryptor(), plain.cron());
+    Map<String, String> values = new HashMap<>();
+    TEXTS.forEach(text -> values.put("k" + TEXTS.indexOf(text), text));
+    ComponentIndex flow =
+        new ComponentIndex(List.of(setter("a", values)), List.of(), TypeKnowledge.NONE);
+    CompiledSites compiled = CompiledSites.of(options, config, flow);
+    Names names = new Names(config, feed, false);
 
-      assertThat(planned.after() == null ? "" : planned.after()).as(text).isEqualTo(full.after());
+    Change[] planned = compiled.complete(names, new BitSet(), Budget.of(feed));
+
+    if (!chosen.contains(Option.SHARED)) {
+      assertThat(compiled.open()).filteredOn(open -> open.stencil() != null).hasSizeGreaterThan(4);
+    }
+    for (int i = 0; i < planned.length; i++) {
+      Site site = compiled.sites().get(i);
+      Change full = new Decider(options, names).decide(site).change();
+      if (planned[i] == null) {
+        assertThat(full.after()).isEqualTo(site.property().value());
+      } else {
+        assertThat(inFull(planned[i])).as(site.property().value()).isEqualTo(inFull(full));
+      }
+    }
+  }
+
+  private static final Resolver REMEMBERING = Resolver.of(Config.of(BASE));
+
+  @Property(seed = "5", tries = 1000)
+  void aTextThatRecursGivesWhatItGivesTheFirstTime(
+      @ForAll("layers") Map<String, String> layer, @ForAll("fields") String x) {
+    Feed feed = Feed.of(Map.of("x", x, "y", "Y", "config", layer));
+    for (String text : TEXTS) {
+      Change full = REMEMBERING.explain(text, feed);
+      if (full.problems().stream().anyMatch(Problem::isError)) {
+        assertThatThrownBy(() -> REMEMBERING.resolve(text, feed))
+            .isInstanceOf(FlowstampException.class);
+      } else {
+        assertThat(REMEMBERING.resolve(text, feed)).as(text).isEqualTo(full.after());
+      }
+    }
+  }
+
+  @Test
+  void aFieldGivenBothNestedAndDottedHasOneValue() {
+    Map<String, ?> feed =
+        Map.of("db", new TreeMap<>(Map.of("a.b", "dotted", "a", Map.of("b", "nested"))));
+
+    assertThat(resolve(Map.of(), feed, setter("a", Map.of("k", "${metadata.db.a.b}"))).changes())
+        .extracting(Change::after)
+        .containsExactly("nested");
+    assertThat(REMEMBERING.explain("${metadata.db.a.b}", Feed.of(feed)).after())
+        .isEqualTo("nested");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Script Body, true",
+    "groovyx-script-body, true",
+    "initScript, true",
+    "Description, false",
+    "SUBSCRIPTION, false",
+    "Transcript, false"
+  })
+  void aPropertyHoldsAScriptOnlyIfThatIsAWordOfItsName(String name, boolean script) {
+    Descriptor descriptor = Descriptor.named(name).withExpressions(false);
+    Component flow = component(Role.PROCESSOR, "A", "a", descriptor, "${config.a}${x}");
+
+    assertThat(resolve(Map.of("config.a", "A"), Map.of(), flow).failed()).isEqualTo(!script);
+  }
+
+  @Test
+  void namesMatchHoweverTheirCharactersAreComposed() {
+    String decomposed = Normalizer.normalize("Été", Normalizer.Form.NFD);
+    Component flow = Component.processor("A", decomposed + "…", Map.of(decomposed, "old"));
+
+    for (String rule : List.of("nifi.a[été…].été", "nifi.a[été...]." + decomposed)) {
+      assertThat(resolve(Map.of(rule, "new"), Map.of(), flow).changes())
+          .extracting(Change::after)
+          .containsExactly("new");
     }
   }
 

@@ -7,6 +7,7 @@ import io.flowstamp.config.Config;
 import io.flowstamp.metadata.Feed;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
 import java.util.function.IntFunction;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -155,6 +156,33 @@ class ResolverTest {
     assertThat(resolver.resolve("${".repeat(64) + "k" + "}".repeat(64))).isEqualTo("k");
     assertThatThrownBy(() -> resolver.resolve("${".repeat(65) + "k" + "}".repeat(65)))
         .hasMessageContaining("64 levels");
+  }
+
+  @Test
+  void expressionsMayNestFiveHundredDeep() {
+    IntFunction<String> nested =
+        n -> "${x:ifElse('a',".repeat(n - 1) + "${plain}" + ")}".repeat(n - 1);
+
+    assertThat(RESOLVER.resolve(nested.apply(500)))
+        .isEqualTo(nested.apply(500).replace("${plain}", "'a'"));
+    assertThatThrownBy(() -> RESOLVER.resolve(nested.apply(501))).hasMessageContaining("500");
+  }
+
+  @Test
+  void theLongestChainOfDeepValuesFitsASmallStack() throws Exception {
+    Resolver resolver =
+        chain(1000, n -> "${no:".repeat(60) + "${k" + n + "}" + "}".repeat(60), "end");
+    FutureTask<String> resolving = new FutureTask<>(() -> resolver.resolve("${k1}"));
+
+    new Thread(null, resolving, "small", 512 << 10).start();
+
+    assertThat(resolving.get()).isEqualTo("end");
+  }
+
+  @Test
+  void aLongCycleIsNamed() {
+    assertThatThrownBy(() -> chain(300, n -> "${k" + n + "}", "${k2}").resolve("${k1}"))
+        .hasMessageContainingAll("[cycle]", "k300 (configuration) -> k2");
   }
 
   @Test

@@ -14,7 +14,10 @@ public final class Limits {
   /** Bytes in a flow or configuration file, also once unzipped. */
   public static final int FILE_BYTES = 64 << 20;
 
-  /** Levels of placeholders within placeholders. */
+  /** Levels of expressions within expressions. */
+  public static final int EXPRESSION_DEPTH = 500;
+
+  /** Levels of placeholders within the names of placeholders. */
   public static final int PLACEHOLDER_DEPTH = 64;
 
   /** Levels of JSON, YAML or XML. */

@@ -52,8 +52,9 @@ public record Selector(Reach reach, String prefix) {
 
   /** What follows this selector in a rule's key, exactly as typed. */
   String rest(String ruleKey) {
-    int at = 0;
-    for (int dot = prefix.indexOf('.'); dot >= 0; dot = prefix.indexOf('.', dot + 1)) {
+    // The typed key and its spelling may differ in length, and even in their dots.
+    int at = ruleKey.indexOf('.') + 1;
+    while (at > 0 && spell(ruleKey.substring(0, at)).length() < prefix.length()) {
       at = ruleKey.indexOf('.', at) + 1;
     }
     return ruleKey.substring(at);

@@ -41,19 +41,12 @@ public final class Spelling {
 
   // Lower is better: by name, by display name, by either loosely; and declared before dynamic.
   private static int fit(String spelt, String loose, Descriptor property) {
-    if (!isLoosely(loose, property.name()) && !isLoosely(loose, property.displayName())) {
+    if (!loose(property.name()).equals(loose) && !loose(property.displayName()).equals(loose)) {
       return -1;
     }
     int fit =
         of(property.name()).equals(spelt) ? 0 : of(property.displayName()).equals(spelt) ? 1 : 2;
     return property.dynamic() ? fit + 3 : fit;
-  }
-
-  // Most names differ from the key in their first letter, and need not be respelt.
-  private static boolean isLoosely(String loose, String name) {
-    char first = name.isEmpty() ? ' ' : Character.toLowerCase(name.charAt(0));
-    return (first < 'a' || first > 'z' || (!loose.isEmpty() && loose.charAt(0) == first))
-        && loose(name).equals(loose);
   }
 
   private static String lower(String name) {

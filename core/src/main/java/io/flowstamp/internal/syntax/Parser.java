@@ -20,6 +20,7 @@ final class Parser {
   private final String text;
   private final boolean configuration;
   private int depth;
+  private int nameDepth;
 
   // Text after an unclosed brace is read again; without this, nested ones take exponential time.
   private @Nullable BitSet unclosed;
@@ -48,9 +49,11 @@ final class Parser {
     }
     int body = nifi ? start + NIFI.length() : brace + 1;
     if (unclosed == null || !unclosed.get(start)) {
-      if (++depth > Limits.PLACEHOLDER_DEPTH) {
+      if (++depth > Limits.EXPRESSION_DEPTH || nameDepth >= Limits.PLACEHOLDER_DEPTH) {
         throw new FlowstampException(
-            Kind.LIMIT_EXCEEDED, "", "more than the limit of 64 levels of nested placeholders");
+            Kind.LIMIT_EXCEEDED,
+            "",
+            "more than the limit of 64 levels of placeholders in a name, or 500 in an expression");
       }
       Placeholder p = named(start, body, limit);
       depth--;
@@ -61,18 +64,27 @@ final class Parser {
       unclosed.set(start);
     }
     int name = pastSpace(body, limit);
+    return make(Form.UNCLOSED, new Head(start, body, name, name, name), body, NONE);
+  }
+
+  /** The offsets of a placeholder, as far as the end of its name. */
+  private record Head(int start, int body, int nameStart, int nameEnd, int tail) {}
+
+  private Placeholder make(Form form, Head h, int end, List<Placeholder> nested) {
+    boolean named = form != Form.UNCLOSED && form != Form.EXPRESSION;
+    boolean built = !nested.isEmpty() && nested.get(0).start() < h.tail();
     return new Placeholder(
-        Form.UNCLOSED,
-        dollars(start, body),
-        start,
-        body,
-        name,
-        name,
-        name,
-        body,
-        null,
-        false,
-        NONE,
+        form,
+        text.charAt(h.body() - 2) == '$' ? h.body() - h.start() - 1 : 0,
+        h.start(),
+        h.body(),
+        h.nameStart(),
+        h.nameEnd(),
+        h.tail(),
+        end,
+        named && !built ? text.substring(h.nameStart(), h.nameEnd()) : null,
+        named && isQuote(text.charAt(h.nameStart() - 1)),
+        nested,
         null);
   }
 
@@ -89,13 +101,15 @@ final class Parser {
         while (nameEnd > nameStart && text.charAt(nameEnd - 1) <= ' ') {
           nameEnd--;
         }
-        return withTail(start, body, nameStart, nameEnd, i, limit, nested, false);
+        return withTail(new Head(start, body, nameStart, nameEnd, i), limit, nested);
       } else if (isQuote(c) && i == nameStart) {
         return quotedName(start, body, i, limit);
       } else if (isQuote(c) || c == '{' || (c == '$' && call)) {
         return nameless(start, body, i, limit, nested);
       } else if (c == '$') {
+        nameDepth++;
         Placeholder p = placeholder(i, limit);
+        nameDepth--;
         nested = p == null ? nested : plus(nested, p);
         i = after(p, i);
       } else {
@@ -114,53 +128,19 @@ final class Parser {
       return null;
     }
     return text.charAt(tail) == '}' || text.charAt(tail) == ':'
-        ? withTail(start, body, quote + 1, end - 1, tail, limit, nested, true)
+        ? withTail(new Head(start, body, quote + 1, end - 1, tail), limit, nested)
         : nameless(start, body, tail, limit, nested);
   }
 
-  private @Nullable Placeholder withTail(
-      int start,
-      int body,
-      int from,
-      int to,
-      int tail,
-      int limit,
-      List<Placeholder> inName,
-      boolean quoted) {
-    String name = inName.isEmpty() ? text.substring(from, to) : null;
-    if (text.charAt(tail) == '}') {
-      return new Placeholder(
-          Form.NAME,
-          dollars(start, body),
-          start,
-          body,
-          from,
-          to,
-          tail,
-          tail + 1,
-          name,
-          quoted,
-          inName,
-          null);
+  private @Nullable Placeholder withTail(Head head, int limit, List<Placeholder> inName) {
+    int rest = head.tail() + 1;
+    if (text.charAt(head.tail()) == '}') {
+      return make(Form.NAME, head, rest, inName);
     }
-    Form form = startsFunction(tail + 1, limit) ? Form.FUNCTIONS : Form.DEFAULT;
+    Form form = startsFunction(rest, limit) ? Form.FUNCTIONS : Form.DEFAULT;
     List<Placeholder> nested = new ArrayList<>(inName);
-    int end = close(tail + 1, limit, form == Form.FUNCTIONS, nested);
-    return end < 0
-        ? null
-        : new Placeholder(
-            form,
-            dollars(start, body),
-            start,
-            body,
-            from,
-            to,
-            tail,
-            end,
-            name,
-            quoted,
-            nested,
-            null);
+    int end = close(rest, limit, form == Form.FUNCTIONS, nested);
+    return end < 0 ? null : make(form, head, end, nested);
   }
 
   private @Nullable Placeholder nameless(
@@ -169,19 +149,7 @@ final class Parser {
     int end = close(from, limit, true, nested);
     return end < 0
         ? null
-        : new Placeholder(
-            Form.EXPRESSION,
-            dollars(start, body),
-            start,
-            body,
-            body,
-            body,
-            body,
-            end,
-            null,
-            false,
-            nested,
-            null);
+        : make(Form.EXPRESSION, new Head(start, body, body, body, body), end, nested);
   }
 
   /** Just after the brace that closes the current placeholder, or -1. A default has no quotes. */
@@ -253,10 +221,6 @@ final class Parser {
     return i > name
         && Character.isLetter(text.charAt(name))
         && text.startsWith("(", Character.isLowerCase(text.charAt(name)) ? pastSpace(i, limit) : i);
-  }
-
-  private int dollars(int start, int body) {
-    return text.charAt(body - 2) == '$' ? body - start - 1 : 0;
   }
 
   private int after(@Nullable Placeholder p, int dollar) {

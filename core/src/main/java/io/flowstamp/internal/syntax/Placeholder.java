@@ -55,21 +55,33 @@ public record Placeholder(
    * @param start the opening quote
    * @param end just after the closing quote
    */
-  public record Quote(int start, int end) {}
+  public record Quote(int start, int end) {
+    /** Whether a placeholder stands between its quotes. */
+    public boolean holds(Placeholder p) {
+      return start < p.start() && p.start() < end;
+    }
+  }
 
-  Placeholder within(Quote literal) {
+  /** Whether it would be resolved or deferred, if the name is one of design time. */
+  public boolean isLive() {
+    return dollars == 1 || dollars == 2;
+  }
+
+  /** Those that start between two offsets. */
+  public static List<Placeholder> between(List<Placeholder> all, int from, int to) {
+    int first = 0;
+    int last = all.size();
+    while (first < last && all.get(first).start() < from) {
+      first++;
+    }
+    while (last > first && all.get(last - 1).start() >= to) {
+      last--;
+    }
+    return all.subList(first, last);
+  }
+
+  Placeholder within(Quote q) {
     return new Placeholder(
-        form,
-        dollars,
-        start,
-        body,
-        nameStart,
-        nameEnd,
-        tail,
-        end,
-        name,
-        quotedName,
-        nested,
-        literal);
+        form, dollars, start, body, nameStart, nameEnd, tail, end, name, quotedName, nested, q);
   }
 }

@@ -1,17 +1,16 @@
-package io.flowstamp.resolve;
+package io.flowstamp.internal.nifitext;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.flowstamp.internal.nifitext.ExpressionLanguage;
-import io.flowstamp.resolve.Text.Part;
-import io.flowstamp.resolve.Text.Piece;
+import io.flowstamp.internal.nifitext.Text.Part;
+import io.flowstamp.internal.nifitext.Text.Piece;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Writes text inside a NiFi expression. */
-final class Quoting {
+public final class Quoting {
   private Quoting() {}
 
   /** Data as a string literal or, where none can hold it, as an expression that gives it. */
@@ -67,8 +66,10 @@ final class Quoting {
   }
 
   /** A value as the argument of a function. */
-  static String argument(Text value) {
-    return value.has(Part.SOURCE) ? value.toString() : join(operands(value));
+  public static String argument(Text value) {
+    return value.has(Part.SOURCE) || value.has(Part.UNCLOSED)
+        ? value.toString()
+        : join(operands(value));
   }
 
   static List<String> operands(Text value) {
@@ -77,7 +78,7 @@ final class Quoting {
       String text = piece.text();
       operands.add(
           switch (piece.part()) {
-            case DATA, SOURCE -> literal(text, '\'');
+            case DATA, HOLE, SOURCE, UNCLOSED -> literal(text, '\'');
             case PARAMETER ->
                 parameter(text.substring(2, text.length() - 1).replaceAll("['\"]", ""));
             case OWN_EXPRESSION, EXPRESSION -> text;
@@ -101,13 +102,23 @@ final class Quoting {
     return out.append('}').toString();
   }
 
+  /** A key, with each character that NiFi refuses in a parameter's name spelt in hexadecimal. */
+  public static String parameterName(String key) {
+    StringBuilder name = new StringBuilder();
+    for (char c : key.toCharArray()) {
+      boolean allowed = (c < 128 && Character.isLetterOrDigit(c)) || " ._-".indexOf(c) >= 0;
+      name.append(allowed ? String.valueOf(c) : "_x" + Integer.toHexString(c) + "_");
+    }
+    return name.toString();
+  }
+
   /** A parameter reference as it stands inside an expression. */
-  static String parameter(String name) {
+  public static String parameter(String name) {
     return isBare(name) && name.indexOf('.') > 0 ? "#{" + name + "}" : "#{'" + name + "'}";
   }
 
   /** The name of an attribute as the subject of an expression. */
-  static String name(String name, ExpressionLanguage language) {
+  public static String name(String name, ExpressionLanguage language) {
     return isBare(name) && (name.indexOf('.') > 0 || !language.reserves(name))
         ? name
         : literal(name, '\'');

@@ -10,13 +10,14 @@ import io.flowstamp.internal.config.Entry;
 import io.flowstamp.internal.kylo.KyloDescriptor;
 import io.flowstamp.internal.kylo.PropertyEntry;
 import io.flowstamp.internal.names.Nearest;
+import io.flowstamp.internal.nifitext.Destination;
 import io.flowstamp.internal.rules.Rules.Pick;
 import io.flowstamp.internal.rules.Selector.Reach;
 import io.flowstamp.internal.rules.Spelling;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
-import io.flowstamp.resolve.Layout.Place;
+import io.flowstamp.resolve.ComponentIndex.Place;
 import io.flowstamp.resolve.Source.Rank;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -27,26 +28,24 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Gathers the offers for each property of components, and notes the rules that find no property.
- */
-final class Sites {
+/** The first step: gathers the offers for each property, and notes the rules that find none. */
+final class RuleMatcher {
   private record Miss(Pick pick, List<Component> components) {}
 
-  private final Layout layout;
+  private final ComponentIndex flow;
   private final Config config;
   private final Set<Entry> matched = new HashSet<>();
   private final Map<Entry, Miss> missed = new LinkedHashMap<>();
   private final Map<Entry, Problem> ties = new LinkedHashMap<>();
 
-  Sites(Layout layout, Config config) {
-    this.layout = layout;
+  RuleMatcher(ComponentIndex flow, Config config) {
+    this.flow = flow;
     this.config = config;
   }
 
   /** The sites of one component; {@code steered} holds the feed's offers by property or setting. */
-  List<Site> of(int index, List<Pick> picks, Map<String, Offer> steered) {
-    Component component = layout.components.get(index);
+  List<Site> sitesOf(int index, List<Pick> picks, Map<String, Offer> steered) {
+    Component component = flow.components.get(index);
     Map<String, List<Offer>> offers = new LinkedHashMap<>();
     steered.forEach((key, offer) -> offers.put(key, new ArrayList<>(List.of(offer))));
     for (Pick pick : picks) {
@@ -61,7 +60,7 @@ final class Sites {
     List<Site> sites = new ArrayList<>();
     for (Property property : component.properties()) {
       List<Offer> others = offers.isEmpty() ? null : offers.remove(property.key());
-      PropertyEntry registered = layout.registered(new Place(index, property.key()));
+      PropertyEntry registered = flow.registered(new Place(index, property.key()));
       String value = property.value();
       if (others != null || registered != null || (value != null && value.contains("${"))) {
         addProperty(
@@ -78,7 +77,7 @@ final class Sites {
       @Nullable PropertyEntry registered,
       List<Offer> offers,
       List<Site> sites) {
-    Component component = layout.components.get(index);
+    Component component = flow.components.get(index);
     Descriptor descriptor =
         registered == null
             ? property.descriptor()
@@ -115,7 +114,7 @@ final class Sites {
   }
 
   private Site added(int index, String key, List<Offer> offers) {
-    Component component = layout.components.get(index);
+    Component component = flow.components.get(index);
     for (Map.Entry<Setting, String> setting : component.settings().entrySet()) {
       if (setting.getKey().toString().equals(key)) {
         Descriptor descriptor = Descriptor.named(key).withExpressions(false);
@@ -126,24 +125,24 @@ final class Sites {
             offers);
       }
     }
-    return site(index, new Property(layout.added(component, key), null, 0), null, offers);
+    return site(index, new Property(flow.added(component, key), null, 0), null, offers);
   }
 
   private Site site(int index, Property property, @Nullable Setting setting, List<Offer> offers) {
-    Component component = layout.components.get(index);
+    Component component = flow.components.get(index);
     boolean readsParameters =
         component.role() != Role.VARIABLES && component.role() != Role.PARAMETERS;
     // A name may only read as a secret's. NiFi shows every variable, and tells of every parameter.
     boolean misread =
         component.role() == Role.VARIABLES || (readsParameters && config.isPublic(property.key()));
-    Target target =
-        new Target(
+    Destination destination =
+        new Destination(
             misread ? property.descriptor().withSensitive(false) : property.descriptor(),
             component.group(),
             readsParameters,
-            layout.attributesSeenBy(component));
+            flow.attributesSeenBy(component));
     Collections.sort(offers);
-    return new Site(layout, index, component, property, setting, target, offers);
+    return new Site(flow, index, component, property, setting, destination, offers);
   }
 
   private static Rank rank(Pick pick) {

@@ -5,12 +5,13 @@ import io.flowstamp.flow.Property;
 import io.flowstamp.flow.Setting;
 import io.flowstamp.internal.kylo.PropertyEntry;
 import io.flowstamp.internal.names.Nearest;
+import io.flowstamp.internal.rules.Spelling;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
-import io.flowstamp.resolve.Layout.Place;
+import io.flowstamp.resolve.ComponentIndex.Place;
 import io.flowstamp.resolve.Source.Rank;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -20,7 +21,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 
 /** What a feed's {@code properties}, {@code schedule} and choice of input ask of the processors. */
-final class Steering {
+final class FeedEntries {
   private static final Map<String, Setting> SCHEDULE =
       Map.of(
           "schedulingPeriod",
@@ -37,20 +38,23 @@ final class Steering {
 
   final List<Problem> problems = new ArrayList<>();
 
-  private final Layout layout;
+  private final ComponentIndex flow;
   private final Feed feed;
 
-  Steering(Layout layout, Feed feed) {
-    this.layout = layout;
+  private FeedEntries(ComponentIndex flow, Feed feed) {
+    this.flow = flow;
     this.feed = feed;
-    if (feed.steersProcessors()) {
-      feed.properties().forEach(this::entry);
-      input();
-    }
+  }
+
+  static FeedEntries of(ComponentIndex flow, Feed feed) {
+    FeedEntries entries = new FeedEntries(flow, feed);
+    feed.properties().forEach(entries::entry);
+    entries.input();
+    return entries;
   }
 
   private void entry(PropertyEntry entry) {
-    List<Place> places = layout.places(entry);
+    List<Place> places = flow.places(entry);
     if (entry.processorName().isEmpty()
         || entry.key().isEmpty()
         || entry.fields().get("value").shape() == Tree.Shape.ABSENT) {
@@ -76,7 +80,7 @@ final class Steering {
 
   /** Kylo's exports repeat old results, hold the ids of another server, and blank their secrets. */
   private boolean isStale(PropertyEntry entry, Place place) {
-    PropertyEntry registered = layout.registered(place);
+    PropertyEntry registered = flow.registered(place);
     boolean derived =
         entry.fields().get("userEditable").is(false)
             && registered != null
@@ -89,10 +93,10 @@ final class Steering {
   }
 
   private String whyUnmatched(PropertyEntry entry) {
-    List<Integer> named = layout.processorsNamed(entry.processorName());
+    List<Integer> named = flow.processorsNamed(entry.processorName());
     if (named.isEmpty()) {
       List<String> names =
-          layout.components.stream()
+          flow.components.stream()
               .filter(c -> c.role().isProcessor())
               .map(Component::name)
               .toList();
@@ -102,7 +106,7 @@ final class Steering {
     }
     List<String> keys =
         named.stream()
-            .flatMap(i -> layout.components.get(i).properties().stream())
+            .flatMap(i -> flow.components.get(i).properties().stream())
             .map(Property::key)
             .toList();
     return "the processor "
@@ -121,15 +125,14 @@ final class Steering {
         && schedule.fields().values().stream().allMatch(field -> field.text().isEmpty())) {
       return;
     }
-    List<Integer> chosen = inputs(c -> c.name().equalsIgnoreCase(name.text().strip()));
+    List<Integer> chosen = inputs(c -> Spelling.of(c.name()).equals(Spelling.of(name.text())));
     chosen =
         chosen.size() == 1
             ? chosen
             : inputs(c -> c.type().equals(type) || c.simpleType().equals(type));
-    chosen = chosen.size() == 1 ? chosen : layout.inputs;
+    chosen = chosen.size() == 1 ? chosen : flow.inputs;
     if (chosen.size() != 1) {
-      List<String> names =
-          layout.inputs.stream().map(i -> layout.components.get(i).name()).toList();
+      List<String> names = flow.inputs.stream().map(i -> flow.components.get(i).name()).toList();
       report(
           Kind.AMBIGUOUS_INPUT,
           feed.originOf(name),
@@ -140,7 +143,7 @@ final class Steering {
       return;
     }
     int input = chosen.get(0);
-    for (int other : layout.inputs.size() > 1 ? layout.inputs : List.<Integer>of()) {
+    for (int other : flow.inputs.size() > 1 ? flow.inputs : List.<Integer>of()) {
       // A rule may still disable the chosen one, as an environment's last word.
       offer(
           new Place(other, Setting.ENABLED.toString()),
@@ -149,13 +152,13 @@ final class Steering {
           feed.originOf(name),
           String.valueOf(other == input));
     }
-    if (!layout.components.get(input).simpleType().equals("TriggerFeed")) {
+    if (!flow.components.get(input).simpleType().equals("TriggerFeed")) {
       schedule.fields().forEach((field, value) -> schedule(input, field, value));
     }
   }
 
   private List<Integer> inputs(Predicate<Component> fits) {
-    return layout.inputs.stream().filter(i -> fits.test(layout.components.get(i))).toList();
+    return flow.inputs.stream().filter(i -> fits.test(flow.components.get(i))).toList();
   }
 
   private void schedule(int input, String field, Tree value) {
@@ -188,6 +191,6 @@ final class Steering {
   }
 
   private void report(Kind kind, Location origin, String message) {
-    problems.add(Problem.of(kind, origin.toString(), message));
+    problems.add(Problem.of(kind, origin, message));
   }
 }

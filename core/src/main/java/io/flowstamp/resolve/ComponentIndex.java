@@ -8,6 +8,7 @@ import io.flowstamp.flow.Property;
 import io.flowstamp.internal.kylo.PropertyEntry;
 import io.flowstamp.internal.rules.Selector;
 import io.flowstamp.internal.rules.Spelling;
+import io.flowstamp.internal.rules.TypeKnowledge;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -15,19 +16,18 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The components of a flow, and what can be known of them before any configuration. */
-final class Layout {
+final class ComponentIndex {
   /** A property of the component with this index. */
   record Place(int component, String key) {}
 
   final List<Component> components;
   final List<Integer> inputs = new ArrayList<>();
 
-  private final BiFunction<Component, String, Descriptor> added;
+  private final TypeKnowledge types;
   private final List<List<Selector>> selectors = new ArrayList<>();
   private final Map<String, List<Integer>> processorsByName = new HashMap<>();
   private final IdentityHashMap<Group, List<Component>> services = new IdentityHashMap<>();
@@ -35,12 +35,9 @@ final class Layout {
   private final Set<String> attributes = new HashSet<>();
   private final Map<Place, PropertyEntry> registered = new HashMap<>();
 
-  Layout(
-      List<Component> components,
-      List<PropertyEntry> registered,
-      BiFunction<Component, String, Descriptor> added) {
+  ComponentIndex(List<Component> components, List<PropertyEntry> registered, TypeKnowledge types) {
     this.components = List.copyOf(components);
-    this.added = added;
+    this.types = types;
     for (Component component : components) {
       index(component, selectors.size());
       selectors.add(Selector.of(component));
@@ -79,7 +76,7 @@ final class Layout {
   }
 
   Descriptor added(Component component, String key) {
-    Descriptor descriptor = added.apply(component, key).withDynamic(true);
+    Descriptor descriptor = types.describeAdded(component, key).withDynamic(true);
     return component.setsAttributes() ? descriptor.withExpressions(true) : descriptor;
   }
 
@@ -124,7 +121,7 @@ final class Layout {
         narrow(
             places,
             c ->
-                c.group().name().equalsIgnoreCase(group)
+                Spelling.of(c.group().name()).equals(Spelling.of(group))
                     || (c.group().parent() == null && group.equalsIgnoreCase("NiFi Flow")));
     places = narrow(places, c -> c.type().equals(type) || c.simpleType().equalsIgnoreCase(type));
     return narrow(places, c -> c.name().equals(entry.processorName()));

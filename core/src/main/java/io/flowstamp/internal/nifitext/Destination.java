@@ -1,4 +1,4 @@
-package io.flowstamp.resolve;
+package io.flowstamp.internal.nifitext;
 
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Descriptor.Expressions;
@@ -6,14 +6,15 @@ import io.flowstamp.flow.Group;
 import java.util.function.Predicate;
 
 /**
- * What evaluating a value needs to know of the place that it goes to.
+ * What a value needs to know of the place that it goes to.
  *
  * @param readsParameters whether NiFi replaces {@code #{…}} there; it does not in a parameter
  * @param attributes the FlowFile attributes that other processors of the flow set
  */
-record Target(
+public record Destination(
     Descriptor descriptor, Group group, boolean readsParameters, Predicate<String> attributes) {
-  Expressions expressions() {
+  /** Whether NiFi evaluates Expression Language there. */
+  public Expressions expressions() {
     return descriptor.expressions();
   }
 }

@@ -1,11 +1,12 @@
-package io.flowstamp.resolve;
+package io.flowstamp.internal.nifitext;
 
 import io.flowstamp.flow.Descriptor.Expressions;
 import io.flowstamp.internal.input.Limits;
+import io.flowstamp.internal.nifitext.Text.Part;
+import io.flowstamp.internal.nifitext.Text.Piece;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
-import io.flowstamp.resolve.Text.Part;
-import io.flowstamp.resolve.Text.Piece;
+import io.flowstamp.problem.Problem;
 import java.util.BitSet;
 
 /**
@@ -13,7 +14,7 @@ import java.util.BitSet;
  * no use where expressions are evaluated: what they do depends on the rest of the value, and the
  * second drops the text before it. So a character in the way becomes {@code ${literal('$')}}.
  */
-final class Escaping {
+public final class Escaping {
   private final String value;
   private final BitSet data = new BitSet();
   private final BitSet made = new BitSet();
@@ -23,52 +24,60 @@ final class Escaping {
     int at = 0;
     for (Piece piece : text.pieces()) {
       int end = at + piece.text().length();
-      data.set(at, end, piece.part() == Part.DATA);
+      data.set(at, end, piece.part() == Part.DATA || piece.part() == Part.HOLE);
       made.set(at, end, piece.part() == Part.EXPRESSION);
       at = end;
     }
   }
 
-  static String write(Text text, Target target) {
-    if (!text.isRisky() && !text.isUnclosed() && !text.has(Part.EXPRESSION)) {
+  /** The text as it has to stand at its destination. */
+  public static String write(Text text, Destination destination) {
+    if (!text.risky() && !text.has(Part.UNCLOSED) && !text.has(Part.EXPRESSION)) {
       return text.toString();
     }
     Escaping escaping = new Escaping(text);
     String written =
-        target.expressions() == Expressions.NOT_EVALUATED
-            ? escaping.exact(target)
-            : escaping.evaluated(text, target);
-    if (written.length() > Limits.VALUE_CHARS) {
-      throw Text.tooLong();
-    }
+        destination.expressions() == Expressions.NOT_EVALUATED
+            ? escaping.exact(destination)
+            : escaping.evaluated(text, destination);
+    Text.checkLength(written.length());
     return written;
   }
 
-  static FlowstampException unknownSupport(Target target) {
+  /** The problem of an expression in a property without Expression Language. */
+  public static Problem notEvaluated() {
+    return Problem.of(
+        Kind.NO_EXPRESSION_LANGUAGE,
+        "",
+        "an expression is left for run time, but NiFi does not evaluate Expression Language here");
+  }
+
+  /** The refusal of text whose escaping depends on what nothing tells. */
+  public static FlowstampException unknownSupport(Destination destination) {
     String where =
-        target.readsParameters() ? "this property" : "each property that uses this parameter";
+        destination.readsParameters() ? "this property" : "each property that uses this parameter";
     return new FlowstampException(
         Kind.UNKNOWN_EXPRESSION_SUPPORT,
         "",
         "the value holds $ or # signs that need escaping if "
             + where
             + " supports Expression Language, and nothing tells;"
-            + " pass --descriptors with the NARs or the runtime manifest of your NiFi"
-            + (target.readsParameters()
+            + " give the descriptors of your NiFi"
+            + (destination.readsParameters()
                 ? ""
                 : ", and if some do and some do not, use two parameters"));
   }
 
-  private String evaluated(Text text, Target target) {
+  private String evaluated(Text text, Destination destination) {
     BitSet hazards = hazards();
-    if (!hazards.isEmpty() && target.expressions() == Expressions.UNKNOWN) {
-      throw unknownSupport(target);
+    if (!hazards.isEmpty() && destination.expressions() == Expressions.UNKNOWN) {
+      throw unknownSupport(destination);
     }
     boolean closes =
-        target.expressions() == Expressions.EVALUATED
-            && text.isUnclosed()
+        destination.expressions() == Expressions.EVALUATED
+            && text.has(Part.UNCLOSED)
             && data.stream().anyMatch(i -> value.charAt(i) == '}');
-    if (closes || (text.isUnclosed() && !hazards.isEmpty())) {
+    if (closes || (text.has(Part.UNCLOSED) && !hazards.isEmpty())) {
       throw unwritable(
           "the template leaves a ${ open, which would change how NiFi reads the text after it; close it");
     }
@@ -135,8 +144,8 @@ final class Escaping {
   /**
    * Without Expression Language only {@code #{…}} has a meaning, and doubling the signs undoes it.
    */
-  private String exact(Target target) {
-    if (!target.readsParameters()) {
+  private String exact(Destination destination) {
+    if (!destination.readsParameters()) {
       return value;
     }
     StringBuilder out = new StringBuilder();
@@ -152,7 +161,7 @@ final class Escaping {
       }
       boolean literal = data.get(sign) || data.get(sign + 1);
       int doubled = literal ? sign + 1 - run : data.get(run, sign).cardinality();
-      if (doubled > 0 && target.group().parameterContext() == null) {
+      if (doubled > 0 && destination.group().parameterContext() == null) {
         throw unwritable(
             "NiFi would read #{…} in the value as a parameter, and undoes its escape only in a group with a"
                 + " parameter context; bind one to the group");

@@ -1,0 +1,124 @@
+package io.flowstamp.resolve;
+
+import io.flowstamp.config.Config;
+import io.flowstamp.internal.rules.Rules;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Problem;
+import io.flowstamp.resolve.Decider.Decision;
+import io.flowstamp.resolve.Source.Rank;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The sites of a flow under one configuration, each decided as far as it can be without a feed.
+ *
+ * @param ruleProblems what is wrong with the rules, by their keys
+ * @param drafts the change at each site, or null where there is nothing to tell
+ * @param open the sites whose drafts a feed has to complete
+ * @param fields those that the stencils read
+ * @param readers the sites that asked for each name, found or not
+ */
+record CompiledSites(
+    Options options,
+    Config config,
+    ComponentIndex flow,
+    Rules rules,
+    Map<String, Problem> ruleProblems,
+    List<Site> sites,
+    List<@Nullable Change> drafts,
+    List<Open> open,
+    List<String> fields,
+    Map<String, BitSet> readers) {
+  /** Without a stencil, the site is decided in full for each feed. */
+  record Open(int site, @Nullable Stencil stencil) {}
+
+  static CompiledSites of(Options options, Config config, ComponentIndex flow) {
+    Rules rules = new Rules(config.entries());
+    RuleMatcher matcher = new RuleMatcher(flow, config);
+    List<Site> sites = new ArrayList<>();
+    for (int i = 0; i < flow.components.size(); i++) {
+      sites.addAll(matcher.sitesOf(i, rules.picking(flow.selectors(i)), Map.of()));
+    }
+    List<@Nullable Change> drafts = new ArrayList<>();
+    List<Open> open = new ArrayList<>();
+    Map<String, Integer> fields = new LinkedHashMap<>();
+    Map<String, BitSet> readers = new HashMap<>();
+    Decider decider = new Decider(options, new Names(config, null, true));
+    Budget budget = Budget.of(null);
+    try {
+      for (Site site : sites) {
+        int index = drafts.size();
+        Decision draft = decider.decide(site);
+        drafts.add(ifNotable(draft.change().chargedTo(budget)));
+        for (String name : draft.value().reads().keySet()) {
+          readers.computeIfAbsent(name, unread -> new BitSet()).set(index);
+        }
+        // A value that failed may have stopped before it read the key that a feed's layer sets.
+        if (!draft.value().fields().isEmpty() || draft.value().failed()) {
+          Stencil stencil =
+              Stencil.of(draft, name -> fields.computeIfAbsent(name, first -> fields.size()));
+          open.add(new Open(index, stencil));
+        }
+      }
+    } catch (FlowstampException pastALimit) {
+      // A feed's own layers may yet bring the rest within it, so each resolution decides.
+      for (; drafts.size() < sites.size(); drafts.add(null)) {
+        open.add(new Open(drafts.size(), null));
+      }
+    }
+    List<String> read = List.copyOf(fields.keySet());
+    return new CompiledSites(
+        options, config, flow, rules, matcher.problems(), sites, drafts, open, read, readers);
+  }
+
+  /** The errors of the configuration files, and these of the rules. */
+  List<Problem> problems(Map<String, Problem> ofRules) {
+    if (ofRules.isEmpty() && config.problems().isEmpty()) {
+      return List.of();
+    }
+    List<Problem> all = new ArrayList<>(config.problems());
+    all.removeIf(problem -> !problem.isError());
+    ofRules.values().forEach(problem -> all.add(options.weigh(problem)));
+    return all;
+  }
+
+  /** The change at each site for a feed; those that its layer {@code touched} are decided anew. */
+  @Nullable Change[] complete(Names names, BitSet touched, Budget budget) {
+    @Nullable Change[] changes = drafts.toArray(new Change[0]);
+    @Nullable String[] texts = Stencil.read(fields, names.feed());
+    for (int i = 0; i < open.size(); i++) {
+      int site = open.get(i).site();
+      Stencil stencil = open.get(i).stencil();
+      String text = stencil == null ? null : stencil.fill(texts);
+      Change draft = changes[site];
+      if (text != null && draft != null && !touched.get(site)) {
+        changes[site] = draft.withAfter(text).chargedTo(budget);
+      } else {
+        touched.set(site);
+      }
+    }
+    for (int site = touched.nextSetBit(0); site >= 0; site = touched.nextSetBit(site + 1)) {
+      changes[site] = decide(sites.get(site), names, budget);
+    }
+    return changes;
+  }
+
+  @Nullable Change decide(Site site, Names names, Budget budget) {
+    return ifNotable(new Decider(options, names).decide(site).change().chargedTo(budget));
+  }
+
+  /** Null for a value that holds only NiFi's own expressions. */
+  private static @Nullable Change ifNotable(Change change) {
+    boolean idle =
+        !change.isEffective()
+            && change.source().rank() == Rank.TEMPLATE
+            && change.references().isEmpty()
+            && change.problems().isEmpty();
+    return idle ? null : change;
+  }
+}

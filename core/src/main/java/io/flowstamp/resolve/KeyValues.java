@@ -1,0 +1,63 @@
+package io.flowstamp.resolve;
+
+import io.flowstamp.internal.config.Entry;
+import io.flowstamp.internal.input.Limits;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+
+/**
+ * The keys that one value needs, each evaluated once. A chain of keys may be longer than any stack
+ * holds. So a key that lies too deep is evaluated first, by itself, and what waited for it starts
+ * again; as evaluating changes nothing, that costs only time.
+ */
+final class KeyValues {
+  private static final int DEEPEST = 64;
+
+  /** Unwinds the stack for a key that has to come first. */
+  private static final class TooDeep extends RuntimeException {
+    final Runnable evaluation;
+
+    TooDeep(Runnable evaluation) {
+      super(null, null, false, false);
+      this.evaluation = evaluation;
+    }
+  }
+
+  // A key that defers another is written differently within an expression.
+  private final Map<Entry, Value> free = new HashMap<>();
+  private final Map<Entry, Value> enclosed = new HashMap<>();
+  private final Budget budget = new Budget(Limits.FILE_BYTES);
+
+  /** Runs an evaluation that asks for keys. */
+  static Value complete(Supplier<Value> evaluation) {
+    Deque<Runnable> first = new ArrayDeque<>(0);
+    while (true) {
+      try {
+        for (; !first.isEmpty(); first.pop()) {
+          first.element().run();
+        }
+        return evaluation.get();
+      } catch (TooDeep key) {
+        first.push(key.evaluation);
+      }
+    }
+  }
+
+  Value get(Entry key, Scope scope, BiFunction<Entry, Scope, Value> evaluate) {
+    Map<Entry, Value> values = scope.enclosed() ? enclosed : free;
+    Value value = values.get(key);
+    if (value == null) {
+      if (scope.depth() > DEEPEST) {
+        throw new TooDeep(() -> get(key, scope.onEmptyStack(), evaluate));
+      }
+      value = evaluate.apply(key, scope);
+      budget.spend(value.text().length());
+      values.put(key, value);
+    }
+    return value;
+  }
+}

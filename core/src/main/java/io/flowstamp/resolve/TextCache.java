@@ -1,0 +1,108 @@
+package io.flowstamp.resolve;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import io.flowstamp.config.Config;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Problem;
+import io.flowstamp.resolve.Decider.Decision;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Remembers what became of the texts that a resolver was given, within bounds. Thread-safe. */
+final class TextCache {
+  private static final int TEXTS = 512;
+  private static final int ANSWERS = 128;
+  private static final int LONGEST = 1_024;
+
+  /**
+   * A text as far as it can be resolved without a feed.
+   *
+   * @param asked the names on which the stencil depends
+   * @param answers where it has no stencil, its results so far, by the values of its fields
+   */
+  private record Draft(
+      Site site,
+      Set<String> asked,
+      List<String> fields,
+      @Nullable Stencil stencil,
+      Map<List<@Nullable String>, Answer> answers) {}
+
+  private record Answer(String text, Set<String> asked) {}
+
+  private final Options options;
+  private final Config config;
+  private final Cache<String, Draft> drafts = CacheBuilder.newBuilder().maximumSize(TEXTS).build();
+
+  TextCache(Options options, Config config) {
+    this.options = options;
+    this.config = config;
+  }
+
+  /** Resolves a text, with the feed's layers in {@code names}. */
+  String resolve(String text, Names names) {
+    if (text.length() > LONGEST || !names.isTrusted()) {
+      return resultOf(new Decider(options, names).decide(Site.ofText(text)));
+    }
+    Draft draft = drafts.getIfPresent(text);
+    if (draft == null) {
+      draft = draft(Site.ofText(text));
+      drafts.put(text, draft);
+    }
+    @Nullable String[] fields = Stencil.read(draft.fields(), names.feed());
+    String filled = draft.stencil() == null ? null : draft.stencil().fill(fields);
+    if (filled != null && agree(names.config(), draft.asked())) {
+      return filled;
+    }
+    List<@Nullable String> given = Arrays.asList(fields);
+    Answer answer = draft.answers().get(given);
+    if (answer != null && agree(names.config(), answer.asked())) {
+      return answer.text();
+    }
+    Decision decision = new Decider(options, names).decide(draft.site());
+    String result = resultOf(decision);
+    Set<String> asked = decision.value().reads().keySet();
+    if (!given.contains(null)
+        && draft.fields().containsAll(decision.value().fields())
+        && agree(names.config(), asked)
+        && result.length() <= LONGEST
+        && draft.answers().size() < ANSWERS) {
+      draft.answers().put(given, new Answer(result, asked));
+    }
+    return result;
+  }
+
+  private Draft draft(Site site) {
+    Decision draft = new Decider(options, new Names(config, null, true)).decide(site);
+    List<String> fields = draft.value().fields();
+    Stencil stencil =
+        draft.value().text().length() > LONGEST ? null : Stencil.of(draft, fields::indexOf);
+    return new Draft(
+        site, draft.value().reads().keySet(), fields, stencil, new ConcurrentHashMap<>());
+  }
+
+  /** Whether a feed's layers leave these names as they are. */
+  private boolean agree(Config layered, Set<String> names) {
+    if (layered != config) {
+      for (String name : names) {
+        if (layered.entry(name) != config.entry(name)) {
+          return false;
+        }
+      }
+    }
+    return layered.hasSameSecrets(config);
+  }
+
+  private static String resultOf(Decision decision) {
+    Change change = decision.change();
+    if (!change.problems().isEmpty() && change.problems().stream().anyMatch(Problem::isError)) {
+      throw new FlowstampException(change.problems());
+    }
+    return Objects.requireNonNull(change.after());
+  }
+}

@@ -1,0 +1,48 @@
+package io.flowstamp.resolve;
+
+import io.flowstamp.internal.nifitext.ExpressionWriter;
+import io.flowstamp.internal.nifitext.Text;
+import io.flowstamp.internal.secrets.Secrets;
+import io.flowstamp.internal.syntax.Placeholder;
+import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Problem;
+import io.flowstamp.problem.Problem.Excerpt;
+import io.flowstamp.resolve.Scope.Chain;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A placeholder in its text.
+ *
+ * @param built its name, if placeholders built it
+ */
+record Use(String source, Placeholder at, Scope scope, @Nullable Text built) {
+  Dialect dialect() {
+    return scope.dialect();
+  }
+
+  String text(int from, int to) {
+    return source.substring(from, to);
+  }
+
+  String whole() {
+    return text(at.start(), at.end());
+  }
+
+  ExpressionWriter writer() {
+    return new ExpressionWriter(source, at);
+  }
+
+  /** A problem that points at the name, and at the line of the key that holds it. */
+  Problem problem(Kind kind, String message) {
+    Chain chain = scope.chain();
+    // The rest of the text may hold a secret, be it only as a default.
+    boolean hidden = scope.secret() || Secrets.hasSecretDefault(source);
+    return new Problem(
+        kind,
+        kind.severity(),
+        "",
+        chain == null ? message : "in " + chain.key().key() + ": " + message,
+        chain == null ? null : chain.key().origin(),
+        hidden ? null : Excerpt.of(source, at.nameStart(), Math.max(at.nameEnd(), at.nameStart())));
+  }
+}
