@@ -28,17 +28,15 @@
       <fileMode>0644</fileMode>
     </fileSet>
     <fileSet>
-      <directory>${project.basedir}/../examples/ingest</directory>
-      <outputDirectory>examples/ingest</outputDirectory>
-      <fileMode>0644</fileMode>
-    </fileSet>
-    <fileSet>
       <directory>${project.basedir}/..</directory>
       <outputDirectory>.</outputDirectory>
       <fileMode>0644</fileMode>
       <includes>
         <include>LICENSE</include>
         <include>README.md</include>
+        <include>examples/ingest/</include>
+        <include>examples/warehouse/</include>
+        <include>schemas/</include>
       </includes>
     </fileSet>
   </fileSets>

@@ -13,30 +13,45 @@ public final class Member {
   /** The name of the group that holds the shared flows, and of their folder. */
   public static final String SHARED = "shared";
 
+  /** What a feed may ask of every deployment. */
+  public enum State {
+    /** Its components run. */
+    RUNNING,
+    /** They are stopped. */
+    STOPPED
+  }
+
   private final List<String> path;
   private final Template template;
   private final @Nullable Feed feed;
+  private final DeployEntry entry;
   private final Supplier<StampedFlow> stamp;
 
   private Member(
-      List<String> path, Template template, @Nullable Feed feed, Supplier<StampedFlow> stamp) {
+      List<String> path,
+      Template template,
+      @Nullable Feed feed,
+      DeployEntry entry,
+      Supplier<StampedFlow> stamp) {
     this.path = path;
     this.template = template;
     this.feed = feed;
+    this.entry = entry;
     this.stamp = stamp;
   }
 
   static Member of(Template template, Feed feed) {
-    return new Member(pathOf(feed), template, feed, () -> template.compiled().stamp(feed));
+    return new Member(
+        pathOf(feed), template, feed, DeployEntry.of(feed), () -> template.compiled().stamp(feed));
   }
 
   static Member withoutFeed(Template template, String... path) {
-    return new Member(List.of(path), template, null, template.compiled()::stamp);
+    return new Member(List.of(path), template, null, DeployEntry.NONE, template.compiled()::stamp);
   }
 
   /** A shared flow that came in the archive of a template. */
   static Member carriedBy(Template archive, StampedFlow flow) {
-    return new Member(List.of(SHARED, flow.name()), archive, null, () -> flow);
+    return new Member(List.of(SHARED, flow.name()), archive, null, DeployEntry.NONE, () -> flow);
   }
 
   static List<String> pathOf(Feed feed) {
@@ -62,6 +77,16 @@ public final class Member {
   /** The feed that it is stamped for. */
   public Optional<Feed> feed() {
     return Optional.ofNullable(feed);
+  }
+
+  /** The feed's {@code deploy.state}. */
+  public Optional<State> state() {
+    return entry.state();
+  }
+
+  /** The feed's {@code deploy.formerly}: where its group was, as names from the parent down. */
+  public Optional<List<String>> formerly() {
+    return entry.formerly();
   }
 
   /** How its output ports lead to shared flows. */

@@ -134,7 +134,11 @@ final class ProjectReader {
   }
 
   private Target environment(String name, Tree entry) {
-    onlyKeys(entry, ENVIRONMENT_KEYS, "the environment " + name);
+    if (ENVIRONMENT_KEYS.contains(name) && !entry.text().isEmpty()) {
+      refuse(entry, name + " is a key of an environment; indent it below the environment's name");
+    } else {
+      onlyKeys(entry, ENVIRONMENT_KEYS, "the environment " + name);
+    }
     if (name.isBlank() || name.contains("/") || name.contains("\\") || name.contains("\0")) {
       refuse(entry, "an environment needs a name that could be part of a file's, such as prod");
     }

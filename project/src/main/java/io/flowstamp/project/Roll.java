@@ -11,7 +11,9 @@ import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** The entries of a feed list, each paired with its template or else refused with the reason. */
@@ -41,10 +43,34 @@ record Roll(List<Member> members, List<Problem> problems, int passedOver) {
           passedOver++;
         }
       } catch (FlowstampException e) {
-        e.problems().forEach(p -> problems.add(p.origin() == null ? p.from(entry.origin()) : p));
+        problems.addAll(e.problems());
       }
     }
-    return new Roll(List.copyOf(members), List.copyOf(problems), passedOver);
+    List<Member> sound = withSoundPasts(members, problems);
+    return new Roll(sound, List.copyOf(problems), passedOver);
+  }
+
+  /** Of two feeds that claim one group, either might get the other's state. */
+  private static List<Member> withSoundPasts(List<Member> members, List<Problem> problems) {
+    Map<List<String>, Member> claims = new HashMap<>();
+    members.forEach(member -> claims.put(member.path(), member));
+    List<Member> sound = new ArrayList<>();
+    for (Member member : members) {
+      Member rival = member.formerly().map(past -> claims.putIfAbsent(past, member)).orElse(null);
+      if (rival == null || rival == member) {
+        sound.add(member);
+      } else {
+        problems.add(
+            Problem.of(
+                Kind.DUPLICATE_FEED,
+                member.feed().orElseThrow().origin(),
+                "deploy.formerly names %s, which belongs to the feed at %s; remove it if the move is done"
+                    .formatted(
+                        String.join("/", member.formerly().orElseThrow()),
+                        rival.feed().orElseThrow().origin())));
+      }
+    }
+    return List.copyOf(sound);
   }
 
   /** By the names of their files; by that of the file with its ending, or of the flow, if free. */

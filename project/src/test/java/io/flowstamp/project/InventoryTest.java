@@ -1,0 +1,141 @@
+package io.flowstamp.project;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.flowstamp.config.Config;
+import io.flowstamp.feeds.FeedList;
+import io.flowstamp.feeds.FeedTemplate;
+import io.flowstamp.feeds.internal.kylo.SharedLink;
+import io.flowstamp.project.Member.State;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class InventoryTest extends Folder {
+  private static final String HEADER =
+      "feedName,category,templateName,deploy.state,deploy.formerly";
+
+  @BeforeEach
+  void twoTemplatesAndASharedFlow() {
+    flow("flows/load.json", "/load/${metadata.systemFeedName}");
+    flow("flows/more/Big Files.json", "/big");
+    flow("flows/shared/errors.json", "/errors/${metadata.feedName}");
+    file(
+        "feeds.csv",
+        HEADER,
+        "Orders,Sales,load,Stopped,misc/orders",
+        "Big Orders,Sales,big files,,",
+        "orders,web,load.json,,");
+  }
+
+  private Inventory inventory(String... more) {
+    return project("name: acme", String.join("\n", more)).environment().inventory();
+  }
+
+  @Test
+  void pairsEachFeedWithItsTemplate() {
+    Inventory all = inventory("connect: {load/failed: errors/in}");
+    assertThat(all.members())
+        .map(member -> member + " from " + member.template().name())
+        .containsExactly(
+            "shared/errors from errors",
+            "sales/orders from load",
+            "sales/big_orders from Big Files",
+            "web/orders from load");
+    assertThat(all.isComplete()).isTrue();
+    Member orders = all.feed("sales/orders");
+    assertThat(orders.stamp().changes().get(0).after()).isEqualTo("/load/orders");
+    assertThat(orders.links()).containsExactly(new SharedLink("failed", "errors", "in"));
+    assertThat(orders.state()).contains(State.STOPPED);
+    assertThat(orders.formerly()).contains(List.of("misc", "orders"));
+    assertThat(all.sharedFlows().get(0).stamp().problems()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "b,x,,, | there are several templates; give the feed a templateName",
+        "b,x,laod,, | there is no template laod; did you mean load?",
+        "b,x,Flow,, | several flows are named Flow",
+        "b,x,errors,, | there is no template errors",
+        "A,x,load,, | the feed at feeds.csv:2 is named x.a too",
+        "b,shared,load,, | \"shared\" is the group of the shared flows",
+        "b,x,load,paused, | deploy.state is running or stopped, not paused",
+        "b,x,load,,x/a | deploy.formerly names x/a, which belongs to the feed at feeds.csv:2",
+        "b,x,load,,old/a | deploy.formerly names old/a",
+        "\"b,x,load,, | not valid CSV"
+      })
+  void aBadFeedIsToldWithItsLineAndMakesNoOrphan(String row, String told) {
+    file("feeds.csv", HEADER, "a,x,load,,old/a", row);
+    Inventory all = inventory();
+    assertThat(all.feeds()).map(Member::name).containsExactly("x/a");
+    assertThat(told(all.problems())).singleElement().asString().contains("feeds.csv:3 " + told);
+    assertThat(all.isComplete()).isFalse();
+  }
+
+  @Test
+  void withoutAListEachTemplateStandsForItself() throws IOException {
+    Files.delete(dir.resolve("feeds.csv"));
+    assertThat(inventory().feeds()).map(Member::name).containsExactly("load", "Big Files");
+    assertThat(inventory().isComplete()).as("load asks for a feed").isFalse();
+    flow("flows/load.json", "/load");
+    assertThat(inventory().isComplete()).isTrue();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "orders, shared/errors sales/orders web/orders",
+    "sales.orders, shared/errors sales/orders",
+    "Sales/Big Orders, sales/big_orders",
+    "sales/b*, sales/big_orders",
+    "w?b/*, shared/errors web/orders",
+    "shared/errors, shared/errors"
+  })
+  void aPatternPicksFeedsWithTheSharedFlowsThatTheyNeed(String pattern, String names) {
+    Inventory some = inventory("connect: {load/failed: errors/in}").only(List.of(pattern));
+    assertThat(some.members()).map(Member::name).containsExactly(names.split(" "));
+    assertThat(some.isComplete()).isFalse();
+  }
+
+  @Test
+  void aNameMustPickSomethingAndForOneFeedNoMore() {
+    assertThat(refusal(() -> inventory().only(List.of("web/*", "sales/order"))))
+        .containsExactly("sales/order no feed has such a name; did you mean sales/orders?");
+    assertThat(refusal(() -> inventory().feed("orders")).get(0)).contains("picks 2 feeds");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "lod/failed: errors/in, there is no template lod; did you mean load?",
+    "load/failed: error/in, there is no shared flow error; did you mean errors?"
+  })
+  void wiringIsHeldToTheFlows(String line, String told) {
+    assertThat(refusal(() -> inventory("connect:", "  " + line)))
+        .containsExactly("flowstamp.yaml:3 " + told);
+  }
+
+  @Test
+  void twoFilesOfOneNameAreRefused() {
+    flow("flows/old/load.json", "/old");
+    assertThat(refusal(this::inventory).get(0)).startsWith("flows/old/load.json a flow is named");
+  }
+
+  @Test
+  void oneFlowPassesOverTheFeedsOfOthers() {
+    Path feeds = dir.resolve("feeds.csv");
+    FeedTemplate load = FeedTemplate.compile(dir.resolve("flows/load.json"), Config.load());
+    Inventory one = Inventory.of(load, FeedList.of(List.of(feeds)).stream());
+    assertThat(one.feeds()).map(Member::name).containsExactly("sales/orders", "web/orders");
+    assertThat(one.passedOver()).isEqualTo(1);
+    assertThat(one.isComplete()).isFalse();
+    FeedTemplate other = FeedTemplate.compile(flow("other.json", "/"), Config.load());
+    assertThat(refusal(() -> Inventory.of(other, FeedList.of(List.of(feeds)).stream())).get(0))
+        .contains("another templateName");
+  }
+}
