@@ -7,6 +7,7 @@ import io.flowstamp.internal.input.Limits;
 import io.flowstamp.internal.kylo.PropertyEntry;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.nifi.descriptors.Descriptors;
+import io.flowstamp.nifi.internal.convert.FlowConverter;
 import io.flowstamp.nifi.internal.document.Flow;
 import io.flowstamp.nifi.internal.document.Splicer;
 import io.flowstamp.nifi.internal.expression.NifiExpressions;
@@ -58,7 +59,7 @@ public final class FeedTemplate {
       String name,
       @Nullable KyloArchive archive,
       List<FeedTemplate> shared) {
-    this.flow = settings.toJson ? read.toJson() : read;
+    this.flow = settings.toJson ? FlowConverter.toJson(read) : read;
     int written = read.nifiMajorVersion().orElse(0);
     int target =
         flow.isXml()

@@ -13,14 +13,14 @@ import java.util.Set;
 
 /** The component types of a NiFi installation, or of a part of one. Immutable. */
 public final class Descriptors {
-  private static final Descriptors NONE = new Descriptors(Map.of(), OptionalInt.empty());
+  private static final Descriptors NONE = new Descriptors(Map.of(), "");
 
   private final Map<String, ComponentType> types;
-  private final OptionalInt nifiMajorVersion;
+  private final String release;
 
-  Descriptors(Map<String, ComponentType> types, OptionalInt nifiMajorVersion) {
+  Descriptors(Map<String, ComponentType> types, String release) {
     this.types = Collections.unmodifiableMap(types);
-    this.nifiMajorVersion = nifiMajorVersion;
+    this.release = release;
   }
 
   /** No types at all. */
@@ -52,8 +52,7 @@ public final class Descriptors {
   public Descriptors and(Descriptors later) {
     Map<String, ComponentType> both = new LinkedHashMap<>(types);
     both.putAll(later.types);
-    return new Descriptors(
-        both, later.nifiMajorVersion.isPresent() ? later.nifiMajorVersion : nifiMajorVersion);
+    return new Descriptors(both, later.release.isEmpty() ? release : later.release);
   }
 
   /** Whether no type is known. */
@@ -66,13 +65,19 @@ public final class Descriptors {
     return types.keySet();
   }
 
-  /** The type with this class name, package included. */
+  /**
+   * The type with this class name, package included.
+   *
+   * @hidden
+   */
   public Optional<ComponentType> type(String className) {
     return Optional.ofNullable(types.get(className));
   }
 
   /** NiFi's major version, where a runtime manifest or one of NiFi's own bundles tells it. */
   public OptionalInt nifiMajorVersion() {
-    return nifiMajorVersion;
+    return release.isEmpty()
+        ? OptionalInt.empty()
+        : OptionalInt.of(Integer.parseInt(release.substring(0, release.indexOf('.'))));
   }
 }

@@ -5,6 +5,7 @@ import io.flowstamp.internal.input.Limits;
 import io.flowstamp.nifi.internal.types.ComponentType.Bundle;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -58,7 +59,7 @@ final class Sources {
     if (found.isEmpty() && found.nifiMajorVersion().isEmpty()) {
       throw new FlowstampException(
           Kind.MALFORMED_INPUT,
-          name,
+          Location.of(name),
           "describes no component; descriptors come from a NAR that holds "
               + EXTENSIONS
               + ", a folder of NARs, that manifest itself, or the JSON of"
@@ -139,7 +140,9 @@ final class Sources {
         room -= ByteStreams.limit(zip, room).transferTo(OutputStream.nullOutputStream());
         if (room == 0) {
           throw new FlowstampException(
-              Kind.LIMIT_EXCEEDED, name, "grows by more than the limit of 64 MB when unzipped");
+              Kind.LIMIT_EXCEEDED,
+              Location.of(name),
+              "grows by more than the limit of 64 MB when unzipped");
         }
       }
     }
@@ -164,6 +167,8 @@ final class Sources {
 
   private static FlowstampException damaged(String name) {
     return new FlowstampException(
-        Kind.MALFORMED_INPUT, name, "the archive is damaged or cut short; copy it again");
+        Kind.MALFORMED_INPUT,
+        Location.of(name),
+        "the archive is damaged or cut short; copy it again");
   }
 }

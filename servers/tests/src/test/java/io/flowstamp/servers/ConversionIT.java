@@ -8,8 +8,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.io.Resources;
 import io.flowstamp.nifi.descriptors.Descriptors;
-import io.flowstamp.nifi.internal.convert.Conversion;
-import io.flowstamp.nifi.internal.convert.TemplateConverter;
+import io.flowstamp.nifi.internal.convert.FlowConverter;
+import io.flowstamp.nifi.internal.document.Flow;
 import io.flowstamp.problem.Problem;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -34,10 +34,10 @@ class ConversionIT {
   void variablesAndCronRun(Nifi nifi) throws IOException {
     byte[] xml = Resources.toByteArray(ConversionIT.class.getResource("variables.xml"));
     Descriptors server = Descriptors.parse("server", nifi.runtimeManifest());
-    Conversion conversion = TemplateConverter.convert("variables.xml", xml, server);
-    assertThat(conversion.problems()).noneMatch(Problem::isError);
+    Flow conversion = converted(xml, server);
+    assertThat(conversion.conversionProblems()).noneMatch(Problem::isError);
 
-    try (Group group = nifi.upload(conversion.json())) {
+    try (Group group = nifi.upload(conversion.index().bytes())) {
       assertThat(group.processor("Make").at("/component/state").asText()).isEqualTo("STOPPED");
       Group.FlowFile first = group.start().awaitFlowFiles("done", 1).get(0);
       assertThat(first.content())
@@ -61,7 +61,7 @@ class ConversionIT {
               <id>r</id><name>rule</name></rules></criteria>""");
     flow.connect("make", "tag", "success");
     flow.queue("done", "tag", "success");
-    byte[] json = TemplateConverter.upgrade("flow", flow.bytes(), Descriptors.none()).json();
+    byte[] json = converted(flow.bytes(), Descriptors.none()).index().bytes();
 
     try (Group group = Nifi.of(NifiVersion.V2).upload(json).start()) {
       assertThat(group.awaitFlowFiles("done", 1).get(0).attributes()).containsEntry("to", "north");
@@ -80,9 +80,9 @@ class ConversionIT {
               <entry><key>Database Connection Pooling Service</key><value>pool</value></entry>
             </properties></config></processors>
         </snippet></template>""";
-    Conversion conversion = TemplateConverter.convert("t", xml.getBytes(UTF_8), Descriptors.none());
+    Flow conversion = converted(xml.getBytes(UTF_8), Descriptors.none());
 
-    Group group = Nifi.of(NifiVersion.V2).upload(conversion.json());
+    Group group = Nifi.of(NifiVersion.V2).upload(conversion.index().bytes());
     assertThat(group.processor("Query").at("/component/config/properties"))
         .contains(group.services().get(0).get("id"));
   }
@@ -115,9 +115,12 @@ class ConversionIT {
                         .doesNotThrowAnyException()));
   }
 
+  private static Flow converted(byte[] flow, Descriptors target) {
+    return FlowConverter.toJson(Flow.parse("flow", flow, target));
+  }
+
   private static void upload(Nifi nifi, byte[] xml) throws Exception {
-    JsonNode flow =
-        Nifi.JSON.readTree(TemplateConverter.convert("t", xml, Descriptors.none()).json());
+    JsonNode flow = Nifi.JSON.readTree(converted(xml, Descriptors.none()).index().bytes());
     // NiFi calls a remote group's address as soon as it is imported, so each gets this server's.
     String self = nifi.url().resolve("/nifi").toString();
     for (JsonNode remote : flow.findParents("targetUris")) {

@@ -3,82 +3,119 @@ package io.flowstamp.nifi.internal.convert;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flowstamp.flow.Descriptor.Expressions;
-import io.flowstamp.nifi.descriptors.Descriptors;
+import io.flowstamp.flow.Setting;
 import io.flowstamp.nifi.internal.convert.Contexts.Scope;
-import io.flowstamp.nifi.internal.schedule.Cron;
+import io.flowstamp.nifi.internal.document.Flow;
+import io.flowstamp.nifi.internal.schedule.CronDialect;
+import io.flowstamp.nifi.internal.types.ComponentType;
+import io.flowstamp.nifi.internal.versions.NifiTarget;
 import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.problem.Severity;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 
 /** Replaces, in a flow of NiFi 1, what NiFi 2 has removed. */
 final class Upgrade {
-  private static final String UPDATE_ATTRIBUTE =
-      "org.apache.nifi.processors.attributes.UpdateAttribute";
   // A script's ${x} is the script's own.
   private static final Set<String> SCRIPTS = Set.of("Script Body", "groovyx-script-body");
 
+  private final Flow flow;
   private final ObjectNode top;
-  private final Descriptors target;
+  private final NifiTarget target;
+  private final CronDialect written;
   private final List<Problem> problems;
   private final Contexts contexts;
+  private final Function<ObjectNode, Extension> extensions;
   private final List<String> assumed = new ArrayList<>();
 
-  /** The flow is the object that holds the top group and the parameter contexts. */
-  Upgrade(ObjectNode flow, ObjectNode top, Descriptors target, List<Problem> problems) {
+  /** The holder is the object that holds the top group and the parameter contexts. */
+  Upgrade(Flow flow, ObjectNode holder, ObjectNode top, List<Problem> problems) {
+    this.flow = flow;
     this.top = top;
-    this.target = target;
+    this.target = NifiTarget.of(flow.descriptors());
+    // Where no bundle tells the version, variables do: NiFi 1 lists them even if there are none.
+    this.written =
+        flow.nifiMajorVersion().isEmpty() && top.has("variables")
+            ? CronDialect.QUARTZ
+            : CronDialect.of(flow.nifiMajorVersion());
     this.problems = problems;
-    this.contexts = new Contexts(flow, top);
+    this.contexts = new Contexts(holder, top);
+    this.extensions = Extension.finder(flow);
   }
 
   void run() {
-    String name = top.path("name").asText();
-    group(top, name, Scope.NONE);
+    group(top, top.path("name").asText(), Scope.NONE);
     if (!assumed.isEmpty()) {
+      String message =
+          "nothing tells whether these properties evaluate Expression Language, so their"
+              + " variables were rewritten as if they do; give the target's descriptors to be sure:\n"
+              + String.join("\n", assumed);
       problems.add(
-          Problem.of(
-                  Kind.UNKNOWN_EXPRESSION_SUPPORT,
-                  name,
-                  "nothing tells whether these properties evaluate Expression Language, so their"
-                      + " variables were rewritten as if they do; give --descriptors to be sure:\n"
-                      + String.join("\n", assumed))
+          Problem.of(Kind.UNKNOWN_EXPRESSION_SUPPORT, Location.of(flow.file()), message)
               .as(Severity.WARNING));
     }
   }
 
   private void group(ObjectNode group, String path, Scope outer) {
     // NiFi 1 has variables, and there one of a group above would beat the parameter.
-    Scope scope =
-        target.nifiMajorVersion().orElse(2) < 2 ? outer : contexts.bind(group, path, outer);
+    Scope scope = target.isNifi1() ? outer : contexts.bind(group, path, outer);
     for (String list : List.of("processors", "controllerServices")) {
-      for (ObjectNode component : objects(group, list)) {
-        String place = Extensions.place(path, component);
-        schedule(component, place);
+      for (JsonNode json : group.path(list)) {
+        Extension extension = extensions.apply((ObjectNode) json);
+        if (flow.isXml()) {
+          bundle(extension);
+        }
+        schedule(extension);
         if (!scope.parameters().isEmpty()) {
-          rewrite(component, place, scope);
+          rewrite(extension, scope);
         }
       }
     }
-    for (ObjectNode child : objects(group, "processGroups")) {
-      group(child, path + " / " + child.path("name").asText(), scope);
+    for (JsonNode child : group.path("processGroups")) {
+      group((ObjectNode) child, path + " / " + child.path("name").asText(), scope);
     }
   }
 
-  private static List<ObjectNode> objects(JsonNode group, String list) {
-    return group
-        .path(list)
-        .valueStream()
-        .filter(JsonNode::isObject)
-        .map(ObjectNode.class::cast)
-        .toList();
+  private void bundle(Extension extension) {
+    target
+        .type(extension.text("type"))
+        .map(ComponentType::bundle)
+        .filter(b -> !b.version().isEmpty())
+        .ifPresent(
+            b ->
+                extension
+                    .json()
+                    .putObject("bundle")
+                    .put("group", b.group())
+                    .put("artifact", b.artifact())
+                    .put("version", b.version()));
   }
 
-  private void schedule(ObjectNode processor, String place) {
-    switch (processor.path("schedulingStrategy").asText()) {
-      case "CRON_DRIVEN" -> cron(processor, place);
+  private void schedule(Extension extension) {
+    ObjectNode processor = extension.json();
+    String period = extension.text("schedulingPeriod");
+    String key = Setting.RUN_SCHEDULE.toString();
+    switch (extension.text("schedulingStrategy")) {
+      case "CRON_DRIVEN" -> {
+        try {
+          if (!period.contains("#{")) {
+            processor.put("schedulingPeriod", target.cron().translate(period, written));
+          } else if (written == CronDialect.QUARTZ && !target.isNifi1()) {
+            lost(
+                extension,
+                key,
+                "a parameter gives the cron schedule; drop its year and name its weekdays");
+          }
+        } catch (IllegalArgumentException e) {
+          problems.add(
+              extension.problem(
+                  Kind.INVALID_SCHEDULE, key, '"' + period + "\": " + e.getMessage()));
+        }
+      }
       case "PRIMARY_NODE_ONLY" ->
           processor.put("schedulingStrategy", "TIMER_DRIVEN").put("executionNode", "PRIMARY");
       case "EVENT_DRIVEN" -> {
@@ -87,80 +124,65 @@ final class Upgrade {
         processor.put("schedulingStrategy", "TIMER_DRIVEN").put("schedulingPeriod", "0 sec");
         processor.put("concurrentlySchedulableTaskCount", tasks);
         String message = "NiFi 2 has no event-driven scheduling; it now runs every 0 sec";
-        problems.add(Problem.of(Kind.NOT_CARRIED_OVER, place, message).as(Severity.NOTE));
+        problems.add(extension.problem(Kind.NOT_CARRIED_OVER, key, message).as(Severity.NOTE));
       }
       default -> {}
     }
   }
 
-  private void cron(ObjectNode processor, String place) {
-    String period = processor.path("schedulingPeriod").asText();
-    if (target.nifiMajorVersion().orElse(2) < 2) {
-      Cron.refusedByNifi1(period).ifPresent(reason -> invalid(place, period, reason));
-    } else if (period.contains("#{")) {
-      lost(place, "a parameter gives the cron schedule; drop its year and name its weekdays");
-    } else {
-      try {
-        processor.put("schedulingPeriod", Cron.quartzToSpring(period));
-      } catch (IllegalArgumentException e) {
-        invalid(place, period, String.valueOf(e.getMessage()));
-      }
+  private void rewrite(Extension extension, Scope scope) {
+    ObjectNode json = extension.json();
+    extension
+        .values()
+        .forEach(
+            (key, value) ->
+                json.withObjectProperty("properties")
+                    .put(key, property(extension, key, value, scope)));
+    if (extension.written().setsAttributes() && json.hasNonNull("annotationData")) {
+      json.put(
+          "annotationData",
+          expressions(extension, "advanced rules", extension.text("annotationData"), scope));
     }
   }
 
-  private void invalid(String place, String period, String reason) {
-    problems.add(Problem.of(Kind.INVALID_SCHEDULE, place, "\"" + period + "\": " + reason));
-  }
-
-  private void rewrite(ObjectNode component, String place, Scope scope) {
-    String type = component.path("type").asText();
-    if (component.get("properties") instanceof ObjectNode properties) {
-      properties.forEachEntry(
-          (key, value) -> {
-            if (value.isTextual()) {
-              properties.put(key, property(component, key, place + " / " + key, scope));
-            }
-          });
-    }
-    JsonNode rules = component.path("annotationData");
-    if (type.equals(UPDATE_ATTRIBUTE) && rules.isTextual()) {
-      String where = place + " / advanced rules";
-      component.put("annotationData", expressions(rules.asText(), where, scope));
-    }
-  }
-
-  private String property(JsonNode component, String key, String place, Scope scope) {
-    String value = component.path("properties").path(key).asText();
-    String type = component.path("type").asText();
-    var known = target.type(type).map(t -> t.properties().getOrDefault(key, t.dynamic(key)));
-    Expressions support = known.isPresent() ? known.get().expressions() : Expressions.UNKNOWN;
+  private String property(Extension extension, String key, String value, Scope scope) {
+    Expressions support = extension.descriptor(key).expressions();
     if (!scope.wasBound() && value.contains("##{")) {
-      lost(place, "##{ reads as #{ now that the group has a parameter context; check the value");
+      lost(
+          extension,
+          key,
+          "##{ reads as #{ now that the group has a parameter context; check the value");
     }
     if (support == Expressions.NOT_EVALUATED
         || (support == Expressions.UNKNOWN && SCRIPTS.contains(key))) {
       return value;
     }
-    String rewritten = expressions(value, place, scope);
+    String rewritten = expressions(extension, key, value, scope);
     if (rewritten.equals(value)) {
       return value;
     }
-    if (component.path("propertyDescriptors").path(key).path("sensitive").asBoolean()) {
-      lost(place, "a sensitive property cannot use a variable's parameter; set it with a rule");
+    if (extension.json().path("propertyDescriptors").path(key).path("sensitive").asBoolean()) {
+      lost(
+          extension,
+          key,
+          "a sensitive property cannot use a variable's parameter; set it with a rule");
       return value;
     }
-    if (support == Expressions.UNKNOWN && !type.equals(UPDATE_ATTRIBUTE)) {
-      assumed.add(place);
+    if (support == Expressions.UNKNOWN) {
+      assumed.add(extension.written() + " / " + key);
     }
     return rewritten;
   }
 
-  private String expressions(String text, String place, Scope scope) {
+  private String expressions(Extension extension, String key, String text, Scope scope) {
     return References.rewrite(
-        text, scope.parameters(), contexts::isPropertyName, message -> lost(place, message));
+        text,
+        scope.parameters(),
+        contexts::isPropertyName,
+        message -> lost(extension, key, message));
   }
 
-  private void lost(String place, String message) {
-    problems.add(Problem.of(Kind.NOT_CARRIED_OVER, place, message));
+  private void lost(Extension extension, String key, String message) {
+    problems.add(extension.problem(Kind.NOT_CARRIED_OVER, key, message));
   }
 }

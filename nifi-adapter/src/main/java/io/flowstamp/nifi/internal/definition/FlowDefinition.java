@@ -14,6 +14,7 @@ import io.flowstamp.flow.Component.Role;
 import io.flowstamp.internal.tree.Json;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.descriptors.Descriptors;
+import io.flowstamp.nifi.internal.convert.FlowConverter;
 import io.flowstamp.nifi.internal.document.Flow;
 import io.flowstamp.nifi.internal.document.Node;
 import io.flowstamp.nifi.internal.document.Snapshot;
@@ -57,7 +58,8 @@ public final class FlowDefinition {
 
   /** Reads the whole of a flow. The elements hold that flow's own components. */
   public static FlowDefinition of(Flow flow) {
-    Snapshot found = Snapshot.of(flow.file(), (flow.isXml() ? flow.toJson() : flow).index());
+    Snapshot found =
+        Snapshot.of(flow.file(), (flow.isXml() ? FlowConverter.transcribe(flow) : flow).index());
     Map<List<?>, Component> components = new HashMap<>();
     flow.components().stream()
         .filter(c -> c.role() != Role.VARIABLES)

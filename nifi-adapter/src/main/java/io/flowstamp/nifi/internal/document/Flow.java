@@ -5,8 +5,8 @@ import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.internal.input.Limits;
 import io.flowstamp.nifi.descriptors.Descriptors;
-import io.flowstamp.nifi.internal.convert.Conversion;
-import io.flowstamp.nifi.internal.convert.TemplateConverter;
+import io.flowstamp.nifi.internal.versions.NifiTarget;
+import io.flowstamp.nifi.internal.xml.Xml;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
@@ -70,7 +70,7 @@ public final class Flow {
 
   private static Syntax read(
       String file, byte[] bytes, @Nullable Set<String> wanted, @Nullable Flow source) {
-    int first = firstCharacter(bytes);
+    int first = Xml.firstCharacter(bytes);
     if (first != '<' && first != '{') {
       throw new FlowstampException(
           Kind.MALFORMED_INPUT, Location.of(file), first < 0 ? "the file is empty" : EXPECTED);
@@ -81,33 +81,6 @@ public final class Flow {
       Origins.trace(Snapshot.of(file, syntax), Snapshot.of(file, source.index()));
     }
     return syntax;
-  }
-
-  // Past white space, and the bytes that byte order marks and UTF-16 add.
-  private static int firstCharacter(byte[] bytes) {
-    for (byte b : bytes) {
-      if (b > ' ') {
-        return b;
-      }
-    }
-    return -1;
-  }
-
-  /**
-   * This flow as a flow definition for the NiFi that its descriptors are of, or else for NiFi 2.
-   *
-   * @throws FlowstampException if it cannot be converted
-   */
-  public Flow toJson() {
-    if (!isXml() && outline.version != 1) {
-      return this;
-    }
-    byte[] bytes = outline.syntax.bytes();
-    Conversion converted =
-        isXml()
-            ? TemplateConverter.convert(file, bytes, descriptors)
-            : TemplateConverter.upgrade(file, bytes, descriptors);
-    return convertedTo(converted.json(), converted.problems());
   }
 
   /** The flow that a conversion made of this one. Its places are still those of this one's file. */
@@ -158,7 +131,7 @@ public final class Flow {
    */
   public OptionalInt nifiMajorVersion() {
     if (source != null) {
-      return OptionalInt.of(descriptors.nifiMajorVersion().orElse(2));
+      return OptionalInt.of(NifiTarget.of(descriptors).majorVersion());
     }
     return outline.version == 0 ? OptionalInt.empty() : OptionalInt.of(outline.version);
   }

@@ -42,6 +42,9 @@ public record ComponentType(
    * @param version its version
    */
   public record Bundle(String group, String artifact, String version) {
+    /** The group of NiFi's own bundles. */
+    public static final String STOCK_GROUP = "org.apache.nifi";
+
     /** Where the source tells nothing. */
     public static final Bundle UNKNOWN = new Bundle("", "", "");
   }

@@ -3,13 +3,17 @@ package io.flowstamp.nifi.internal.xml;
 import com.ctc.wstx.api.WstxInputProperties;
 import com.ctc.wstx.stax.WstxInputFactory;
 import io.flowstamp.internal.input.Limits;
+import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Location;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
+import java.util.LinkedHashMap;
 import java.util.Locale;
-import javax.xml.stream.Location;
+import java.util.Map;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamException;
 import org.codehaus.stax2.XMLInputFactory2;
@@ -54,10 +58,51 @@ public final class Xml {
     return (XMLStreamReader2) FACTORY.createXMLStreamReader(bytes);
   }
 
+  /**
+   * What a document starts with, past white space and what UTF-16 and byte order marks add; or -1.
+   */
+  public static int firstCharacter(byte[] document) {
+    for (byte b : document) {
+      if (b > ' ') {
+        return b;
+      }
+    }
+    return -1;
+  }
+
+  /**
+   * The root element as an object of its children; one whose name is taken gets a number after it.
+   */
+  public static Tree read(String file, byte[] document) {
+    try {
+      return children(reader(new ByteArrayInputStream(document)))
+          .fields()
+          .values()
+          .iterator()
+          .next();
+    } catch (XMLStreamException e) {
+      throw malformed(file, e);
+    }
+  }
+
+  private static Tree children(XMLStreamReader2 in) throws XMLStreamException {
+    Map<String, Tree> fields = new LinkedHashMap<>();
+    String text = "";
+    while (in.hasNext() && in.next() != XMLStreamReader2.END_ELEMENT) {
+      if (in.isStartElement()) {
+        String name = in.getLocalName();
+        fields.put(fields.containsKey(name) ? name + " " + fields.size() : name, children(in));
+      } else if (in.isCharacters() && fields.isEmpty()) {
+        text += in.getText();
+      }
+    }
+    return fields.isEmpty() ? Tree.scalar(Tree.Shape.TEXT, text, 0) : Tree.object(fields, 0);
+  }
+
   /** Reports a reader's failure by line and cause, without quoting the document. */
   public static FlowstampException malformed(String file, XMLStreamException failure) {
-    Location at = failure.getLocation();
-    String place = at == null || at.getLineNumber() < 1 ? file : file + ":" + at.getLineNumber();
+    var at = failure.getLocation();
+    Location place = Location.of(file, at == null ? 0 : Math.max(0, at.getLineNumber()));
     String message = String.valueOf(failure.getMessage()).toLowerCase(Locale.ROOT);
     if (message.startsWith("maximum element depth")) {
       return new FlowstampException(

@@ -61,7 +61,7 @@ class RealTemplatesTest {
   }
 
   private static void compare(String name, byte[] xml) throws Exception {
-    Conversion conversion = TemplateConverter.convert(name, xml, Descriptors.none());
+    Converted conversion = Converted.of(name, xml, Descriptors.none());
     Node document =
         DocumentBuilderFactory.newDefaultInstance()
             .newDocumentBuilder()

@@ -2,7 +2,6 @@ package io.flowstamp.nifi.internal.convert;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -91,7 +90,7 @@ class UpgradeTest {
         """
         {"bundles": [{"componentManifest": {"processors": [{"type": "a.B", "propertyDescriptors":
           {"plain": {"name": "plain", "expressionLanguageScope": "NONE"}}}]}}]}""";
-    Conversion upgraded =
+    Converted upgraded =
         upgrade(flow("a.B", key, text), Descriptors.parse("m", manifest.getBytes(UTF_8)));
     assertThat(JSON.readTree(upgraded.json()).findPath(key).asText()).isEqualTo(text);
     assertThat(upgraded.problems()).isEmpty();
@@ -137,6 +136,7 @@ class UpgradeTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
+        "%s",
         "{\"flowContents\": %s}",
         "{\"header\": {}, \"content\": %s}",
         "{\"content\": {\"flowSnapshot\": {\"flowContents\": %s}}}",
@@ -144,19 +144,25 @@ class UpgradeTest {
       })
   void changesOnlyAFlowThatNeedsIt(String wrapper) throws IOException {
     byte[] plain = wrapper.formatted("{\"processors\": [], \"variables\": {}}").getBytes(UTF_8);
-    assertThat(TemplateConverter.upgrade("f", plain, Descriptors.none()).json()).isSameAs(plain);
+    assertThat(Converted.of("f", plain, Descriptors.none()).json()).isSameAs(plain);
     JsonNode old = JSON.readTree(wrapper.formatted(flow(UPDATE, "k", "").get("flowContents")));
     assertThat(JSON.readTree(upgrade(old, Descriptors.none()).json()).findPath("parameters"))
         .hasSize(VARIABLES.size());
   }
 
   @Test
-  void refusesWhatIsNoFlow() {
-    for (String json : List.of("", "[]", "{\"flowContents\": 1}", "{\"flowContents\": {")) {
-      assertThatThrownBy(
-              () -> TemplateConverter.upgrade("f", json.getBytes(UTF_8), Descriptors.none()))
-          .hasMessageContaining("malformed-input");
-    }
+  void convertsAVendorsFlowAsNifi1sIfItListsVariables() throws IOException {
+    String json =
+        """
+        {%s "processors": [{"type": "a.B", "schedulingStrategy": "CRON_DRIVEN", "schedulingPeriod": "0 0 6 ? * 2",
+          "bundle": {"group": "a", "artifact": "b", "version": "7.1"}}]}""";
+    assertThat(
+            upgrade(JSON.readTree(json.formatted("\"variables\": {},")), Descriptors.none()).json())
+        .asString(UTF_8)
+        .contains("0 0 6 ? * MON");
+    assertThat(upgrade(JSON.readTree(json.formatted("")), Descriptors.none()).json())
+        .asString(UTF_8)
+        .contains("0 0 6 ? * 2");
   }
 
   private static ObjectNode flow(String type, String key, String value) {
@@ -171,8 +177,8 @@ class UpgradeTest {
     return flow;
   }
 
-  private static Conversion upgrade(JsonNode flow, Descriptors target) throws IOException {
-    return TemplateConverter.upgrade("f", JSON.writeValueAsBytes(flow), target);
+  private static Converted upgrade(JsonNode flow, Descriptors target) throws IOException {
+    return Converted.of("f", JSON.writeValueAsBytes(flow), target);
   }
 
   private static String evaluate(

@@ -1,5 +1,7 @@
 package io.flowstamp.nifi.internal.schedule;
 
+import static io.flowstamp.nifi.internal.schedule.CronDialect.QUARTZ;
+import static io.flowstamp.nifi.internal.schedule.CronDialect.SPRING;
 import static java.time.ZoneOffset.UTC;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -36,7 +38,7 @@ class CronTest {
           0 0 0 L-3 * ?         | 0 0 0 L-3 * ?
           """)
   void converts(String quartz, String spring) {
-    assertThat(Cron.quartzToSpring(quartz)).isEqualTo(spring);
+    assertThat(SPRING.translate(quartz, QUARTZ)).isEqualTo(spring);
   }
 
   @ParameterizedTest
@@ -54,18 +56,18 @@ class CronTest {
           """)
   void saysWhyItCannotConvert(String quartz, String reason) {
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> Cron.quartzToSpring(quartz))
+        .isThrownBy(() -> SPRING.translate(quartz, QUARTZ))
         .withMessageContaining(reason);
   }
 
   @Test
   void tellsTheVersionsApart() {
-    assertThat(Cron.refusedByNifi2("0 0 12 1/1 * ? *")).get().asString().contains("no year");
-    assertThat(Cron.refusedByNifi1("0 0 12 1/1 * ? *")).isEmpty();
-    assertThat(Cron.refusedByNifi1("0 0 12 ? * 0")).get().asString().contains("1 to 7");
-    assertThat(Cron.refusedByNifi2("0 0 12 ? * 0")).isEmpty();
-    assertThat(Cron.refusedByNifi2("@daily")).isEmpty();
-    assertThat(Cron.refusedByNifi2("#{schedule}")).isEmpty();
+    assertThat(SPRING.refusal("0 0 12 1/1 * ? *", SPRING)).get().asString().contains("no year");
+    assertThat(QUARTZ.refusal("0 0 12 1/1 * ? *", QUARTZ)).isEmpty();
+    assertThat(QUARTZ.refusal("0 0 12 ? * 0", QUARTZ)).get().asString().contains("1 to 7");
+    assertThat(SPRING.refusal("0 0 12 ? * 0", SPRING)).isEmpty();
+    assertThat(SPRING.refusal("@daily", SPRING)).isEmpty();
+    assertThat(SPRING.refusal("#{schedule}", SPRING)).isEmpty();
   }
 
   @Test
@@ -73,12 +75,12 @@ class CronTest {
     int compared = 0;
     for (int i = 0; i < TRIES; i++) {
       String text = schedule(0);
-      if (catchThrowable(() -> Cron.quartzToSpring(text)) != null) {
+      if (catchThrowable(() -> SPRING.translate(text, QUARTZ)) != null) {
         continue;
       }
       var quartz = new org.quartz.CronExpression(text);
       quartz.setTimeZone(TimeZone.getTimeZone(UTC));
-      CronExpression spring = CronExpression.parse(Cron.quartzToSpring(text));
+      CronExpression spring = CronExpression.parse(SPRING.translate(text, QUARTZ));
       OffsetDateTime time = OffsetDateTime.of(2024, 1, 1, 0, 0, 0, 0, UTC);
       for (int firing = 0; firing < 30; firing++) {
         boolean chained = random.nextBoolean() || text.contains("W ");
@@ -102,10 +104,10 @@ class CronTest {
   void refusesWhatTheRealParsersRefuse() {
     for (int i = 0; i < TRIES; i++) {
       String text = schedule(1);
-      assertThat(Cron.refusedByNifi1(text).isEmpty())
+      assertThat(QUARTZ.refusal(text, QUARTZ).isEmpty())
           .as("Quartz takes %s", text)
           .isEqualTo(org.quartz.CronExpression.isValidExpression(text));
-      assertThat(Cron.refusedByNifi2(text).isEmpty())
+      assertThat(SPRING.refusal(text, SPRING).isEmpty())
           .as("Spring takes %s", text)
           .isEqualTo(CronExpression.isValidExpression(text));
     }

@@ -27,7 +27,7 @@ class XmlTest {
   })
   void namesLineAndCauseWithoutQuoting(String xml, String cause) {
     Problem problem = failure("\n\n" + xml);
-    assertThat(problem.place()).isEqualTo("t.xml:3");
+    assertThat(problem.origin() + "").isEqualTo("t.xml:3");
     assertThat(problem.message()).contains(cause).doesNotContain("hunter2");
   }
 

@@ -9,21 +9,22 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Longs;
-import io.flowstamp.nifi.descriptors.Descriptors;
-import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.nifi.internal.document.Flow;
+import io.flowstamp.nifi.internal.document.Node;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.BiConsumer;
 
 /** Writes an XML template as a flow definition of NiFi 1. Components keep their ids. */
-final class TemplateReader {
+final class Transcriber {
   /** What tells the state or the abilities of the exporting server, and is no part of the flow. */
   private static final Set<String> STATUS =
       Set.copyOf(
@@ -46,98 +47,98 @@ final class TemplateReader {
   private static final Set<String> UNPLACED =
       Set.of("CONNECTION", "CONTROLLER_SERVICE", "REMOTE_INPUT_PORT", "REMOTE_OUTPUT_PORT");
 
-  private final Extensions extensions;
+  private final Flow flow;
   private final List<Problem> problems;
-  private final List<Problem> malformed = new ArrayList<>();
-  private final String file;
+  private final PropertyDescriber describer;
+  // Whatever is not asked for is reported, so that nothing is lost unnoticed.
+  private final Set<Node> asked = new HashSet<>();
 
-  TemplateReader(String file, Descriptors target, List<Problem> problems) {
-    this.file = file;
-    this.extensions = new Extensions(target, problems);
+  Transcriber(Flow flow, List<Problem> problems) {
+    this.flow = flow;
     this.problems = problems;
+    this.describer = new PropertyDescriber(flow);
   }
 
-  ObjectNode definition(byte[] xml) {
-    Element template = Element.parse(file, xml);
-    if (!template.name.equals("template") || template.all("snippet").isEmpty()) {
-      throw new FlowstampException(
-          Kind.MALFORMED_INPUT, file, "not a NiFi template: expected <template> with a <snippet>");
-    }
-    String name =
-        template.text("name", "").isBlank() ? "TemplateReader" : template.text("name", "");
+  ObjectNode definition() {
+    Node template = flow.index().root();
+    String name = text(template, "name", "").isBlank() ? "Template" : template.text("name");
     ObjectNode definition = JsonNodeFactory.instance.objectNode();
     ObjectNode top = definition.putObject("flowContents");
     top.put("identifier", UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).toString());
     top.put("componentType", "PROCESS_GROUP").put("name", name);
-    top.put("comments", template.text("description", ""));
-    point(template.one("position"), top.putObject("position"));
+    top.put("comments", text(template, "description", ""));
+    point(one(template, "position"), top.putObject("position"));
     top.putObject("variables");
-    contents(template.one("snippet"), top, name);
-    if (!malformed.isEmpty()) {
-      throw new FlowstampException(malformed);
-    }
-    extensions.link(definition.putObject("externalControllerServices"));
+    contents(one(template, "snippet"), top);
+    describer.link(definition.putObject("externalControllerServices"), problems);
     definition.putObject("parameterContexts");
-    template.unasked(
-        STATUS,
-        lost ->
-            problems.add(
-                Problem.of(
-                    Kind.NOT_CARRIED_OVER,
-                    "line " + lost.line,
-                    "a flow definition has no place for <" + lost.name + ">; it is left out")));
+    reportUnasked(template);
     return definition.put("flowEncodingVersion", "1.0");
   }
 
-  private void contents(Element from, ObjectNode group, String path) {
-    each(from, group, "processGroups", "PROCESS_GROUP", (e, to) -> group(e, to, path));
+  private void reportUnasked(Node parent) {
+    for (Node child : parent.children()) {
+      String text = Objects.toString(child.text(), "<>").strip();
+      if (asked.contains(child) && !STATUS.contains(child.name())) {
+        reportUnasked(child);
+      } else if (!STATUS.contains(child.name()) && !text.isEmpty() && !text.equals("false")) {
+        report(
+            Kind.NOT_CARRIED_OVER,
+            child,
+            "a flow definition has no place for <" + child.name() + ">; it is left out");
+      }
+    }
+  }
+
+  private void contents(Node from, ObjectNode group) {
+    each(from, group, "processGroups", "PROCESS_GROUP", this::group);
     each(from, group, "remoteProcessGroups", "REMOTE_PROCESS_GROUP", this::remoteGroup);
-    each(from, group, "processors", "PROCESSOR", (e, to) -> processor(e, to, path));
-    each(from, group, "controllerServices", "CONTROLLER_SERVICE", (e, to) -> service(e, to, path));
+    each(from, group, "processors", "PROCESSOR", this::processor);
+    each(from, group, "controllerServices", "CONTROLLER_SERVICE", this::service);
     each(from, group, "inputPorts", "INPUT_PORT", this::port);
     each(from, group, "outputPorts", "OUTPUT_PORT", this::port);
     each(from, group, "funnels", "FUNNEL", (e, to) -> {});
     each(from, group, "labels", "LABEL", this::label);
     Map<String, ObjectNode> ends = ends(group);
-    each(from, group, "connections", "CONNECTION", (e, to) -> connection(e, to, ends, path));
+    each(from, group, "connections", "CONNECTION", (e, to) -> connection(e, to, ends));
     group.withArrayProperty("connections").removeIf(c -> !c.has("source") || !c.has("destination"));
   }
 
   private void each(
-      Element from,
+      Node from,
       ObjectNode parent,
       String list,
       String type,
-      BiConsumer<Element, ObjectNode> details) {
+      BiConsumer<Node, ObjectNode> details) {
     ArrayNode components = parent.putArray(list);
-    for (Element element : from.all(list)) {
-      String id = element.text("id", "").trim();
+    for (Node element : all(from, list)) {
+      String id = text(element, "id", "").trim();
       if (id.isEmpty()) {
-        malformed(element, "<" + list + "> has no <id>");
+        report(Kind.MALFORMED_INPUT, element, "<" + list + "> has no <id>");
       }
       ObjectNode to = components.addObject().put("identifier", id).put("componentType", type);
       to.set("groupIdentifier", parent.get("identifier"));
       copy(element, to, "name", "comments");
-      if (!element.all("position").isEmpty() || !UNPLACED.contains(type)) {
-        point(element.one("position"), to.putObject("position"));
+      if (!all(element, "position").isEmpty() || !UNPLACED.contains(type)) {
+        point(one(element, "position"), to.putObject("position"));
       }
       details.accept(element, to);
     }
   }
 
-  private void group(Element from, ObjectNode to, String path) {
-    to.put("flowFileConcurrency", from.text("flowfileConcurrency", "UNBOUNDED"));
-    to.put("flowFileOutboundPolicy", from.text("flowfileOutboundPolicy", "STREAM_WHEN_AVAILABLE"));
+  private void group(Node from, ObjectNode to) {
+    to.put("flowFileConcurrency", text(from, "flowfileConcurrency", "UNBOUNDED"));
+    to.put("flowFileOutboundPolicy", text(from, "flowfileOutboundPolicy", "STREAM_WHEN_AVAILABLE"));
     copy(from, to, "defaultFlowFileExpiration", "defaultBackPressureDataSizeThreshold");
     copy(from, to, "logFileSuffix");
     numbers(from, to, "defaultBackPressureObjectThreshold");
     map(from, to, "variables");
-    contents(from.one("contents"), to, path + " / " + from.text("name", ""));
+    contents(one(from, "contents"), to);
   }
 
-  private void processor(Element from, ObjectNode to, String path) {
-    Element config = from.one("config");
-    extensions.describe(from, config, to, path);
+  private void processor(Node from, ObjectNode to) {
+    Node config = one(from, "config");
+    extension(from, config, to);
     to.put("schedulingStrategy", "TIMER_DRIVEN").put("schedulingPeriod", "0 sec");
     to.put("executionNode", "ALL").put("penaltyDuration", "30 sec").put("yieldDuration", "1 sec");
     to.put("bulletinLevel", "WARN").put("runDurationMillis", 0);
@@ -153,71 +154,82 @@ final class TemplateReader {
     state(from, to);
   }
 
-  private static void relationships(Element processor, ObjectNode to, String list, String flag) {
+  private void relationships(Node processor, ObjectNode to, String list, String flag) {
     Set<String> names = new LinkedHashSet<>();
-    processor.one("config").all(list).forEach(name -> names.add(name.text()));
-    for (Element relationship : processor.all("relationships")) {
-      String name = relationship.text("name", "");
-      if (relationship.is(flag, "true")) {
+    all(one(processor, "config"), list).forEach(name -> names.add(name.text()));
+    for (Node relationship : all(processor, "relationships")) {
+      String name = text(relationship, "name", "");
+      if (is(relationship, flag, "true")) {
         names.add(name);
       }
     }
     names.forEach(to.putArray(list)::add);
   }
 
-  private void service(Element from, ObjectNode to, String path) {
-    extensions.describe(from, from, to, path);
+  private void service(Node from, ObjectNode to) {
+    extension(from, from, to);
     copy(from, to, "annotationData", "bulletinLevel");
     to.put("scheduledState", "DISABLED").putArray("controllerServiceApis");
   }
 
-  private void port(Element from, ObjectNode to) {
+  private void extension(Node from, Node settings, ObjectNode to) {
+    to.put("type", text(from, "type", "").trim());
+    // NiFi 0.x has no bundles. Given one that it lacks, NiFi takes its own bundle of the type.
+    ObjectNode bundle = to.putObject("bundle").put("group", "default");
+    bundle.put("artifact", "unknown").put("version", "unversioned");
+    copy(one(from, "bundle"), bundle, "group", "artifact", "version");
+    map(settings, to, "properties");
+    describer.describe(settings, to);
+  }
+
+  private void port(Node from, ObjectNode to) {
     to.set("type", to.get("componentType"));
-    to.put("allowRemoteAccess", from.is("allowRemoteAccess", "true"));
+    to.put("allowRemoteAccess", is(from, "allowRemoteAccess", "true"));
     tasks(from, to);
   }
 
-  private void remoteGroup(Element from, ObjectNode to) {
-    String uris = from.text("targetUris", from.text("targetUri", ""));
-    to.put("name", from.text("name", uris)).put("targetUris", uris);
+  private void remoteGroup(Node from, ObjectNode to) {
+    String uris = text(from, "targetUris", text(from, "targetUri", ""));
+    to.put("name", text(from, "name", uris)).put("targetUris", uris);
     to.put("communicationsTimeout", "30 sec").put("yieldDuration", "10 sec");
     to.put("transportProtocol", "RAW");
     copy(from, to, "targetUri", "communicationsTimeout", "yieldDuration", "transportProtocol");
     copy(from, to, "localNetworkInterface", "proxyHost", "proxyUser", "proxyPassword");
     numbers(from, to, "proxyPort");
-    each(from.one("contents"), to, "inputPorts", "REMOTE_INPUT_PORT", this::remotePort);
-    each(from.one("contents"), to, "outputPorts", "REMOTE_OUTPUT_PORT", this::remotePort);
+    each(one(from, "contents"), to, "inputPorts", "REMOTE_INPUT_PORT", this::remotePort);
+    each(one(from, "contents"), to, "outputPorts", "REMOTE_OUTPUT_PORT", this::remotePort);
   }
 
-  private void remotePort(Element from, ObjectNode to) {
+  private void remotePort(Node from, ObjectNode to) {
     // Before NiFi 1.5 a remote port had the id of its target.
-    to.put("targetId", from.text("targetId", from.text("id", "")));
+    to.put("targetId", text(from, "targetId", text(from, "id", "")));
     to.set("remoteGroupId", to.get("groupIdentifier"));
-    to.put("useCompression", from.is("useCompression", "true"));
+    to.put("useCompression", is(from, "useCompression", "true"));
     ObjectNode batch = to.putObject("batchSize");
-    numbers(from.one("batchSettings"), batch, "count");
-    copy(from.one("batchSettings"), batch, "size", "duration");
+    numbers(one(from, "batchSettings"), batch, "count");
+    copy(one(from, "batchSettings"), batch, "size", "duration");
     tasks(from, to);
   }
 
-  private void label(Element from, ObjectNode to) {
+  private void label(Node from, ObjectNode to) {
     copy(from, to, "label");
-    to.put("width", decimal(from.one("width"))).put("height", decimal(from.one("height")));
+    to.put("width", decimal(from, "width")).put("height", decimal(from, "height"));
     zIndex(from, to);
     map(from, to, "style");
   }
 
-  private void connection(Element from, ObjectNode to, Map<String, ObjectNode> ends, String path) {
+  private void connection(Node from, ObjectNode to, Map<String, ObjectNode> ends) {
     for (String side : List.of("source", "destination")) {
-      Element end = from.one(side);
+      Node end = one(from, side);
       ObjectNode found =
-          ends.get(key(end.text("type", ""), end.text("groupId", ""), end.text("id", "")));
+          ends.get(key(text(end, "type", ""), text(end, "groupId", ""), text(end, "id", "")));
       if (found == null) {
-        problems.add(
-            Problem.of(
-                Kind.NOT_CARRIED_OVER,
-                path + " / connection at line " + from.line,
-                "its " + side + " is not in the template; connect it again after the import"));
+        report(
+            Kind.NOT_CARRIED_OVER,
+            from,
+            "this connection's "
+                + side
+                + " is not in the template; connect it again after the import");
       } else {
         to.set(side, found);
       }
@@ -227,17 +239,17 @@ final class TemplateReader {
     numbers(from, to, "labelIndex", "backPressureObjectThreshold");
     copy(from, to, "flowFileExpiration", "backPressureDataSizeThreshold");
     copy(from, to, "loadBalanceStrategy", "loadBalanceCompression");
-    to.put("partitioningAttribute", from.text("loadBalancePartitionAttribute", ""));
+    to.put("partitioningAttribute", text(from, "loadBalancePartitionAttribute", ""));
     zIndex(from, to);
     for (String list : List.of("selectedRelationships", "prioritizers")) {
-      from.all(list).stream().map(Element::text).forEach(to.putArray(list)::add);
+      all(from, list).stream().map(Node::text).forEach(to.putArray(list)::add);
     }
     // What leaves a port or a funnel takes the relationship without a name.
     if (to.path("selectedRelationships").isEmpty()) {
       to.withArrayProperty("selectedRelationships").add("");
     }
     ArrayNode bends = to.putArray("bends");
-    from.all("bends").forEach(bend -> point(bend, bends.addObject()));
+    all(from, "bends").forEach(bend -> point(bend, bends.addObject()));
   }
 
   /** What a connection in this group can start or end at. */
@@ -268,59 +280,81 @@ final class TemplateReader {
     return type.startsWith("REMOTE_") ? groupId.trim() + "/" + id.trim() : id.trim();
   }
 
-  private void tasks(Element port, ObjectNode to) {
+  private void tasks(Node port, ObjectNode to) {
     numbers(
         port, to.put("concurrentlySchedulableTaskCount", 1), "concurrentlySchedulableTaskCount");
     state(port, to);
   }
 
-  private static void state(Element from, ObjectNode to) {
-    to.put("scheduledState", from.is("state", "DISABLED") ? "DISABLED" : "ENABLED");
+  private void state(Node from, ObjectNode to) {
+    to.put("scheduledState", is(from, "state", "DISABLED") ? "DISABLED" : "ENABLED");
   }
 
   // Some releases name the element after its getter.
-  private void zIndex(Element from, ObjectNode to) {
-    to.put("zIndex", (long) (decimal(from.one("zIndex")) + decimal(from.one("getzIndex"))));
+  private void zIndex(Node from, ObjectNode to) {
+    to.put("zIndex", (long) (decimal(from, "zIndex") + decimal(from, "getzIndex")));
   }
 
-  private void point(Element from, ObjectNode to) {
-    to.put("x", decimal(from.one("x"))).put("y", decimal(from.one("y")));
+  private void point(Node from, ObjectNode to) {
+    to.put("x", decimal(from, "x")).put("y", decimal(from, "y"));
   }
 
-  private static void map(Element from, ObjectNode to, String name) {
+  private void map(Node from, ObjectNode to, String name) {
     ObjectNode map = to.putObject(name);
-    from.entries(name).forEach((key, entry) -> map.put(key, entry.text("value")));
-  }
-
-  private static void copy(Element from, ObjectNode to, String... names) {
-    for (String name : names) {
-      from.all(name).forEach(element -> to.put(name, element.text()));
+    for (Node entry : all(one(from, name), "entry")) {
+      map.put(text(entry, "key", ""), one(entry, "value").text());
     }
   }
 
-  private void numbers(Element from, ObjectNode to, String... names) {
+  private void copy(Node from, ObjectNode to, String... names) {
     for (String name : names) {
-      Element element = from.one(name);
-      Long number = Longs.tryParse(element.text().trim());
+      all(from, name).forEach(element -> to.put(name, element.text()));
+    }
+  }
+
+  private void numbers(Node from, ObjectNode to, String... names) {
+    for (String name : names) {
+      String text = text(from, name, "").trim();
+      Long number = Longs.tryParse(text);
       if (number != null) {
         to.put(name, number);
-      } else if (!element.text().isBlank()) {
-        malformed(element, "<" + name + "> must hold a whole number");
+      } else if (text.contains("${")) {
+        to.put(name, text);
+      } else if (!text.isEmpty()) {
+        report(Kind.MALFORMED_INPUT, one(from, name), "<" + name + "> must hold a whole number");
       }
     }
   }
 
-  private double decimal(Element element) {
-    Double number =
-        element.text().isBlank() ? Double.valueOf(0) : Doubles.tryParse(element.text().trim());
+  private double decimal(Node from, String name) {
+    String text = text(from, name, "").trim();
+    Double number = Doubles.tryParse(text.isEmpty() ? "0" : text);
     if (number == null || !Double.isFinite(number)) {
-      malformed(element, "<" + element.name + "> must hold a number");
+      report(Kind.MALFORMED_INPUT, one(from, name), "<" + name + "> must hold a number");
       return 0;
     }
     return number;
   }
 
-  private void malformed(Element at, String message) {
-    malformed.add(Problem.of(Kind.MALFORMED_INPUT, file + ":" + at.line, message));
+  private List<Node> all(Node from, String name) {
+    List<Node> found = from.all(name);
+    asked.addAll(found);
+    return found;
+  }
+
+  private Node one(Node from, String name) {
+    return all(from, name).stream().findFirst().orElse(from.get(name));
+  }
+
+  private String text(Node from, String name, String absent) {
+    return Objects.toString(one(from, name).text(), absent);
+  }
+
+  private boolean is(Node from, String name, String value) {
+    return text(from, name, "").trim().equals(value);
+  }
+
+  private void report(Kind kind, Node at, String message) {
+    problems.add(Problem.of(kind, at.location(flow.file()), message));
   }
 }

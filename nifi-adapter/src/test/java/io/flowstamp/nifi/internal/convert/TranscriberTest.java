@@ -2,27 +2,26 @@ package io.flowstamp.nifi.internal.convert;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.io.Resources;
 import io.flowstamp.nifi.descriptors.Descriptors;
-import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Problem;
 import java.io.IOException;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class TemplateConverterTest {
+class TranscriberTest {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static String orders;
 
   @BeforeAll
   static void read() throws IOException {
-    orders = Resources.toString(TemplateConverterTest.class.getResource("orders.xml"), UTF_8);
+    orders = Resources.toString(TranscriberTest.class.getResource("orders.xml"), UTF_8);
   }
 
   @ParameterizedTest
@@ -83,7 +82,7 @@ class TemplateConverterTest {
           """
           2-6 *             | 2-6 2030      | INVALID_SCHEDULE | Orders / ExecuteSQL "Query"
           PRIMARY_NODE_ONLY | EVENT_DRIVEN  | NOT_CARRIED_OVER | no event-driven scheduling
-          <source><id>query | <source><id>x | NOT_CARRIED_OVER | its source is not in the template
+          <source><id>query | <source><id>x | NOT_CARRIED_OVER | connection's source is not in the template
           <value>pool       | <value>#{p}   | NOT_CARRIED_OVER | holds no parameter context
           <retryCount>3</retryCount> | <lossTolerant>true</lossTolerant> | NOT_CARRIED_OVER | <lossTolerant>
           """)
@@ -104,7 +103,7 @@ class TemplateConverterTest {
           <allowableValues><value>known</value><displayName>Warehouse</displayName></allowableValues>
         </value></entry></descriptors><retryCount>""";
     String xml = orders.replace("<retryCount>", descriptors);
-    Conversion known = convert(xml.replace("<value>pool", "<value>known"));
+    Converted known = convert(xml.replace("<value>pool", "<value>known"));
     assertThat(tree(known).at("/externalControllerServices/known/name").asText())
         .isEqualTo("Warehouse");
     assertThat(known.problems()).isEmpty();
@@ -124,8 +123,7 @@ class TemplateConverterTest {
               {"Password": {"name": "Password", "displayName": "Pass", "sensitive": true}}}]}}]}
         """;
     Descriptors nifi1 = Descriptors.parse("manifest", manifest.getBytes(UTF_8));
-    JsonNode top =
-        tree(TemplateConverter.convert("t", orders.getBytes(UTF_8), nifi1)).get("flowContents");
+    JsonNode top = tree(Converted.of("t", orders.getBytes(UTF_8), nifi1)).get("flowContents");
     assertThat(top.at("/processors/0/schedulingPeriod").asText()).isEqualTo("0 0 12 ? * 2-6 *");
     assertThat(top.at("/controllerServices/0/bundle/artifact").asText()).isEqualTo("dbcp");
     assertThat(top.at("/controllerServices/0/propertyDescriptors/Password").toString())
@@ -133,20 +131,26 @@ class TemplateConverterTest {
   }
 
   @Test
-  void refusesWhatIsNoTemplate() {
-    assertThatThrownBy(() -> convert("<flowController/>"))
-        .hasMessageContaining("not a NiFi template");
-    assertThatThrownBy(() -> convert("")).hasMessageContaining("ends too early");
-    assertThatThrownBy(() -> convert(orders.replace("10.5", "ten").replace("<id>funnel</id>", "")))
-        .isInstanceOf(FlowstampException.class)
-        .hasMessageContainingAll("orders.xml:14", "<x> must hold a number", "has no <id>");
+  void namesTheLinesOfWhatIsMalformed() {
+    assertThat(convert(orders.replace("10.5", "ten").replace("<id>funnel</id>", "")).problems())
+        .filteredOn(problem -> problem.kind() == Kind.MALFORMED_INPUT)
+        .allMatch(Problem::isError)
+        .asString()
+        .contains("orders.xml:14", "<x> must hold a number", "has no <id>");
   }
 
-  private static Conversion convert(String xml) {
-    return TemplateConverter.convert("orders.xml", xml.getBytes(UTF_8), Descriptors.none());
+  @Test
+  void aProblemNamesTheLineOfTheTemplate() {
+    String xml = orders.replace("<value>pool", "<value>#{p}");
+    long line = xml.substring(0, xml.indexOf("#{p}")).lines().count();
+    assertThat(convert(xml).problems().get(0).origin()).hasToString("orders.xml:" + line);
   }
 
-  private static JsonNode tree(Conversion conversion) throws IOException {
+  private static Converted convert(String xml) {
+    return Converted.of("orders.xml", xml.getBytes(UTF_8), Descriptors.none());
+  }
+
+  private static JsonNode tree(Converted conversion) throws IOException {
     return JSON.readTree(conversion.json());
   }
 }
