@@ -13,6 +13,7 @@ import io.flowstamp.metadata.Feed;
 import io.flowstamp.nifi.descriptors.Descriptors;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Problem;
+import io.flowstamp.project.Environment;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -103,6 +104,22 @@ final class Inputs {
     Config.Builder builder =
         Config.builder()
             .environment(name -> System.getProperty(name, console.environment.get(name)));
+    addLayers(builder, profileList);
+    return builder.build();
+  }
+
+  /** A project's environment with these options on top. */
+  Environment applyTo(Environment environment) {
+    require(!shared, "--shared goes with a FLOW; a project has its shared flows in flows/shared");
+    Environment adjusted =
+        environment
+            .withConfig(builder -> addLayers(builder, String.join(",", profiles)))
+            .withSettings(this::withOptions);
+    adjusted = feedPaths.isEmpty() ? adjusted : adjusted.withFeeds(feedPaths);
+    return descriptorPaths.isEmpty() ? adjusted : adjusted.withDescriptors(descriptors());
+  }
+
+  private void addLayers(Config.Builder builder, String profileList) {
     configs.forEach(builder::file);
     for (String profile : profileList.split(",", -1)) {
       if (!profile.isBlank()) {
@@ -110,7 +127,6 @@ final class Inputs {
       }
     }
     pairs("--set", overrides).forEach(builder::set);
-    return builder.build();
   }
 
   Map<String, String> pairs(String option, List<String> arguments) {
@@ -142,8 +158,11 @@ final class Inputs {
   }
 
   FeedTemplate.Builder builder(Config config) {
-    FeedTemplate.Builder builder = FeedTemplate.builder(config).descriptors(descriptors());
-    builder = shared ? builder.with(SHARED) : builder;
+    return withOptions(FeedTemplate.builder(config).descriptors(descriptors()));
+  }
+
+  private FeedTemplate.Builder withOptions(FeedTemplate.Builder plain) {
+    FeedTemplate.Builder builder = shared ? plain.with(SHARED) : plain;
     builder = lenient ? builder.with(LENIENT) : builder;
     builder = strict ? builder.with(STRICT) : builder;
     return runtime == Mode.KEEP ? builder.deferral(Deferral.KEEP) : builder;

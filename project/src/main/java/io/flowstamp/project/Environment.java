@@ -21,22 +21,26 @@ public final class Environment {
   private final Consumer<Config.Builder> layers;
   private final UnaryOperator<FeedTemplate.Builder> settings;
   private final @Nullable Descriptors descriptors;
+  private final List<Path> otherFeeds;
 
   private Environment(
       Project project,
       ProjectFile.Target target,
       Consumer<Config.Builder> layers,
       UnaryOperator<FeedTemplate.Builder> settings,
-      @Nullable Descriptors descriptors) {
+      @Nullable Descriptors descriptors,
+      List<Path> otherFeeds) {
     this.project = project;
     this.target = target;
     this.layers = layers;
     this.settings = settings;
     this.descriptors = descriptors;
+    this.otherFeeds = otherFeeds;
   }
 
   static Environment of(Project project, ProjectFile.Target target) {
-    return new Environment(project, target, config -> {}, UnaryOperator.identity(), null);
+    return new Environment(
+        project, target, config -> {}, UnaryOperator.identity(), null, List.of());
   }
 
   /** The project that lists it. */
@@ -76,18 +80,29 @@ public final class Environment {
 
   /** This environment with more configuration, such as overrides or other variables. */
   public Environment withConfig(Consumer<Config.Builder> more) {
-    return new Environment(project, target, layers.andThen(more), settings, descriptors);
+    return new Environment(
+        project, target, layers.andThen(more), settings, descriptors, otherFeeds);
   }
 
   /** This environment with a further change to how its templates are compiled. */
   public Environment withSettings(UnaryOperator<FeedTemplate.Builder> more) {
     return new Environment(
-        project, target, layers, builder -> more.apply(settings.apply(builder)), descriptors);
+        project,
+        target,
+        layers,
+        builder -> more.apply(settings.apply(builder)),
+        descriptors,
+        otherFeeds);
   }
 
   /** This environment with a server's own descriptors, in place of those that were saved. */
   public Environment withDescriptors(Descriptors server) {
-    return new Environment(project, target, layers, settings, server);
+    return new Environment(project, target, layers, settings, server, otherFeeds);
+  }
+
+  /** This environment with the feeds in these files and folders, in place of the project's own. */
+  public Environment withFeeds(List<Path> lists) {
+    return new Environment(project, target, layers, settings, descriptors, List.copyOf(lists));
   }
 
   /**
@@ -153,7 +168,7 @@ public final class Environment {
     if (!templates.problems().isEmpty()) {
       throw new FlowstampException(templates.problems());
     }
-    return Inventory.of(project.content(), templates);
+    return Inventory.of(project.content(), templates, otherFeeds);
   }
 
   @Override

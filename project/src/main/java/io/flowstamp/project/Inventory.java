@@ -10,6 +10,7 @@ import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.project.internal.NamePattern;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -93,11 +94,12 @@ public final class Inventory {
         false);
   }
 
-  static Inventory of(ProjectFile project, Templates flows) {
+  static Inventory of(ProjectFile project, Templates flows, List<Path> otherFeeds) {
+    List<Path> lists = otherFeeds.isEmpty() ? project.feeds() : otherFeeds;
     List<Template> templates = flows.forFeeds();
     Roll feeds;
     boolean complete;
-    if (project.feeds().isEmpty()) {
+    if (lists.isEmpty()) {
       feeds = roll(templates.stream().map(Inventory::byItself).toList());
       // Where a template asks for a feed, the list has gone astray; its feeds are not retired.
       complete =
@@ -105,10 +107,10 @@ public final class Inventory {
               .flatMap(member -> member.stamp().problems().stream())
               .noneMatch(problem -> problem.kind() == Kind.MISSING_FIELD);
     } else {
-      try (Stream<FeedEntry> entries = FeedList.of(project.feeds()).stream()) {
+      try (Stream<FeedEntry> entries = FeedList.of(lists).stream()) {
         feeds = Roll.call(entries, templates, true);
       }
-      complete = feeds.problems().isEmpty();
+      complete = feeds.problems().isEmpty() && otherFeeds.isEmpty();
     }
     List<Member> shared =
         flows.shared().stream()

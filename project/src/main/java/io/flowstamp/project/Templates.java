@@ -5,6 +5,9 @@ import io.flowstamp.feeds.internal.files.Folders;
 import io.flowstamp.feeds.internal.kylo.SharedLink;
 import io.flowstamp.internal.names.Nearest;
 import io.flowstamp.internal.rules.Spelling;
+import io.flowstamp.nifi.internal.definition.Element;
+import io.flowstamp.nifi.internal.definition.FlowDefinition;
+import io.flowstamp.nifi.internal.definition.Sort;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
@@ -13,10 +16,13 @@ import io.flowstamp.project.ProjectFile.Connection;
 import io.flowstamp.resolve.Option;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** The flows of a project: found, compiled and wired, with all that went wrong on the way. */
 final class Templates {
@@ -24,6 +30,7 @@ final class Templates {
 
   private final Map<String, Template> forFeeds = new LinkedHashMap<>();
   private final Map<String, Template> shared = new LinkedHashMap<>();
+  private final Map<Path, Element> tops = new HashMap<>();
   private final List<Problem> problems = new ArrayList<>();
   private Optional<Template> services = Optional.empty();
 
@@ -33,6 +40,7 @@ final class Templates {
     Templates all = new Templates();
     FeedTemplate.Builder sharing = builder.with(Option.SHARED);
     all.services = project.services().flatMap(file -> all.compile(file, sharing));
+    all.services.ifPresent(all::requireOnlyServices);
     for (Path root : project.flows()) {
       for (Path file : all.filesOf(root)) {
         if (!project.services().equals(Optional.of(file))) {
@@ -83,6 +91,8 @@ final class Templates {
     SharedLink link = connection.link();
     Optional<Template> from = find(forFeeds, "template", connection.template(), connection);
     Optional<Template> to = find(shared, "shared flow", link.sharedFlow(), connection);
+    from.ifPresent(it -> requirePort(it, Sort.OUTPUT_PORT, link.outputPort(), connection));
+    to.ifPresent(it -> requirePort(it, Sort.INPUT_PORT, link.inputPort(), connection));
     if (from.isPresent() && to.isPresent()) {
       Template template = from.get();
       List<SharedLink> links = new ArrayList<>(template.links());
@@ -93,16 +103,49 @@ final class Templates {
     }
   }
 
+  private void requirePort(Template template, Sort sort, String name, Connection connection) {
+    List<String> ports = top(template).children(sort).stream().map(Element::name).toList();
+    if (!ports.contains(name)) {
+      String offer = Nearest.offer(name, ports);
+      String advice = ports.isEmpty() ? "; add one to its top group" : "; it has " + ports;
+      refuse(
+          connection.origin(),
+          template.name() + " has no " + sort + " " + name + (offer.isEmpty() ? advice : offer));
+    }
+  }
+
+  // They go into the parent itself, where a processor would stand among the categories.
+  private void requireOnlyServices(Template flow) {
+    Set<String> names = new HashSet<>();
+    for (Element element : top(flow).children()) {
+      if (element.sort() == Sort.SERVICE && !names.add(element.name())) {
+        refuse(
+            element.location(), "two shared services are named " + element.name() + "; rename one");
+      } else if (element.sort() != Sort.SERVICE && element.sort() != Sort.LABEL) {
+        refuse(
+            element.location(),
+            "the flow of the shared services holds only controller services; move "
+                + element
+                + " to a shared flow");
+      }
+    }
+  }
+
+  private Element top(Template template) {
+    return tops.computeIfAbsent(
+        template.file(), file -> FlowDefinition.of(template.compiled().flow()).top());
+  }
+
+  private void refuse(Location origin, String message) {
+    problems.add(Problem.of(Kind.MALFORMED_INPUT, origin, message));
+  }
+
   private Optional<Template> find(
       Map<String, Template> among, String sort, String name, Connection connection) {
     Template found = among.get(Spelling.of(name));
     if (found == null) {
       String offer = Nearest.offer(name, among.values().stream().map(Template::name).toList());
-      problems.add(
-          Problem.of(
-              Kind.MALFORMED_INPUT,
-              connection.origin(),
-              "there is no " + sort + " " + name + offer));
+      refuse(connection.origin(), "there is no " + sort + " " + name + offer);
     }
     return Optional.ofNullable(found);
   }

@@ -113,11 +113,29 @@ class InventoryTest extends Folder {
   @ParameterizedTest
   @CsvSource({
     "lod/failed: errors/in, there is no template lod; did you mean load?",
+    "load/fail: errors/in, load has no output port fail; did you mean failed?",
+    "load/failed: errors/entry, errors has no input port entry; it has [in]",
     "load/failed: error/in, there is no shared flow error; did you mean errors?"
   })
   void wiringIsHeldToTheFlows(String line, String told) {
     assertThat(refusal(() -> inventory("connect:", "  " + line)))
         .containsExactly("flowstamp.yaml:3 " + told);
+  }
+
+  @Test
+  void theFlowOfTheServicesHoldsNothingElse() {
+    flow("services.json", "/");
+    assertThat(refusal(() -> inventory("services: services.json")).get(0))
+        .startsWith("services.json:4 ")
+        .endsWith("move GetFile \"Fetch\" to a shared flow");
+  }
+
+  @Test
+  void otherFeedsThanTheProjectsMakeNoOrphan() {
+    Path trial = file("trial.yaml", "{feedName: t, templateName: load}");
+    Inventory other = project("name: a").environment().withFeeds(List.of(trial)).inventory();
+    assertThat(other.feeds()).map(Member::name).containsExactly("t");
+    assertThat(other.isComplete()).isFalse();
   }
 
   @Test
