@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.entry;
 import io.flowstamp.config.Config;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.resolve.Change;
+import io.flowstamp.resolve.Option;
 import io.flowstamp.resolve.Resolution;
 import io.flowstamp.resolve.Resolver;
 import java.util.HashMap;
@@ -74,6 +75,20 @@ class NifiObjectsTest {
     assertThat(resolution.changes().toString())
         .contains("pw: null -> ********")
         .doesNotContain("s3cr3t");
+  }
+
+  @Test
+  void aResolverMadeForFilesStillDeliversSecretsAndNamesNoParameter() {
+    Resolver forFiles =
+        Resolver.of(Config.of(Map.of("config.db.password", "s3cr3t", "config.dir", "/a")))
+            .with(Option.WITHHOLD_SECRETS, Option.DEFER_TO_PARAMETERS);
+    Map<String, String> values =
+        new HashMap<>(Map.of("Password", "${config.db.password}", "Directory", "$${config.dir}"));
+
+    NifiObjects.applyToProcessor(forFiles, FEED, "a.Get", "Get", values, List.of());
+
+    assertThat(values)
+        .containsOnly(entry("Password", "s3cr3t"), entry("Directory", "${config.dir}"));
   }
 
   @Test

@@ -53,6 +53,8 @@ public final class FlowDefinition {
     for (Element element : elements) {
       element.children().forEach(child -> parents.put(child, element));
       addresses.put(new Address(parents.get(element), element.identifier()), element);
+      // flow.json refers to services, and may refer to ends, by their ids on the server.
+      addresses.put(new Address(parents.get(element), element.instanceId()), element);
     }
   }
 

@@ -43,6 +43,11 @@ final class Graph {
       this.element = element;
     }
 
+    /** The pair that a connection starts at. */
+    int source() {
+      return ends.isEmpty() ? 0 : ends.get(0).pair;
+    }
+
     /** A connection goes by the names of its ends. */
     String name() {
       return ends.size() == 2 ? ends.get(0).name() + "\n" + ends.get(1).name() : element.name();

@@ -63,14 +63,11 @@ public record Pairing(
               ? List.of(v.ends.get(0).pair, v.ends.get(1).pair)
               : null;
 
-  // A connection may get another destination, but never another source.
   private static final Key PLACE =
       (v, link) ->
           link.equals(Graph.CHILD)
               ? null
-              : v.ends.isEmpty()
-                  ? link
-                  : List.of(v.relationships, v.ends.get(0).kind, v.ends.get(0).pair);
+              : v.ends.isEmpty() ? link : List.of(v.relationships, v.ends.get(0).kind, v.source());
 
   private static final Clue BY_ENDS = new Clue(true, List.of(ENDS, and(ENDS, RELATIONSHIPS)));
   private static final List<Clue> BY_IDENTITY =
@@ -144,7 +141,14 @@ public record Pairing(
         rank = pending || choose(ties.get(rank)) ? 0 : rank + 1;
       }
       ImmutableBiMap.Builder<Element, Element> pairs = ImmutableBiMap.builder();
-      paired.forEach(left -> pairs.put(left.element, Objects.requireNonNull(left.partner).element));
+      for (Vertex left : paired) {
+        Vertex right = Objects.requireNonNull(left.partner);
+        // A queue cannot get another source, so only an identifier makes two such connections one.
+        if (left.source() == right.source()
+            || left.element.identifier().equals(right.element.identifier())) {
+          pairs.put(left.element, right.element);
+        }
+      }
       return new Pairing(before, after, pairs.buildOrThrow());
     }
 

@@ -1,57 +1,63 @@
 package io.flowstamp.nifi.internal.document;
 
-import io.flowstamp.nifi.internal.document.Syntax.Entry;
+import io.flowstamp.internal.tree.Tree;
+import io.flowstamp.nifi.internal.document.Node.Entry;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The edits of one document. New members of one container become one edit. */
-final class Edits {
+final class Edits implements Editor {
   private record Child(Node parent, String name) {}
 
   private final Syntax syntax;
   private final List<Edit> edits;
   private final Map<Node, List<String>> appended = new LinkedHashMap<>();
   private final Map<Child, List<String>> created = new LinkedHashMap<>();
-  private boolean ordered = true;
-  private int reached;
 
   Edits(Syntax syntax, int expected) {
     this.syntax = syntax;
     this.edits = new ArrayList<>(expected);
   }
 
-  void add(Edit edit) {
-    ordered &= reached <= edit.start();
-    reached = edit.end();
-    edits.add(edit);
-  }
-
-  /** Gives a child a new text, which is a number if {@code bare}, and adds the child if need be. */
-  void set(Node parent, String name, String text, boolean bare) {
+  @Override
+  public void set(Node parent, String name, Tree value) {
     Node child = parent.get(name);
     if (child.isAbsent()) {
-      append(parent, syntax.member(name, text, bare));
-    } else if (bare && syntax instanceof JsonSyntax) {
-      add(syntax.edit(child.start, child.end, text));
+      append(parent, syntax.member(name, value));
+    } else if (value.shape() == Tree.Shape.TEXT || child.element) {
+      fill(Entry.of(child), value.text());
     } else {
-      replace(child, text);
+      edits.add(syntax.edit(child.start, child.end, syntax.value(value)));
     }
   }
 
-  void replace(Node value, String text) {
-    add(syntax.fill(syntax.slot(new Entry(value.name, value, value)), text));
+  @Override
+  public void fill(Entry entry, @Nullable String text) {
+    edits.add(syntax.fill(entry, text));
   }
 
-  /** Adds a member to a child, and the child if need be. */
-  void append(Node parent, String name, String member) {
-    if (parent.get(name).isAbsent()) {
-      created.computeIfAbsent(new Child(parent, name), child -> new ArrayList<>()).add(member);
+  @Override
+  public void put(Node parent, String map, String key, Tree value) {
+    String entry = syntax.entry(key, value);
+    if (parent.get(map).isAbsent()) {
+      created.computeIfAbsent(new Child(parent, map), child -> new ArrayList<>()).add(entry);
     } else {
-      append(parent.get(name), member);
+      append(parent.get(map), entry);
     }
+  }
+
+  /** Gives a member of a JSON object another key. */
+  void rename(Node member, String key) {
+    edits.add(syntax.edit(member.keyStart, member.start, syntax.member(key, Syntax.raw(""))));
+  }
+
+  /** Adds an item to a JSON array. */
+  void add(Node list, Tree item) {
+    append(list, syntax.value(item));
   }
 
   private void append(Node container, String member) {
@@ -62,10 +68,8 @@ final class Edits {
   List<Edit> finish() {
     created.forEach(
         (child, members) -> append(child.parent(), syntax.container(child.name(), members)));
-    appended.forEach((container, members) -> add(syntax.append(container, members)));
-    if (!ordered) {
-      Collections.sort(edits);
-    }
+    appended.forEach((container, members) -> edits.add(syntax.append(container, members)));
+    Collections.sort(edits);
     return edits;
   }
 }

@@ -2,8 +2,10 @@ package io.flowstamp.nifi.internal.document;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.ImmutableMap;
 import io.flowstamp.flow.Component.Role;
 import io.flowstamp.flow.Group;
+import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.resolve.Change;
@@ -27,27 +29,24 @@ import java.util.UUID;
  */
 final class FeedContexts {
   private final Outline outline;
-  private final JsonSyntax json;
   private final Edits edits;
   private final List<Problem> problems;
   private final Map<String, String> renamed = new HashMap<>();
   private final Set<String> taken = new HashSet<>();
 
-  FeedContexts(Outline outline, JsonSyntax json, Edits edits, List<Problem> problems) {
+  FeedContexts(Outline outline, Edits edits, List<Problem> problems) {
     this.outline = outline;
-    this.json = json;
     this.edits = edits;
     this.problems = problems;
   }
 
-  void write(List<Change> changes, String owner, String flowName) {
+  void write(List<Change> changes, String owner, Flow flow) {
     Set<String> specific = new HashSet<>();
-    Set<Group> deferring = Collections.newSetFromMap(new IdentityHashMap<>());
+    Set<Group> deferring = Collections.newSetFromMap(new IdentityHashMap<>(1));
     Map<String, Map<String, Deferred>> parameters = new HashMap<>();
+    boolean mayOwn = !owner.isEmpty() && !outline.contexts.isEmpty();
     for (Change change : changes) {
-      if (change.component().role() == Role.PARAMETERS
-          && change.isFeedSpecific()
-          && !owner.isEmpty()) {
+      if (mayOwn && change.component().role() == Role.PARAMETERS && change.isFeedSpecific()) {
         specific.add(change.component().name());
       }
       for (Deferred deferred : change.deferred()) {
@@ -62,35 +61,25 @@ final class FeedContexts {
     taken.addAll(outline.contexts.keySet());
     outline.groups.forEach(group -> taken.add(original(group)));
     rename(specific, owner);
-    String name = owner.isEmpty() ? flowName : owner;
+    String name = owner.isEmpty() ? flow.name() : owner;
     Map<String, String> added = new LinkedHashMap<>();
     for (Group group : outline.groups) {
       String original = original(group);
       String bound = renamed.get(original);
       if (deferring.contains(group)) {
-        bound =
-            added.computeIfAbsent(
-                original,
-                o ->
-                    unique(
-                        added.isEmpty()
-                            ? name
-                            : name + " (" + (o.isEmpty() ? "no context" : o) + ")"));
+        String suffix =
+            added.isEmpty() ? "" : " (" + (original.isEmpty() ? "no context" : original) + ")";
+        bound = added.computeIfAbsent(original, o -> unique(name + suffix));
       }
       if (bound != null) {
-        edits.set(
-            Objects.requireNonNull(outline.groupNodes.get(group)),
-            "parameterContextName",
-            bound,
-            false);
+        edits.set(outline.node(group), "parameterContextName", Tree.of(bound));
       }
     }
     added.forEach(
         (original, context) -> {
           add(context, original, parameters.getOrDefault(original, Map.of()));
           if (!original.isEmpty() && !outline.contexts.containsKey(original)) {
-            // An upload fails on an inherited context that the file lacks, even if the server has
-            // it.
+            // An upload fails on an inherited context that only the server has.
             add(original, "", Map.of());
           }
         });
@@ -98,8 +87,7 @@ final class FeedContexts {
 
   private boolean accepts(
       Change change, Deferred deferred, Map<String, Map<String, Deferred>> parameters) {
-    if (outline.snapshot.isAbsent()
-        || !outline.groupNodes.containsKey(change.component().group())) {
+    if (outline.snapshot.isAbsent() || change.component().group().equals(Group.NONE)) {
       problems.add(
           Problem.of(
               Kind.DEFERRED_WITHOUT_VALUE,
@@ -107,7 +95,7 @@ final class FeedContexts {
               "the deferred key "
                   + deferred
                   + " needs a parameter context, and the file has no place for one here;"
-                  + " use a flow definition, or pass --runtime keep"));
+                  + " use a flow definition, or keep deferred keys as they are (--runtime keep)"));
       return false;
     }
     Deferred earlier =
@@ -136,49 +124,39 @@ final class FeedContexts {
         (context, node) -> {
           String name = renamed.get(context);
           if (name != null && !node.name.isEmpty()) {
-            edits.add(json.edit(node.keyStart, node.start, json.member(name, "", true)));
+            edits.rename(node, name);
           }
           if (name != null) {
-            edits.set(node, "name", name, false);
+            edits.set(node, "name", Tree.of(name));
           }
           for (Node inherited : node.all("inheritedParameterContexts")) {
             String parent = renamed.get(inherited.text);
             if (parent != null) {
-              edits.replace(inherited, parent);
+              edits.fill(Node.Entry.of(inherited), parent);
             }
           }
         });
   }
 
   private void add(String name, String original, Map<String, Deferred> parameters) {
-    List<String> items = new ArrayList<>();
-    for (Deferred deferred : parameters.values()) {
-      List<String> members = new ArrayList<>();
-      members.add(json.member("name", deferred.name(), false));
-      members.add(json.member("sensitive", String.valueOf(deferred.sensitive()), true));
-      if (deferred.value() != null) {
-        members.add(json.member("value", deferred.value(), false));
-      }
-      items.add(JsonSyntax.object(members));
+    List<Tree> items = new ArrayList<>();
+    for (Deferred key : parameters.values()) {
+      Tree item = Tree.of(ImmutableMap.of("name", key.name(), "sensitive", key.sensitive()));
+      items.add(key.value() == null ? item : item.with("value", Tree.of(key.value())));
     }
-    String inherited =
-        original.isEmpty() ? "" : json.quote(renamed.getOrDefault(original, original)) + " ";
-    List<String> members =
-        new ArrayList<>(
-            List.of(
-                json.member("name", name, false),
-                json.member("componentType", "PARAMETER_CONTEXT", false),
-                json.member("inheritedParameterContexts", "[ " + inherited + "]", true),
-                json.member("parameters", "[ " + String.join(", ", items) + " ]", true)));
-    if (outline.snapshot.get("parameterContexts").array) {
+    List<String> inherited =
+        original.isEmpty() ? List.of() : List.of(renamed.getOrDefault(original, original));
+    Tree context =
+        Tree.of(ImmutableMap.of("name", name, "componentType", "PARAMETER_CONTEXT"))
+            .with("inheritedParameterContexts", Tree.of(inherited))
+            .with("parameters", Tree.of(items));
+    Node all = outline.snapshot.get("parameterContexts");
+    if (all.array) {
       // flow.json lists its contexts, and NiFi loads them by id.
-      String id = UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).toString();
-      members.addAll(
-          List.of(
-              json.member("identifier", id, false), json.member("instanceIdentifier", id, false)));
-      edits.append(outline.snapshot, "parameterContexts", JsonSyntax.object(members));
+      Tree id = Tree.of(UUID.nameUUIDFromBytes(name.getBytes(UTF_8)));
+      edits.add(all, context.with("identifier", id).with("instanceIdentifier", id));
     } else {
-      edits.append(outline.snapshot, "parameterContexts", json.container(name, members));
+      edits.put(outline.snapshot, "parameterContexts", name, context);
     }
   }
 

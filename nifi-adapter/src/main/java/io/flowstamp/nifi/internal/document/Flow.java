@@ -3,6 +3,7 @@ package io.flowstamp.nifi.internal.document;
 import com.google.common.io.Files;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Descriptor;
+import io.flowstamp.flow.Group;
 import io.flowstamp.internal.input.Limits;
 import io.flowstamp.nifi.descriptors.Descriptors;
 import io.flowstamp.nifi.internal.versions.NifiTarget;
@@ -14,6 +15,7 @@ import io.flowstamp.problem.Problem;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -23,12 +25,14 @@ import org.jspecify.annotations.Nullable;
  * remembers where each of its values lies. Immutable.
  */
 public final class Flow {
-  static final String EXPECTED =
+  /** The message for well-formed JSON or XML, or other text, that is plainly no flow. */
+  public static final String EXPECTED =
       "not a NiFi flow; expected a flow definition or Registry snapshot in JSON, flow.json(.gz), an XML template or a Kylo archive";
 
   private final String file;
   private final byte @Nullable [] gzipped;
   private final Descriptors descriptors;
+  private final Syntax syntax;
   private final Outline outline;
   private final List<Component> components;
   private final @Nullable Flow source;
@@ -44,8 +48,9 @@ public final class Flow {
     this.file = file;
     this.gzipped = gzipped;
     this.descriptors = descriptors;
-    this.outline = new Outline(file, syntax, descriptors);
-    this.components = List.copyOf(outline.components);
+    this.outline = new Outline(file, Snapshot.of(file, syntax), descriptors);
+    this.syntax = syntax;
+    this.components = outline.read();
     this.source = source;
     this.conversion = List.copyOf(conversion);
   }
@@ -85,8 +90,8 @@ public final class Flow {
 
   /** The flow that a conversion made of this one. Its places are still those of this one's file. */
   public Flow convertedTo(byte[] json, List<Problem> problems) {
-    return Arrays.equals(json, outline.syntax.bytes())
-        ? new Flow(file, gzipped, outline.syntax, descriptors, this, problems)
+    return Arrays.equals(json, syntax.bytes())
+        ? new Flow(file, gzipped, syntax, descriptors, this, problems)
         : new Flow(file, null, read(file, json, Outline.WANTED, this), descriptors, this, problems);
   }
 
@@ -97,7 +102,7 @@ public final class Flow {
 
   /** The whole document. It is parsed anew, since stamping keeps only the nodes that it needs. */
   public Syntax index() {
-    return read(file, outline.syntax.bytes(), null, source);
+    return read(file, syntax.bytes(), null, source);
   }
 
   /** What is known of the types in it. */
@@ -107,7 +112,9 @@ public final class Flow {
 
   /** The name of the template or top group, or else of the file. */
   public String name() {
-    return outline.name.isBlank() ? Files.getNameWithoutExtension(file) : outline.name;
+    return outline.unwrapped.name().isBlank()
+        ? Files.getNameWithoutExtension(file)
+        : outline.unwrapped.name();
   }
 
   /** The file that it was read from. */
@@ -117,7 +124,7 @@ public final class Flow {
 
   /** Whether it is an XML template. */
   public boolean isXml() {
-    return outline.syntax instanceof XmlSyntax;
+    return syntax instanceof XmlSyntax;
   }
 
   /** The ending for a file of this format, such as {@code .json}. */
@@ -141,6 +148,13 @@ public final class Flow {
     return components;
   }
 
+  /** The context of a group and all that it inherits from, where the file tells. */
+  public Optional<List<String>> contextsOf(Group group) {
+    String bound = group.parameterContext();
+    List<String> names = bound == null ? List.of() : outline.lineage(bound);
+    return Optional.of(names).filter(all -> !isXml() && outline.contexts.keySet().containsAll(all));
+  }
+
   /** What is known of a dynamic property that a rule adds to one of its components. */
   public Descriptor describeAdded(Component component, String key) {
     return descriptors
@@ -151,7 +165,7 @@ public final class Flow {
 
   /** A writer for the resolutions of one plan of its components. */
   public Splicer splicer() {
-    return new Splicer(this, outline);
+    return new Splicer(this, syntax, outline);
   }
 
   byte @Nullable [] gzipped() {

@@ -8,9 +8,12 @@ import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import com.google.common.collect.Lists;
 import io.flowstamp.internal.tree.Json;
+import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Location;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
@@ -56,7 +59,7 @@ final class JsonSyntax implements Syntax {
       unit = Syntax.super.unit();
       if (!object
           || (wide && new String(bytes, 0, Math.min(8, bytes.length), charset).indexOf(0) >= 0)) {
-        throw new FlowstampException(Kind.MALFORMED_INPUT, file, Flow.EXPECTED);
+        throw new FlowstampException(Kind.MALFORMED_INPUT, Location.of(file), Flow.EXPECTED);
       }
       root = read("", parser, false, true);
       Json.expectEnd(file, parser);
@@ -163,19 +166,11 @@ final class JsonSyntax implements Syntax {
   }
 
   @Override
-  public List<Entry> entries(Node map) {
-    List<Entry> entries = new ArrayList<>(map.children.size());
-    map.children.forEach(member -> entries.add(new Entry(member.name, member, member)));
-    return entries;
-  }
-
-  @Override
-  public Slot slot(Entry entry) {
+  public Edit fill(Node.Entry entry, @Nullable String text) {
     Node value = entry.value();
-    Edit unset = edit(value.start, value.end, "null");
-    return value.text != null && value.innerStart > value.start
-        ? new Slot(value.innerStart, value.innerEnd, "", "", unset)
-        : new Slot(value.start, value.end, "\"", "\"", unset);
+    return text != null && value.text != null && value.innerStart > value.start
+        ? fillWithin(value, text)
+        : edit(value.start, value.end, value(Tree.of(text)));
   }
 
   @Override
@@ -191,26 +186,35 @@ final class JsonSyntax implements Syntax {
     return out.toString();
   }
 
-  String quote(String text) {
-    return '"' + escape(text) + '"';
+  @Override
+  public String value(Tree value) {
+    List<String> parts = new ArrayList<>(Lists.transform(value.items(), this::value));
+    value.forEachField((name, field) -> parts.add(member(name, field)));
+    return switch (value.shape()) {
+      case ABSENT, NULL -> "null";
+      case BARE -> value.text();
+      case TEXT -> '"' + escape(value.text()) + '"';
+      case LIST -> parts.isEmpty() ? "[ ]" : "[ " + String.join(", ", parts) + " ]";
+      case OBJECT -> object(parts);
+    };
   }
 
   @Override
-  public String entry(String key, String value) {
-    return member(key, value, false);
+  public String entry(String key, Tree value) {
+    return member(key, value);
   }
 
   @Override
-  public String member(String name, String text, boolean bare) {
-    return quote(name) + " : " + (bare ? text : quote(text));
+  public String member(String name, Tree value) {
+    return '"' + escape(name) + "\" : " + value(value);
   }
 
   @Override
   public String container(String name, List<String> members) {
-    return member(name, object(members), true);
+    return member(name, Syntax.raw(object(members)));
   }
 
-  static String object(List<String> members) {
+  private static String object(List<String> members) {
     return "{ " + String.join(", ", members) + " }";
   }
 

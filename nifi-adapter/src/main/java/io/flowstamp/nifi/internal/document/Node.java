@@ -13,6 +13,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A JSON value or an XML element, and where it lies in the bytes. Only its parser changes it. */
 public final class Node {
+  /**
+   * A key of a map and its value.
+   *
+   * @param holder XML's {@code entry} element; in JSON the value again
+   */
+  public record Entry(String key, Node value, Node holder) {
+    static Entry of(Node member) {
+      return new Entry(member.name, member, member);
+    }
+  }
+
   static final Node ABSENT = new Node("", 0, 0);
 
   final String name;
@@ -23,6 +34,7 @@ public final class Node {
   List<Node> children = List.of();
   boolean container;
   boolean array;
+  boolean element;
 
   /** Where the key of a JSON member starts; kept only where keys are rewritten. */
   int keyStart;
@@ -106,6 +118,19 @@ public final class Node {
   public String text(String child) {
     String found = get(child).text;
     return found == null ? "" : found;
+  }
+
+  /** The keys and values of a map, such as a component's properties. */
+  public List<Entry> entries() {
+    List<Entry> entries = new ArrayList<>(children.size());
+    for (Node child : children) {
+      if (!element) {
+        entries.add(Entry.of(child));
+      } else if (!child.get("key").isAbsent()) {
+        entries.add(new Entry(child.text("key"), child.get("value"), child));
+      }
+    }
+    return entries;
   }
 
   /** Its identifier, as either format calls it. */

@@ -1,6 +1,7 @@
 package io.flowstamp.nifi.internal.document;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Component.Role;
 import io.flowstamp.flow.Descriptor;
@@ -8,20 +9,21 @@ import io.flowstamp.flow.Group;
 import io.flowstamp.flow.Property;
 import io.flowstamp.flow.Setting;
 import io.flowstamp.nifi.descriptors.Descriptors;
-import io.flowstamp.nifi.internal.document.Syntax.Entry;
-import io.flowstamp.problem.Location;
-import java.util.ArrayDeque;
+import io.flowstamp.nifi.internal.document.Node.Entry;
+import io.flowstamp.nifi.internal.versions.NifiTarget;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Kind;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.EnumMap;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The groups, components and parameter contexts of a document, each with its node. */
@@ -41,61 +43,71 @@ final class Outline {
           required defaultValue allowableValues allowableValue \
           identifiesControllerService schedulingPeriod schedulingStrategy \
           concurrentlySchedulableTaskCount executionNode penaltyDuration yieldDuration \
-          bulletinLevel state scheduledState"""));
-
-  private static final Set<Setting> OF_PROCESSORS = EnumSet.allOf(Setting.class);
-  private static final Set<Setting> OF_SERVICES =
-      EnumSet.of(Setting.BULLETIN_LEVEL, Setting.ENABLED);
-
-  final Syntax syntax;
+          bulletinLevel state scheduledState \
+          dependencies"""));
 
   /** The object that holds the top group and the parameter contexts; absent for a bare group. */
   final Node snapshot;
 
-  final String name;
-  final List<Component> components = new ArrayList<>();
-  final IdentityHashMap<Component, Node> nodes = new IdentityHashMap<>();
+  final Snapshot unwrapped;
   final List<Group> groups = new ArrayList<>();
-  final IdentityHashMap<Group, Node> groupNodes = new IdentityHashMap<>();
   final Map<String, Node> contexts = new LinkedHashMap<>();
 
   /** The major version of the NiFi that wrote it, or 0. */
   int version;
 
+  private boolean settable = true;
   private final String file;
-  private final Descriptors descriptors;
+  private final NifiTarget target;
+  private final List<Component> components = new ArrayList<>();
+  private final IdentityHashMap<Object, Node> nodes = new IdentityHashMap<>();
   private final Map<String, Set<String>> parameters = new HashMap<>();
 
-  Outline(String file, Syntax syntax, Descriptors descriptors) {
+  /** Where the values with placeholders lie, which are written for every feed. */
+  private final IdentityHashMap<Property, Entry> open = new IdentityHashMap<>();
+
+  Outline(String file, Snapshot unwrapped, Descriptors descriptors) {
     this.file = file;
-    this.syntax = syntax;
-    this.descriptors = descriptors;
-    Snapshot unwrapped = Snapshot.of(file, syntax);
-    snapshot = unwrapped.holder();
-    name = unwrapped.name();
-    version = syntax instanceof XmlSyntax ? 1 : 0;
+    this.unwrapped = unwrapped;
+    this.snapshot = unwrapped.holder();
+    this.target = NifiTarget.of(descriptors);
+  }
+
+  /** Reads the components of the whole flow. */
+  List<Component> read() {
+    version = unwrapped.top().element ? 1 : 0;
     snapshot
         .get("parameterContexts")
         .children
         .forEach(c -> contexts.put(c.name.isEmpty() ? c.text("name") : c.name, c));
-    group(unwrapped.top(), name, null, true);
-    snapshot
-        .all("controllerServices")
-        .forEach(service -> component(service, Role.SERVICE, Group.NONE));
+    group(unwrapped.top(), unwrapped.name(), null, true);
+    snapshot.all("controllerServices").forEach(it -> component(it, Role.SERVICE, Group.NONE));
     for (Node service : snapshot.get("externalControllerServices").children) {
-      add(
-          service,
-          new Component(
-              Role.OUTSIDE_SERVICE,
-              service.name,
-              "",
-              service.text("name"),
-              Group.NONE,
-              List.of(),
-              Map.of(),
-              origin(service)));
+      add(service, Role.OUTSIDE_SERVICE, service.name, service.text("name"), Group.NONE, List.of());
     }
-    parameterContexts();
+    ParameterUses uses = new ParameterUses(List.copyOf(components));
+    contexts.forEach(
+        (name, node) -> add(node, Role.PARAMETERS, name, name, Group.NONE, uses.read(node)));
+    return List.copyOf(components);
+  }
+
+  /** Reads the top as one processor or service, after the services that its descriptors offer. */
+  List<Component> readAlone(Role role, boolean withSettings) {
+    settable = withSettings;
+    Map<String, Node> offered = new LinkedHashMap<>();
+    for (Node told : unwrapped.top().within("config").get("descriptors").children) {
+      if (!List.of("", "false").contains(told.text("identifiesControllerService"))) {
+        told.all("allowableValues")
+            .forEach(
+                it ->
+                    offered.put(it.get("allowableValue").text("value"), it.get("allowableValue")));
+      }
+    }
+    offered.forEach(
+        (id, it) ->
+            add(it, Role.OUTSIDE_SERVICE, id, it.text("displayName"), Group.NONE, List.of()));
+    component(unwrapped.top(), role, Group.NONE);
+    return components;
   }
 
   private void group(Node node, String groupName, @Nullable Group parent, boolean outermost) {
@@ -108,7 +120,7 @@ final class Outline {
             context.isEmpty() ? null : context,
             parameters.computeIfAbsent(context, this::visibleIn));
     groups.add(group);
-    groupNodes.put(group, node);
+    nodes.put(group, node);
     Node contents = node.within("contents");
     Set<String> fed = new HashSet<>();
     for (Node connection : outermost ? contents.all("connections") : List.<Node>of()) {
@@ -121,15 +133,12 @@ final class Outline {
         p -> component(p, outermost && !fed.contains(p.id()) ? Role.INPUT : Role.PROCESSOR, group));
     contents.all("controllerServices").forEach(service -> component(service, Role.SERVICE, group));
     List<Property> variables = new ArrayList<>();
-    for (Entry entry : syntax.entries(node.get("variables"))) {
+    for (Entry entry : node.get("variables").entries()) {
       Descriptor variable = Descriptor.named(entry.key()).withExpressions(false);
       variables.add(new Property(variable, entry.value().text, entry.value().line));
     }
     if (!variables.isEmpty()) {
-      add(
-          node,
-          new Component(
-              Role.VARIABLES, group.id(), "", "", group, variables, Map.of(), origin(node)));
+      add(node, Role.VARIABLES, group.id(), "", group, variables);
     }
     List<Node> children = contents.all("processGroups");
     // A template made from one selected group has that group as its top.
@@ -138,59 +147,94 @@ final class Outline {
   }
 
   private void component(Node node, Role role, Group group) {
-    Node config = node.within("config");
-    Map<Setting, String> settings = new EnumMap<>(Setting.class);
-    for (Setting setting : role == Role.SERVICE ? OF_SERVICES : OF_PROCESSORS) {
-      String field = syntax.field(setting);
-      settings.put(
-          setting,
-          setting == Setting.ENABLED
-              ? String.valueOf(!node.text(field).equals("DISABLED"))
-              : config.text(field));
-    }
     String release = node.get("bundle").text("version");
     if (version == 0
         && node.get("bundle").text("group").equals("org.apache.nifi")
         && release.startsWith(".", 1)) {
       version = release.charAt(0) < '2' ? 1 : 2;
     }
-    String type = node.text("type");
     List<Property> properties =
-        PropertyReader.read(syntax, config, descriptors.type(type).orElse(null));
-    add(
-        node,
-        new Component(
-            role, node.id(), type, node.text("name"), group, properties, settings, origin(node)));
+        PropertyReader.read(node.within("config"), node.text("type"), target);
+    add(node, role, node.id(), node.text("name"), group, properties);
   }
 
-  private void parameterContexts() {
-    ParameterUses uses = null;
-    for (Map.Entry<String, Node> context : contexts.entrySet()) {
-      List<Property> properties = new ArrayList<>();
-      for (Node parameter : context.getValue().all("parameters")) {
-        Node value = parameter.get("value");
-        Descriptor descriptor =
-            Descriptor.named(parameter.text("name"))
-                .withSensitive(parameter.text("sensitive").equals("true"));
-        if (value.text != null && value.text.contains("${")) {
-          uses = uses == null ? new ParameterUses(components) : uses;
-          descriptor = uses.describe(descriptor);
-        }
-        properties.add(new Property(descriptor, value.text, value.line));
+  private void add(
+      Node node, Role role, String id, String name, Group group, List<Property> values) {
+    Map<Setting, String> settings = new EnumMap<>(Setting.class);
+    for (Setting setting : Setting.values()) {
+      boolean ofServices = setting == Setting.ENABLED || setting == Setting.BULLETIN_LEVEL;
+      if (settable && (role.isProcessor() || (role == Role.SERVICE && ofServices))) {
+        String field = field(node, setting);
+        settings.put(
+            setting,
+            setting == Setting.ENABLED
+                ? String.valueOf(!node.text(field).equals("DISABLED"))
+                : node.within("config").text(field));
       }
-      String contextName = context.getKey();
-      add(
-          context.getValue(),
-          new Component(
-              Role.PARAMETERS,
-              contextName,
-              "",
-              contextName,
-              Group.NONE,
-              properties,
-              Map.of(),
-              origin(context.getValue())));
     }
+    Component component =
+        new Component(
+            role, id, node.text("type"), name, group, values, settings, node.location(file));
+    components.add(component);
+    nodes.put(component, node);
+    Map<String, List<Entry>> entries = null;
+    for (Property property : component.properties()) {
+      if (property.value() != null && property.value().contains("${")) {
+        entries =
+            entries != null
+                ? entries
+                : entries(component).stream().collect(Collectors.groupingBy(Entry::key));
+        List<Entry> found = entries.getOrDefault(property.key(), List.of());
+        open.put(property, found.size() == 1 ? found.get(0) : null);
+      }
+    }
+  }
+
+  /** The name of the child that holds a setting of a component. */
+  static String field(Node component, Setting setting) {
+    return switch (setting) {
+      case RUN_SCHEDULE -> "schedulingPeriod";
+      case SCHEDULING_STRATEGY -> "schedulingStrategy";
+      case CONCURRENT_TASKS -> "concurrentlySchedulableTaskCount";
+      case EXECUTION_NODE -> "executionNode";
+      case PENALTY_DURATION -> "penaltyDuration";
+      case YIELD_DURATION -> "yieldDuration";
+      case BULLETIN_LEVEL -> "bulletinLevel";
+      case ENABLED ->
+          component.element || !component.get("state").isAbsent() ? "state" : "scheduledState";
+    };
+  }
+
+  Node node(Object componentOrGroup) {
+    return Objects.requireNonNull(nodes.get(componentOrGroup), "the resolution is of another flow");
+  }
+
+  /** Where a property lies, if the flow has it. */
+  @Nullable Entry entry(Component component, Property property) {
+    Entry known = open.get(property);
+    if (known == null) {
+      for (Entry entry : entries(component)) {
+        if (known != null && entry.key().equals(property.key())) {
+          throw new FlowstampException(
+              Kind.MALFORMED_INPUT,
+              entry.holder().location(file),
+              "the flow gives it twice; remove one");
+        }
+        known = entry.key().equals(property.key()) ? entry : known;
+      }
+    }
+    return known;
+  }
+
+  private List<Entry> entries(Component component) {
+    Node node = node(component);
+    return switch (component.role()) {
+      case PARAMETERS ->
+          Lists.transform(
+              node.all("parameters"), p -> new Entry(p.text("name"), p.get("value"), p));
+      case VARIABLES -> node.get("variables").entries();
+      default -> node.within("config").get("properties").entries();
+    };
   }
 
   private Set<String> visibleIn(String context) {
@@ -207,27 +251,16 @@ final class Outline {
   }
 
   /** A context and all that it inherits from. */
-  Set<String> lineage(String context) {
-    Set<String> seen = new HashSet<>();
-    Deque<String> pending = new ArrayDeque<>(List.of(context));
-    while (!pending.isEmpty()) {
-      String next = pending.pop();
-      if (seen.add(next)) {
-        contexts
-            .getOrDefault(next, Node.ABSENT)
-            .all("inheritedParameterContexts")
-            .forEach(n -> pending.add(String.valueOf(n.text)));
+  List<String> lineage(String context) {
+    List<String> names = new ArrayList<>(List.of(context));
+    for (int i = 0; i < names.size(); i++) {
+      for (Node parent :
+          contexts.getOrDefault(names.get(i), Node.ABSENT).all("inheritedParameterContexts")) {
+        if (parent.text != null && !names.contains(parent.text)) {
+          names.add(parent.text);
+        }
       }
     }
-    return seen;
-  }
-
-  private void add(Node node, Component component) {
-    components.add(component);
-    nodes.put(component, node);
-  }
-
-  private Location origin(Node node) {
-    return node.location(file);
+    return names;
   }
 }

@@ -4,6 +4,7 @@ import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Descriptor.Expressions;
 import io.flowstamp.flow.Property;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -15,16 +16,45 @@ import org.apache.nifi.parameter.ParameterReference;
 
 /** Whether NiFi evaluates a parameter's value, which depends on the properties that refer to it. */
 final class ParameterUses {
+  private final List<Component> components;
   private final Map<String, Expressions> uses = new HashMap<>();
+  private boolean noted;
 
   ParameterUses(List<Component> components) {
-    for (Component component : components) {
+    this.components = components;
+  }
+
+  /** The parameters of a context. */
+  List<Property> read(Node context) {
+    List<Property> properties = new ArrayList<>();
+    for (Node parameter : context.all("parameters")) {
+      Node value = parameter.get("value");
+      Descriptor named =
+          Descriptor.named(parameter.text("name"))
+              .withSensitive(parameter.text("sensitive").equals("true"));
+      Expressions use =
+          parameter.text("value").contains("${") ? use(named.name()) : Expressions.UNKNOWN;
+      properties.add(
+          new Property(
+              use == Expressions.UNKNOWN
+                  ? named
+                  : named.withExpressions(use == Expressions.EVALUATED),
+              value.text,
+              value.line));
+    }
+    return properties;
+  }
+
+  private Expressions use(String parameter) {
+    for (Component component : noted ? List.<Component>of() : components) {
       for (Property property : component.properties()) {
         if (property.value() != null && property.value().contains("#{")) {
           note(property.value(), property.descriptor().expressions());
         }
       }
     }
+    noted = true;
+    return uses.getOrDefault(parameter, Expressions.NOT_EVALUATED);
   }
 
   private void note(String value, Expressions property) {
@@ -42,12 +72,5 @@ final class ParameterUses {
           use,
           (one, other) -> one == other ? one : Expressions.UNKNOWN);
     }
-  }
-
-  Descriptor describe(Descriptor parameter) {
-    Expressions use = uses.getOrDefault(parameter.name(), Expressions.NOT_EVALUATED);
-    return use == Expressions.UNKNOWN
-        ? parameter
-        : parameter.withExpressions(use == Expressions.EVALUATED);
   }
 }

@@ -1,40 +1,67 @@
 package io.flowstamp.nifi.internal.document;
 
 import io.flowstamp.flow.Descriptor;
+import io.flowstamp.flow.Descriptor.Expressions;
 import io.flowstamp.flow.Property;
-import io.flowstamp.internal.rules.Spelling;
 import io.flowstamp.internal.secrets.Secrets;
-import io.flowstamp.nifi.internal.document.Syntax.Entry;
+import io.flowstamp.nifi.internal.document.Node.Entry;
 import io.flowstamp.nifi.internal.types.ComponentType;
+import io.flowstamp.nifi.internal.versions.NifiTarget;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a component's properties, with what its file and its type tell of each. */
 final class PropertyReader {
   private PropertyReader() {}
 
-  static List<Property> read(Syntax syntax, Node config, @Nullable ComponentType type) {
+  static List<Property> read(Node config, String typeName, NifiTarget target) {
     Map<String, Node> told = new LinkedHashMap<>();
-    Node descriptors =
-        config.get(syntax instanceof XmlSyntax ? "descriptors" : "propertyDescriptors");
-    List<Entry> entries = syntax.entries(descriptors);
-    entries.forEach(entry -> told.put(entry.key(), entry.value()));
+    config.get("descriptors").entries().forEach(entry -> told.put(entry.key(), entry.value()));
+    config.get("propertyDescriptors").children.forEach(node -> told.put(node.name, node));
     List<Property> properties = new ArrayList<>();
-    for (Entry entry : syntax.entries(config.get("properties"))) {
-      Node described = told.remove(entry.key());
+    Set<String> unset = new LinkedHashSet<>(told.keySet());
+    for (Entry entry : config.get("properties").entries()) {
+      unset.remove(entry.key());
       Node value = entry.value();
-      Descriptor descriptor = fromFile(entry.key(), described == null ? Node.ABSENT : described);
+      Descriptor descriptor = fromFile(entry.key(), told.getOrDefault(entry.key(), Node.ABSENT));
       properties.add(
           new Property(
               descriptor, value.text, value.isAbsent() ? entry.holder().line : value.line));
     }
-    told.forEach(
-        (key, described) -> properties.add(new Property(fromFile(key, described), null, 0)));
-    return type == null ? properties : withType(properties, type, entries);
+    unset.forEach(
+        key ->
+            properties.add(
+                new Property(fromFile(key, told.getOrDefault(key, Node.ABSENT)), null, 0)));
+    ComponentType type = target.type(typeName).orElse(null);
+    if (type != null) {
+      Map<String, Descriptor> omitted = new LinkedHashMap<>(type.properties());
+      properties.forEach(property -> omitted.remove(property.key()));
+      properties.replaceAll(
+          p -> {
+            Descriptor file = p.descriptor();
+            Descriptor declared = type.properties().get(p.key());
+            if (declared == null && !file.dynamic()) {
+              // A newer NiFi may declare it under another name, and migrates it on upload.
+              declared =
+                  target
+                      .property(typeName, p.key())
+                      .or(() -> target.property(typeName, file.displayName()))
+                      .map(same -> omitted.remove(same.name()))
+                      .orElse(null);
+            }
+            return new Property(
+                withType(file, told.getOrDefault(p.key(), Node.ABSENT), declared, type),
+                p.value(),
+                p.line());
+          });
+      omitted.values().forEach(declared -> properties.add(new Property(declared, null, 0)));
+    }
+    return properties;
   }
 
   private static Descriptor fromFile(String key, Node told) {
@@ -43,74 +70,41 @@ final class PropertyReader {
     String expressions = told.text("supportsEl");
     String service = told.text("identifiesControllerService");
     boolean reference = !service.isEmpty() && !service.equals("false");
-    Map<String, String> allowed = Map.of();
-    if (!reference && !told.get("allowableValues").isAbsent()) {
-      allowed = new LinkedHashMap<>();
-      for (Node item : told.all("allowableValues")) {
-        allowed.put(
-            item.within("allowableValue").text("value"),
-            item.within("allowableValue").text("displayName"));
-      }
+    Map<String, String> allowed = new LinkedHashMap<>();
+    for (Node item : reference ? List.<Node>of() : told.all("allowableValues")) {
+      Node choice = item.within("allowableValue");
+      allowed.put(choice.text("value"), choice.text("displayName"));
     }
     return new Descriptor(
         key,
         shown.isEmpty() ? key : shown,
         sensitive.isEmpty() ? Secrets.readsAsSecret(key) : sensitive.equals("true"),
         expressions.isEmpty()
-            ? Descriptor.Expressions.UNKNOWN
-            : expressions.equals("true")
-                ? Descriptor.Expressions.EVALUATED
-                : Descriptor.Expressions.NOT_EVALUATED,
+            ? Expressions.UNKNOWN
+            : expressions.equals("true") ? Expressions.EVALUATED : Expressions.NOT_EVALUATED,
         told.text("dynamic").equals("true"),
         reference,
-        told.text("required").equals("true"),
+        told.text("required").equals("true") && told.all("dependencies").isEmpty(),
         told.get("defaultValue").text,
         allowed);
   }
 
-  private static List<Property> withType(
-      List<Property> inFile, ComponentType type, List<Entry> told) {
-    Map<String, Node> byKey = new HashMap<>();
-    told.forEach(entry -> byKey.putIfAbsent(entry.key(), entry.value()));
-    Map<String, Descriptor> omitted = new LinkedHashMap<>(type.properties());
-    inFile.forEach(property -> omitted.remove(property.key()));
-    List<Property> properties = new ArrayList<>();
-    for (Property property : inFile) {
-      Descriptor file = property.descriptor();
-      Node described = byKey.getOrDefault(file.name(), Node.ABSENT);
-      Descriptor declared = type.properties().get(file.name());
-      declared = declared == null && !file.dynamic() ? renamed(file, omitted) : declared;
-      Descriptor known;
-      if (declared != null) {
-        known =
-            new Descriptor(
-                file.name(),
-                declared.displayName(),
-                declared.sensitive() || described.text("sensitive").equals("true"),
-                declared.expressions(),
-                false,
-                declared.serviceReference(),
-                declared.required(),
-                declared.defaultValue(),
-                declared.allowableValues());
-      } else {
-        boolean dynamic = !described.text("dynamic").equals("false");
-        known =
-            dynamic && type.evaluatesDynamic()
-                ? file.withDynamic(true).withExpressions(true)
-                : file.withDynamic(dynamic);
-      }
-      properties.add(new Property(known, property.value(), property.line()));
+  private static Descriptor withType(
+      Descriptor file, Node told, @Nullable Descriptor declared, ComponentType type) {
+    if (declared == null) {
+      boolean dynamic = !told.text("dynamic").equals("false");
+      return (dynamic && type.evaluatesDynamic() ? file.withExpressions(true) : file)
+          .withDynamic(dynamic);
     }
-    omitted.values().forEach(declared -> properties.add(new Property(declared, null, 0)));
-    return properties;
-  }
-
-  /** The property that a newer NiFi declares under another name, and migrates on upload. */
-  private static @Nullable Descriptor renamed(Descriptor old, Map<String, Descriptor> omitted) {
-    List<Property> candidates =
-        omitted.values().stream().map(declared -> new Property(declared, null, 0)).toList();
-    List<Property> fitting = Spelling.match(old.displayName(), candidates);
-    return fitting.size() == 1 ? omitted.remove(fitting.get(0).key()) : null;
+    return new Descriptor(
+        file.name(),
+        declared.displayName(),
+        declared.sensitive() || told.text("sensitive").equals("true"),
+        declared.expressions(),
+        false,
+        declared.serviceReference(),
+        declared.required(),
+        declared.defaultValue(),
+        declared.allowableValues());
   }
 }

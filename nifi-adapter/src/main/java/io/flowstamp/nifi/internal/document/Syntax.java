@@ -1,6 +1,6 @@
 package io.flowstamp.nifi.internal.document;
 
-import io.flowstamp.flow.Setting;
+import io.flowstamp.internal.tree.Tree;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -8,20 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One parsed document, and all that differs between JSON and XML. */
 public interface Syntax {
-  /**
-   * A key of a map and its value.
-   *
-   * @param holder XML's {@code entry} element; in JSON the value again
-   */
-  record Entry(String key, Node value, Node holder) {}
-
-  /**
-   * How to give a value a new text: the bytes to replace, and what goes around the escaped text.
-   *
-   * @param unset what takes the value away
-   */
-  record Slot(int start, int end, String before, String after, Edit unset) {}
-
   /** The outermost value or element. */
   Node root();
 
@@ -30,24 +16,13 @@ public interface Syntax {
 
   Charset charset();
 
-  /** The keys and values of a map, such as a component's properties. */
-  List<Entry> entries(Node map);
-
-  Slot slot(Entry entry);
-
-  /** The name of the child that holds a setting. */
-  default String field(Setting setting) {
-    return switch (setting) {
-      case RUN_SCHEDULE -> "schedulingPeriod";
-      case SCHEDULING_STRATEGY -> "schedulingStrategy";
-      case CONCURRENT_TASKS -> "concurrentlySchedulableTaskCount";
-      case EXECUTION_NODE -> "executionNode";
-      case PENALTY_DURATION -> "penaltyDuration";
-      case YIELD_DURATION -> "yieldDuration";
-      case BULLETIN_LEVEL -> "bulletinLevel";
-      case ENABLED -> this instanceof XmlSyntax ? "state" : "scheduledState";
-    };
+  /** A value that is written as it is: a number, or markup. */
+  static Tree raw(String text) {
+    return Tree.scalar(Tree.Shape.BARE, text, 0);
   }
+
+  /** Gives an entry a new text, or takes its value away. */
+  Edit fill(Node.Entry entry, @Nullable String text);
 
   /**
    * A text as it stands between quotes or tags.
@@ -56,11 +31,14 @@ public interface Syntax {
    */
   String escape(String text);
 
-  /** A new key and value of a map. */
-  String entry(String key, String value);
+  /** A value as it stands after its key or between its tags. */
+  String value(Tree value);
 
-  /** A new child with this text, which is a number if {@code bare}. */
-  String member(String name, String text, boolean bare);
+  /** A new key and value of a map. */
+  String entry(String key, Tree value);
+
+  /** A new child. */
+  String member(String name, Tree value);
 
   /** A new child that holds these members or entries. */
   String container(String name, List<String> members);
@@ -72,18 +50,16 @@ public interface Syntax {
     return new Edit(start, end, text.getBytes(charset()));
   }
 
-  default Edit fill(Slot slot, @Nullable String value) {
-    if (value == null) {
-      return slot.unset();
-    }
+  /** Replaces what stands between the quotes or tags of a value. */
+  default Edit fillWithin(Node value, String text) {
     // Most values need no escape, and bytes are quicker to look through than characters.
-    byte[] plain =
-        slot.before().isEmpty() && charset().equals(StandardCharsets.UTF_8)
-            ? value.getBytes(StandardCharsets.UTF_8)
-            : null;
-    return plain != null && Encoding.isInert(plain)
-        ? new Edit(slot.start(), slot.end(), plain)
-        : edit(slot.start(), slot.end(), slot.before() + escape(value) + slot.after());
+    byte[] plain = text.getBytes(charset());
+    return new Edit(
+        value.innerStart,
+        value.innerEnd,
+        charset().equals(StandardCharsets.UTF_8) && Encoding.isInert(plain)
+            ? plain
+            : escape(text).getBytes(charset()));
   }
 
   default String text(int start, int end) {

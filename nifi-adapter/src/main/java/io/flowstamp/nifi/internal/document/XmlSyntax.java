@@ -1,13 +1,15 @@
 package io.flowstamp.nifi.internal.document;
 
+import com.google.common.collect.ImmutableMap;
+import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.xml.Xml;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Location;
 import java.io.ByteArrayInputStream;
 import java.io.InputStreamReader;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetEncoder;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -50,17 +52,22 @@ final class XmlSyntax implements Syntax {
       throw Xml.malformed(file, e);
     } catch (IllegalArgumentException e) {
       throw new FlowstampException(
-          Kind.MALFORMED_INPUT, file, "it declares an encoding that Java does not know");
+          Kind.MALFORMED_INPUT,
+          Location.of(file),
+          "it declares an encoding that Java does not know");
     }
     if (!charset.canEncode()) {
       throw new FlowstampException(
-          Kind.MALFORMED_INPUT, file, "Java cannot write " + charset + "; save it as UTF-8");
+          Kind.MALFORMED_INPUT,
+          Location.of(file),
+          "Java cannot write " + charset + "; save it as UTF-8");
     }
   }
 
   private Node read(XMLStreamReader2 in) throws XMLStreamException {
     var from = in.getLocationInfo().getStartLocation();
     Node node = new Node(in.getLocalName(), from.getLineNumber(), from.getColumnNumber());
+    node.element = true;
     node.start = encoding.toBytes(in.getLocationInfo().getStartingCharOffset());
     node.innerStart = encoding.toBytes(in.getLocationInfo().getEndingCharOffset());
     boolean empty = in.isEmptyElement();
@@ -102,33 +109,20 @@ final class XmlSyntax implements Syntax {
   }
 
   @Override
-  public List<Entry> entries(Node map) {
-    List<Entry> entries = new ArrayList<>(map.children.size());
-    for (Node entry : map.children) {
-      if (!entry.get("key").isAbsent()) {
-        entries.add(new Entry(entry.text("key"), entry.get("value"), entry));
-      }
-    }
-    return entries;
-  }
-
-  @Override
-  public Slot slot(Entry entry) {
+  public Edit fill(Node.Entry entry, @Nullable String text) {
     Node value = entry.value();
     Node key = entry.holder().get("key");
     if (value.isAbsent()) {
-      return new Slot(
+      return edit(
           key.end,
           key.end,
-          indent(entry.holder()) + "<value>",
-          "</value>",
-          edit(key.end, key.end, ""));
+          text == null ? "" : indent(entry.holder()) + member("value", Tree.of(text)));
+    } else if (text == null) {
+      return edit(!key.isAbsent() && key.end <= value.start ? key.end : value.start, value.end, "");
     }
-    Edit unset =
-        edit(!key.isAbsent() && key.end <= value.start ? key.end : value.start, value.end, "");
     return value.innerStart == value.end
-        ? new Slot(value.start, value.end, "<" + value.name + ">", "</" + value.name + ">", unset)
-        : new Slot(value.innerStart, value.innerEnd, "", "", unset);
+        ? edit(value.start, value.end, member(value.name, Tree.of(text)))
+        : fillWithin(value, text);
   }
 
   // Commons Text would drop a control character silently, and leave a carriage return to be lost.
@@ -147,7 +141,7 @@ final class XmlSyntax implements Syntax {
             "",
             String.format(
                 Locale.ROOT,
-                "XML cannot hold the character U+%04X; remove it, or pass --to json",
+                "XML cannot hold the character U+%04X; remove it, or convert the flow to JSON",
                 c));
       } else if (c == '&' || c == '<' || c == '>') {
         out.append(c == '&' ? "&amp;" : c == '<' ? "&lt;" : "&gt;");
@@ -164,13 +158,20 @@ final class XmlSyntax implements Syntax {
   }
 
   @Override
-  public String entry(String key, String value) {
-    return container("entry", List.of(member("key", key, false), member("value", value, false)));
+  public String value(Tree value) {
+    StringBuilder out = new StringBuilder(escape(value.text()));
+    value.forEachField((name, field) -> out.append(member(name, field)));
+    return out.toString();
   }
 
   @Override
-  public String member(String name, String text, boolean bare) {
-    return container(name, List.of(escape(text)));
+  public String entry(String key, Tree value) {
+    return member("entry", Tree.of(ImmutableMap.of("key", key, "value", value)));
+  }
+
+  @Override
+  public String member(String name, Tree value) {
+    return container(name, List.of(value(value)));
   }
 
   @Override
