@@ -7,21 +7,18 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
-import com.google.common.primitives.Doubles;
-import com.google.common.primitives.Longs;
 import io.flowstamp.nifi.internal.document.Flow;
 import io.flowstamp.nifi.internal.document.Node;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
+import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.BiConsumer;
 
 /** Writes an XML template as a flow definition of NiFi 1. Components keep their ids. */
 final class Transcriber {
@@ -40,12 +37,9 @@ final class Transcriber {
                   inactiveRemotePortCount inputPortCount inputRequirement invalidCount \
                   loadBalanceStatus multipleVersionsAvailable outputPortCount parent \
                   parentGroupId persistsState referencingComponents restricted runningCount \
-                  source state stoppedCount supportsBatching supportsEventDriven \
+                  position source state stoppedCount supportsBatching supportsEventDriven \
                   supportsParallelProcessing targetRunning targetSecure timestamp transmitting \
                   type uri validationErrors validationStatus versionedComponentId"""));
-
-  private static final Set<String> UNPLACED =
-      Set.of("CONNECTION", "CONTROLLER_SERVICE", "REMOTE_INPUT_PORT", "REMOTE_OUTPUT_PORT");
 
   private final Flow flow;
   private final List<Problem> problems;
@@ -61,15 +55,12 @@ final class Transcriber {
 
   ObjectNode definition() {
     Node template = flow.index().root();
-    String name = text(template, "name", "").isBlank() ? "Template" : template.text("name");
+    String name = text(template, "name").isBlank() ? "Template" : template.text("name");
     ObjectNode definition = JsonNodeFactory.instance.objectNode();
     ObjectNode top = definition.putObject("flowContents");
     top.put("identifier", UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).toString());
-    top.put("componentType", "PROCESS_GROUP").put("name", name);
-    top.put("comments", text(template, "description", ""));
-    point(one(template, "position"), top.putObject("position"));
-    top.putObject("variables");
-    contents(one(template, "snippet"), top);
+    top.put("name", name).put("comments", template.text("description"));
+    component(find(template, "snippet").get(0), "PROCESS_GROUP", top);
     describer.link(definition.putObject("externalControllerServices"), problems);
     definition.putObject("parameterContexts");
     reportUnasked(template);
@@ -90,166 +81,116 @@ final class Transcriber {
     }
   }
 
-  private void contents(Node from, ObjectNode group) {
-    each(from, group, "processGroups", "PROCESS_GROUP", this::group);
-    each(from, group, "remoteProcessGroups", "REMOTE_PROCESS_GROUP", this::remoteGroup);
-    each(from, group, "processors", "PROCESSOR", this::processor);
-    each(from, group, "controllerServices", "CONTROLLER_SERVICE", this::service);
-    each(from, group, "inputPorts", "INPUT_PORT", this::port);
-    each(from, group, "outputPorts", "OUTPUT_PORT", this::port);
-    each(from, group, "funnels", "FUNNEL", (e, to) -> {});
-    each(from, group, "labels", "LABEL", this::label);
-    Map<String, ObjectNode> ends = ends(group);
-    each(from, group, "connections", "CONNECTION", (e, to) -> connection(e, to, ends));
-    group.withArrayProperty("connections").removeIf(c -> !c.has("source") || !c.has("destination"));
-  }
-
-  private void each(
-      Node from,
-      ObjectNode parent,
-      String list,
-      String type,
-      BiConsumer<Node, ObjectNode> details) {
-    ArrayNode components = parent.putArray(list);
-    for (Node element : all(from, list)) {
-      String id = text(element, "id", "").trim();
-      if (id.isEmpty()) {
-        report(Kind.MALFORMED_INPUT, element, "<" + list + "> has no <id>");
+  private void component(Node from, String type, ObjectNode to) {
+    fields(from, type, to);
+    to.put("componentType", type);
+    if (to.path("identifier").asText().isEmpty()) {
+      report(Kind.MALFORMED_INPUT, from, "<" + from.name() + "> has no <id>");
+    }
+    switch (type) {
+      case "INPUT_PORT", "OUTPUT_PORT" -> to.put("type", type);
+      case "REMOTE_INPUT_PORT", "REMOTE_OUTPUT_PORT" ->
+          to.set("remoteGroupId", to.get("groupIdentifier"));
+      case "CONTROLLER_SERVICE" -> describer.describe(from, to);
+      case "PROCESSOR" -> {
+        describer.describe(from.within("config"), to);
+        flagged(from, "autoTerminate", to.withArrayProperty("autoTerminatedRelationships"));
+        flagged(from, "retry", to.withArrayProperty("retriedRelationships"));
       }
-      ObjectNode to = components.addObject().put("identifier", id).put("componentType", type);
-      to.set("groupIdentifier", parent.get("identifier"));
-      copy(element, to, "name", "comments");
-      if (!all(element, "position").isEmpty() || !UNPLACED.contains(type)) {
-        point(one(element, "position"), to.putObject("position"));
-      }
-      details.accept(element, to);
+      case "PROCESS_GROUP" -> connect(find(from, "contents/connections|connections"), to);
+      default -> {}
     }
   }
 
-  private void group(Node from, ObjectNode to) {
-    to.put("flowFileConcurrency", text(from, "flowfileConcurrency", "UNBOUNDED"));
-    to.put("flowFileOutboundPolicy", text(from, "flowfileOutboundPolicy", "STREAM_WHEN_AVAILABLE"));
-    copy(from, to, "defaultFlowFileExpiration", "defaultBackPressureDataSizeThreshold");
-    copy(from, to, "logFileSuffix");
-    numbers(from, to, "defaultBackPressureObjectThreshold");
-    map(from, to, "variables");
-    contents(one(from, "contents"), to);
+  private void fields(Node from, String type, ObjectNode component) {
+    for (XmlField field : XmlField.BY_TYPE.get(type)) {
+      List<Node> found = find(from, field.inTemplate());
+      int slash = field.name().indexOf('/');
+      ObjectNode to =
+          slash < 0 ? component : component.withObjectProperty(field.name().substring(0, slash));
+      String name = field.name().substring(slash + 1);
+      if (field.form().equals("MAP")) {
+        ObjectNode map = to.putObject(name);
+        found.forEach(
+            entry ->
+                map.put(
+                    text(entry, "key"),
+                    find(entry, "value").isEmpty() ? null : entry.text("value")));
+      } else if (field.form().equals("LIST") || XmlField.BY_TYPE.containsKey(field.form())) {
+        list(found, field, to.putArray(name), component);
+      } else {
+        scalar(found.isEmpty() ? from.get("") : found.get(0), field, to, name);
+      }
+    }
   }
 
-  private void processor(Node from, ObjectNode to) {
-    Node config = one(from, "config");
-    extension(from, config, to);
-    to.put("schedulingStrategy", "TIMER_DRIVEN").put("schedulingPeriod", "0 sec");
-    to.put("executionNode", "ALL").put("penaltyDuration", "30 sec").put("yieldDuration", "1 sec");
-    to.put("bulletinLevel", "WARN").put("runDurationMillis", 0);
-    to.put("concurrentlySchedulableTaskCount", 1).put("retryCount", 10);
-    to.put("backoffMechanism", "PENALIZE_FLOWFILE").put("maxBackoffPeriod", "10 mins");
-    copy(config, to, "schedulingStrategy", "schedulingPeriod", "executionNode", "penaltyDuration");
-    copy(config, to, "yieldDuration", "bulletinLevel", "backoffMechanism", "maxBackoffPeriod");
-    copy(config, to, "comments", "annotationData");
-    numbers(config, to, "runDurationMillis", "concurrentlySchedulableTaskCount", "retryCount");
-    relationships(from, to, "autoTerminatedRelationships", "autoTerminate");
-    relationships(from, to, "retriedRelationships", "retry");
-    map(from, to, "style");
-    state(from, to);
+  private void list(List<Node> items, XmlField field, ArrayNode to, ObjectNode parent) {
+    for (Node item : items) {
+      switch (field.form()) {
+        case "LIST" -> to.add(item.text());
+        case "BEND" -> fields(item, field.form(), to.addObject());
+        default ->
+            component(
+                item,
+                field.form(),
+                to.addObject().put("groupIdentifier", parent.path("identifier").asText()));
+      }
+    }
+    if (to.isEmpty() && field.absent() != null) {
+      to.add(field.absent());
+    }
   }
 
-  private void relationships(Node processor, ObjectNode to, String list, String flag) {
-    Set<String> names = new LinkedHashSet<>();
-    all(one(processor, "config"), list).forEach(name -> names.add(name.text()));
-    for (Node relationship : all(processor, "relationships")) {
-      String name = text(relationship, "name", "");
-      if (is(relationship, flag, "true")) {
+  private void scalar(Node from, XmlField field, ObjectNode to, String name) {
+    String given = from.text();
+    boolean text = field.form().equals("TEXT");
+    String value =
+        given == null || (given.isBlank() && !text) ? field.absent() : text ? given : given.trim();
+    if (value == null) {
+      return;
+    }
+    try {
+      switch (value.contains("${") ? "TEXT" : field.form()) {
+        case "WHOLE" -> to.put(name, Long.parseLong(value));
+        case "DECIMAL" -> to.put(name, new BigDecimal(value).doubleValue());
+        case "FLAG" -> to.put(name, value.equals("true"));
+        case "STATE" -> to.put(name, value.equals("DISABLED") ? value : "ENABLED");
+        default -> to.put(name, value);
+      }
+    } catch (NumberFormatException e) {
+      String number = field.form().equals("WHOLE") ? "a whole number" : "a number";
+      report(Kind.MALFORMED_INPUT, from, "<" + from.name() + "> must hold " + number);
+    }
+  }
+
+  private void flagged(Node processor, String flag, ArrayNode names) {
+    for (Node relationship : find(processor, "relationships")) {
+      String name = text(relationship, "name");
+      if (text(relationship, flag).trim().equals("true")
+          && names.valueStream().noneMatch(listed -> listed.asText().equals(name))) {
         names.add(name);
       }
     }
-    names.forEach(to.putArray(list)::add);
   }
 
-  private void service(Node from, ObjectNode to) {
-    extension(from, from, to);
-    copy(from, to, "annotationData", "bulletinLevel");
-    to.put("scheduledState", "DISABLED").putArray("controllerServiceApis");
-  }
-
-  private void extension(Node from, Node settings, ObjectNode to) {
-    to.put("type", text(from, "type", "").trim());
-    // NiFi 0.x has no bundles. Given one that it lacks, NiFi takes its own bundle of the type.
-    ObjectNode bundle = to.putObject("bundle").put("group", "default");
-    bundle.put("artifact", "unknown").put("version", "unversioned");
-    copy(one(from, "bundle"), bundle, "group", "artifact", "version");
-    map(settings, to, "properties");
-    describer.describe(settings, to);
-  }
-
-  private void port(Node from, ObjectNode to) {
-    to.set("type", to.get("componentType"));
-    to.put("allowRemoteAccess", is(from, "allowRemoteAccess", "true"));
-    tasks(from, to);
-  }
-
-  private void remoteGroup(Node from, ObjectNode to) {
-    String uris = text(from, "targetUris", text(from, "targetUri", ""));
-    to.put("name", text(from, "name", uris)).put("targetUris", uris);
-    to.put("communicationsTimeout", "30 sec").put("yieldDuration", "10 sec");
-    to.put("transportProtocol", "RAW");
-    copy(from, to, "targetUri", "communicationsTimeout", "yieldDuration", "transportProtocol");
-    copy(from, to, "localNetworkInterface", "proxyHost", "proxyUser", "proxyPassword");
-    numbers(from, to, "proxyPort");
-    each(one(from, "contents"), to, "inputPorts", "REMOTE_INPUT_PORT", this::remotePort);
-    each(one(from, "contents"), to, "outputPorts", "REMOTE_OUTPUT_PORT", this::remotePort);
-  }
-
-  private void remotePort(Node from, ObjectNode to) {
-    // Before NiFi 1.5 a remote port had the id of its target.
-    to.put("targetId", text(from, "targetId", text(from, "id", "")));
-    to.set("remoteGroupId", to.get("groupIdentifier"));
-    to.put("useCompression", is(from, "useCompression", "true"));
-    ObjectNode batch = to.putObject("batchSize");
-    numbers(one(from, "batchSettings"), batch, "count");
-    copy(one(from, "batchSettings"), batch, "size", "duration");
-    tasks(from, to);
-  }
-
-  private void label(Node from, ObjectNode to) {
-    copy(from, to, "label");
-    to.put("width", decimal(from, "width")).put("height", decimal(from, "height"));
-    zIndex(from, to);
-    map(from, to, "style");
-  }
-
-  private void connection(Node from, ObjectNode to, Map<String, ObjectNode> ends) {
-    for (String side : List.of("source", "destination")) {
-      Node end = one(from, side);
-      ObjectNode found =
-          ends.get(key(text(end, "type", ""), text(end, "groupId", ""), text(end, "id", "")));
-      if (found == null) {
-        report(
-            Kind.NOT_CARRIED_OVER,
-            from,
-            "this connection's "
-                + side
-                + " is not in the template; connect it again after the import");
-      } else {
-        to.set(side, found);
+  private void connect(List<Node> connections, ObjectNode group) {
+    Map<String, ObjectNode> ends = ends(group);
+    ArrayNode all = group.withArrayProperty("connections");
+    for (int i = 0; i < all.size(); i++) {
+      for (String side : List.of("source", "destination")) {
+        ObjectNode end = ends.get(key(all.get(i).path(side)));
+        ((ObjectNode) all.get(i)).set(side, end);
+        if (end == null) {
+          report(
+              Kind.NOT_CARRIED_OVER,
+              connections.get(i),
+              "this connection's "
+                  + side
+                  + " is not in the template; connect it again after the import");
+        }
       }
     }
-    to.put("labelIndex", 0).put("flowFileExpiration", "0 sec");
-    to.put("backPressureObjectThreshold", 10_000).put("backPressureDataSizeThreshold", "1 GB");
-    numbers(from, to, "labelIndex", "backPressureObjectThreshold");
-    copy(from, to, "flowFileExpiration", "backPressureDataSizeThreshold");
-    copy(from, to, "loadBalanceStrategy", "loadBalanceCompression");
-    to.put("partitioningAttribute", text(from, "loadBalancePartitionAttribute", ""));
-    zIndex(from, to);
-    for (String list : List.of("selectedRelationships", "prioritizers")) {
-      all(from, list).stream().map(Node::text).forEach(to.putArray(list)::add);
-    }
-    // What leaves a port or a funnel takes the relationship without a name.
-    if (to.path("selectedRelationships").isEmpty()) {
-      to.withArrayProperty("selectedRelationships").add("");
-    }
-    ArrayNode bends = to.putArray("bends");
-    all(from, "bends").forEach(bend -> point(bend, bends.addObject()));
+    all.removeIf(c -> !c.hasNonNull("source") || !c.hasNonNull("destination"));
   }
 
   /** What a connection in this group can start or end at. */
@@ -270,88 +211,34 @@ final class Transcriber {
         String type = component.path("componentType").asText();
         ObjectNode end = JsonNodeFactory.instance.objectNode().put("id", id).put("type", type);
         end.put("groupId", groupId).put("name", component.path("name").asText("Funnel"));
-        ends.put(key(type, groupId, id), end);
+        ends.put(key(end), end);
       }
     }
   }
 
   // Two remote groups with one target may hold ports with one id.
-  private static String key(String type, String groupId, String id) {
-    return type.startsWith("REMOTE_") ? groupId.trim() + "/" + id.trim() : id.trim();
+  private static String key(JsonNode end) {
+    boolean remote = end.path("type").asText().startsWith("REMOTE_");
+    return (remote ? end.path("groupId").asText() + "/" : "") + end.path("id").asText();
   }
 
-  private void tasks(Node port, ObjectNode to) {
-    numbers(
-        port, to.put("concurrentlySchedulableTaskCount", 1), "concurrentlySchedulableTaskCount");
-    state(port, to);
-  }
-
-  private void state(Node from, ObjectNode to) {
-    to.put("scheduledState", is(from, "state", "DISABLED") ? "DISABLED" : "ENABLED");
-  }
-
-  // Some releases name the element after its getter.
-  private void zIndex(Node from, ObjectNode to) {
-    to.put("zIndex", (long) (decimal(from, "zIndex") + decimal(from, "getzIndex")));
-  }
-
-  private void point(Node from, ObjectNode to) {
-    to.put("x", decimal(from, "x")).put("y", decimal(from, "y"));
-  }
-
-  private void map(Node from, ObjectNode to, String name) {
-    ObjectNode map = to.putObject(name);
-    for (Node entry : all(one(from, name), "entry")) {
-      map.put(text(entry, "key", ""), one(entry, "value").text());
-    }
-  }
-
-  private void copy(Node from, ObjectNode to, String... names) {
-    for (String name : names) {
-      all(from, name).forEach(element -> to.put(name, element.text()));
-    }
-  }
-
-  private void numbers(Node from, ObjectNode to, String... names) {
-    for (String name : names) {
-      String text = text(from, name, "").trim();
-      Long number = Longs.tryParse(text);
-      if (number != null) {
-        to.put(name, number);
-      } else if (text.contains("${")) {
-        to.put(name, text);
-      } else if (!text.isEmpty()) {
-        report(Kind.MALFORMED_INPUT, one(from, name), "<" + name + "> must hold a whole number");
+  /** The elements at the first of some paths that has any. */
+  private List<Node> find(Node from, String paths) {
+    List<Node> first = List.of();
+    for (String path : Splitter.on('|').split(paths)) {
+      List<Node> found = List.of(from);
+      for (String step : Splitter.on('/').split(path)) {
+        found = found.stream().flatMap(parent -> parent.all(step).stream()).toList();
+        asked.addAll(found);
       }
+      first = first.isEmpty() ? found : first;
     }
+    return first;
   }
 
-  private double decimal(Node from, String name) {
-    String text = text(from, name, "").trim();
-    Double number = Doubles.tryParse(text.isEmpty() ? "0" : text);
-    if (number == null || !Double.isFinite(number)) {
-      report(Kind.MALFORMED_INPUT, one(from, name), "<" + name + "> must hold a number");
-      return 0;
-    }
-    return number;
-  }
-
-  private List<Node> all(Node from, String name) {
-    List<Node> found = from.all(name);
-    asked.addAll(found);
-    return found;
-  }
-
-  private Node one(Node from, String name) {
-    return all(from, name).stream().findFirst().orElse(from.get(name));
-  }
-
-  private String text(Node from, String name, String absent) {
-    return Objects.toString(one(from, name).text(), absent);
-  }
-
-  private boolean is(Node from, String name, String value) {
-    return text(from, name, "").trim().equals(value);
+  private String text(Node from, String child) {
+    find(from, child);
+    return from.text(child);
   }
 
   private void report(Kind kind, Node at, String message) {
