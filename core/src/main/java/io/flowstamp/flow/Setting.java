@@ -1,7 +1,9 @@
 package io.flowstamp.flow;
 
+import com.google.common.base.Enums;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** What a rule with {@code @} sets, as opposed to a property. */
 public enum Setting {
@@ -26,6 +28,13 @@ public enum Setting {
 
   Setting(String... choices) {
     this.choices = String.join(" ", choices);
+  }
+
+  /** The setting that a rule's key such as {@code @run_schedule} names, or null. */
+  public static @Nullable Setting of(String key) {
+    return key.startsWith("@")
+        ? Enums.getIfPresent(Setting.class, key.substring(1).toUpperCase(Locale.ROOT)).orNull()
+        : null;
   }
 
   /** The only values that it takes, or none. */

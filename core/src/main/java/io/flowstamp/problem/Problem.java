@@ -1,5 +1,6 @@
 package io.flowstamp.problem;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,6 +65,11 @@ public record Problem(
   public Problem within(String wider) {
     String path = place.isEmpty() ? wider : wider + ": " + place;
     return new Problem(kind, severity, path, message, origin, excerpt);
+  }
+
+  /** Whether there is an error among these. */
+  public static boolean anyError(List<Problem> problems) {
+    return !problems.isEmpty() && problems.stream().anyMatch(Problem::isError);
   }
 
   /** Whether this problem leaves no right result. */

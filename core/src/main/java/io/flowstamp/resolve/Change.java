@@ -3,19 +3,18 @@ package io.flowstamp.resolve;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Property;
 import io.flowstamp.flow.Setting;
+import io.flowstamp.internal.nifitext.TypedText;
 import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
 import java.util.List;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What one property or setting becomes, and why. */
 public final class Change {
-  private static final Pattern ONLY_A_NAME =
-      Pattern.compile("#\\{[^}]+}|\\$\\$?\\{(config|metadata)\\.[\\w.-]+}");
+  private static final String ONLY_A_NAME = "\\$\\$?\\{(config|metadata)\\.[\\w.-]+}";
 
   /** All but the value, so that the feeds that differ only in that can share it. */
   record Reason(
@@ -103,12 +102,13 @@ public final class Change {
   /** A template's value as a report may show it. */
   public static @Nullable String shown(Property property) {
     String value = property.value();
+    if (value == null || value.isEmpty()) {
+      return value;
+    }
     boolean hidden =
-        value != null
-            && !value.isEmpty()
-            && (property.descriptor().sensitive()
-                ? !ONLY_A_NAME.matcher(value).matches()
-                : Secrets.hasSecretDefault(value));
+        property.descriptor().sensitive()
+            ? !TypedText.isReference(value) && !value.matches(ONLY_A_NAME)
+            : Secrets.hasSecretDefault(value);
     return hidden ? Secrets.MASK : value;
   }
 

@@ -107,32 +107,31 @@ final class ComponentIndex {
   List<Place> places(PropertyEntry entry) {
     List<Place> places = new ArrayList<>();
     for (int index : processorsNamed(entry.processorName())) {
-      Component component = components.get(index);
-      List<Property> exact =
-          component.properties().stream().filter(p -> p.key().equals(entry.key())).toList();
-      for (Property property :
-          exact.isEmpty() ? Spelling.match(entry.key(), component.properties()) : exact) {
+      for (Property property : properties(components.get(index), entry.key())) {
         places.add(new Place(index, property.key()));
       }
     }
-    String group = entry.fields().get("processGroupName").text();
+    String group = Spelling.of(entry.fields().get("processGroupName").text());
     String type = entry.fields().get("processorType").text();
-    places =
-        narrow(
-            places,
-            c ->
-                Spelling.of(c.group().name()).equals(Spelling.of(group))
-                    || (c.group().parent() == null && group.equalsIgnoreCase("NiFi Flow")));
-    places = narrow(places, c -> c.type().equals(type) || c.simpleType().equalsIgnoreCase(type));
-    return narrow(places, c -> c.name().equals(entry.processorName()));
+    boolean top = group.equals("nifi_flow");
+    narrow(
+        places,
+        c -> Spelling.of(c.group().name()).equals(group) || (top && c.group().parent() == null));
+    narrow(places, c -> c.type().equals(type) || c.simpleType().equalsIgnoreCase(type));
+    narrow(places, c -> c.name().equals(entry.processorName()));
+    return places;
   }
 
-  private List<Place> narrow(List<Place> places, Predicate<Component> fits) {
-    if (places.size() < 2) {
-      return places;
+  private static List<Property> properties(Component component, String key) {
+    return component
+        .property(key)
+        .map(List::of)
+        .orElseGet(() -> Spelling.match(key, component.properties()));
+  }
+
+  private void narrow(List<Place> places, Predicate<Component> fits) {
+    if (places.stream().anyMatch(place -> fits.test(components.get(place.component())))) {
+      places.removeIf(place -> !fits.test(components.get(place.component())));
     }
-    List<Place> fitting =
-        places.stream().filter(place -> fits.test(components.get(place.component()))).toList();
-    return fitting.isEmpty() ? places : fitting;
   }
 }

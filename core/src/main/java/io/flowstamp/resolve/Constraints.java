@@ -9,8 +9,10 @@ import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.problem.Severity;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /**
@@ -44,14 +46,7 @@ final class Constraints {
     if (allowed.containsKey(value)) {
       return value;
     }
-    List<String> named =
-        allowed.keySet().stream().filter(key -> value.equals(allowed.get(key))).toList();
-    if (named.isEmpty()) {
-      named =
-          allowed.keySet().stream()
-              .filter(key -> value.equalsIgnoreCase(allowed.get(key)))
-              .toList();
-    }
+    List<String> named = named(value, allowed.keySet(), key -> allowed.getOrDefault(key, key));
     if (named.size() == 1) {
       return named.get(0);
     }
@@ -64,11 +59,7 @@ final class Constraints {
       return Written.plain(value);
     }
     for (List<Component> scope : scopes) {
-      List<Component> named = scope.stream().filter(s -> s.name().equals(value)).toList();
-      if (named.isEmpty()) {
-        named =
-            scope.stream().filter(s -> Spelling.of(s.name()).equals(Spelling.of(value))).toList();
-      }
+      List<Component> named = named(value, scope, Component::name);
       if (named.size() > 1) {
         String message = named.size() + " controller services are named " + value + "; give the id";
         throw new FlowstampException(Kind.AMBIGUOUS_MATCH, "", message);
@@ -83,6 +74,15 @@ final class Constraints {
     String message = "no controller service in reach has the name or id " + value + offer;
     Problem unknown = Problem.of(Kind.NOT_ALLOWABLE, "", message);
     return Written.plain(value, offer.isEmpty() ? unknown.as(Severity.WARNING) : unknown);
+  }
+
+  /** Those of exactly this name, else those that a rule would spell so. */
+  private static <T> List<T> named(String name, Collection<T> all, Function<T, String> nameOf) {
+    List<T> exact = all.stream().filter(it -> nameOf.apply(it).equals(name)).toList();
+    String spelt = Spelling.of(name);
+    return exact.isEmpty()
+        ? all.stream().filter(it -> Spelling.of(nameOf.apply(it)).equals(spelt)).toList()
+        : exact;
   }
 
   private static String setting(String value, Setting setting, Options options) {
@@ -101,10 +101,8 @@ final class Constraints {
       return value;
     }
     if (setting != Setting.RUN_SCHEDULE || value.split("\\s+").length < 5) {
-      throw refuse(
-          value,
-          "a time period such as 30 sec"
-              + (setting == Setting.RUN_SCHEDULE ? ", or a cron schedule" : ""));
+      String cron = setting == Setting.RUN_SCHEDULE ? ", or a cron schedule" : "";
+      throw refuse(value, "a time period such as 30 sec" + cron);
     }
     try {
       return options.cron().apply(value);

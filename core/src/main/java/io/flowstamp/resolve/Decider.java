@@ -21,10 +21,10 @@ record Decider(Options options, Names names) {
     boolean stays = false;
     // An empty rule leaves a sensitive property or a setting alone.
     if (value.text().isEmpty()
-        && winner.rule != null
+        && winner.rule() != null
         && (site.destination().descriptor().sensitive() || site.setting() != null)) {
       winner = offers.get(offers.size() - 1);
-      stays = winner.rule != null;
+      stays = winner.rule() != null;
       value = stays ? value : value.plus(evaluate(winner, site));
     }
     Written written =
@@ -57,17 +57,17 @@ record Decider(Options options, Names names) {
       problems.set(i, options.weigh(placed(problems.get(i), site, winner)));
     }
     List<Reference> references = new ArrayList<>();
-    boolean feedSpecific = winner.source.rank() == Rank.FEED;
+    boolean feedSpecific = winner.source().rank() == Rank.FEED;
     for (Map.Entry<String, Read> read : value.reads().entrySet()) {
       feedSpecific |= read.getValue().feedSpecific();
-      boolean source = winner.rule != null && winner.rule.key().equals(read.getKey());
+      boolean source = winner.rule() != null && winner.rule().key().equals(read.getKey());
       if (read.getValue().reference() != null && !source) {
         references.add(read.getValue().reference());
       }
     }
     return new Change.Reason(
         site,
-        winner.source,
+        winner.source(),
         lost(site.offers(), winner),
         List.copyOf(references),
         List.copyOf(value.deferred()),
@@ -77,7 +77,7 @@ record Decider(Options options, Names names) {
   }
 
   private static Problem placed(Problem problem, Site site, Offer winner) {
-    Problem traced = problem.origin() == null ? problem.from(winner.source.origin()) : problem;
+    Problem traced = problem.origin() == null ? problem.from(winner.source().origin()) : problem;
     return site.flow() == null ? problem : traced.within(site.place());
   }
 
@@ -85,10 +85,10 @@ record Decider(Options options, Names names) {
     List<Source> lost = new ArrayList<>(0);
     for (Offer offer : offers) {
       if (offer != winner) {
-        lost.add(offer.source);
+        lost.add(offer.source());
       }
-      for (Location lower : offer.rule == null ? List.<Location>of() : offer.rule.overrides()) {
-        lost.add(new Source(offer.source.rank(), offer.source.label(), lower));
+      for (Location lower : offer.rule() == null ? List.<Location>of() : offer.rule().overrides()) {
+        lost.add(new Source(offer.source().rank(), offer.source().label(), lower));
       }
     }
     return List.copyOf(lost);

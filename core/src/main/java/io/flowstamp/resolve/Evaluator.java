@@ -50,17 +50,17 @@ final class Evaluator {
 
   Value evaluate(Offer offer) {
     boolean sensitive = destination.descriptor().sensitive();
-    Scope scope = new Scope(offer.dialect, false, sensitive, null, 0);
-    Entry rule = offer.rule;
-    if (rule == null && offer.isEncrypted()) {
+    Scope scope = new Scope(offer.dialect(), false, sensitive, null, 0);
+    Entry rule = offer.rule();
+    if (offer.entry() && offer.dialect() == Dialect.TEMPLATE && Entry.isEncrypted(offer.text())) {
       // An export's secrets are under its server's key, which is not needed to leave them out.
       String property = destination.descriptor().name();
       return sensitive && options.has(Option.WITHHOLD_SECRETS)
           ? Value.of(Text.of(Part.DATA, Secrets.MASK)).withSecret(property)
-          : decrypt(property, offer.text, offer.source.origin()).withSecret(property);
+          : decrypt(property, offer.text(), offer.source().origin()).withSecret(property);
     }
     return KeyValues.complete(
-        () -> rule != null ? key(rule, scope) : template(offer.template(), scope));
+        () -> rule != null ? key(rule, scope) : template(Template.parse(offer.text()), scope));
   }
 
   private Value template(Template template, Scope scope) {

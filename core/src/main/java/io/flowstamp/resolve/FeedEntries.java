@@ -1,7 +1,7 @@
 package io.flowstamp.resolve;
 
+import com.google.common.collect.ImmutableMap;
 import io.flowstamp.flow.Component;
-import io.flowstamp.flow.Property;
 import io.flowstamp.flow.Setting;
 import io.flowstamp.internal.kylo.PropertyEntry;
 import io.flowstamp.internal.names.Nearest;
@@ -23,15 +23,12 @@ import java.util.function.Predicate;
 /** What a feed's {@code properties}, {@code schedule} and choice of input ask of the processors. */
 final class FeedEntries {
   private static final Map<String, Setting> SCHEDULE =
-      Map.of(
-          "schedulingPeriod",
-          Setting.RUN_SCHEDULE,
-          "schedulingStrategy",
-          Setting.SCHEDULING_STRATEGY,
-          "concurrentTasks",
-          Setting.CONCURRENT_TASKS,
-          "executionNode",
-          Setting.EXECUTION_NODE);
+      ImmutableMap.<String, Setting>builder()
+          .put("schedulingPeriod", Setting.RUN_SCHEDULE)
+          .put("schedulingStrategy", Setting.SCHEDULING_STRATEGY)
+          .put("concurrentTasks", Setting.CONCURRENT_TASKS)
+          .put("executionNode", Setting.EXECUTION_NODE)
+          .buildOrThrow();
 
   /** By component, then by property or setting. */
   final Map<Integer, Map<String, Offer>> offers = new TreeMap<>();
@@ -55,26 +52,21 @@ final class FeedEntries {
 
   private void entry(PropertyEntry entry) {
     List<Place> places = flow.places(entry);
-    if (entry.processorName().isEmpty()
-        || entry.key().isEmpty()
-        || entry.fields().get("value").shape() == Tree.Shape.ABSENT) {
+    Location at = entry.origin();
+    boolean valueless = entry.fields().get("value").shape() == Tree.Shape.ABSENT;
+    if (entry.processorName().isEmpty() || entry.key().isEmpty() || valueless) {
       report(
           Kind.MALFORMED_INPUT,
-          entry.origin(),
+          at,
           "an entry of properties needs a processorName, a key and a value");
     } else if (places.isEmpty()) {
-      report(Kind.UNMATCHED_FEED_ENTRY, entry.origin(), whyUnmatched(entry));
+      report(Kind.UNMATCHED_FEED_ENTRY, at, whyUnmatched(entry.processorName(), entry.key()));
     } else if (places.size() > 1 && places.get(0).component() == places.get(1).component()) {
-      report(
-          Kind.AMBIGUOUS_MATCH,
-          entry.origin(),
-          entry + " fits several properties; spell the key exactly");
+      report(Kind.AMBIGUOUS_MATCH, at, entry + " fits several properties; spell the key exactly");
     } else {
-      places.stream()
-          .filter(place -> !isStale(entry, place))
-          .forEach(
-              place ->
-                  offer(place, Rank.FEED, "the feed's properties", entry.origin(), entry.value()));
+      Source source = new Source(Rank.FEED, "the feed's properties", at);
+      places.removeIf(place -> isStale(entry, place));
+      places.forEach(place -> offer(place, source, entry.value()));
     }
   }
 
@@ -92,28 +84,16 @@ final class FeedEntries {
     return derived || blanked || entry.holdsForeignId();
   }
 
-  private String whyUnmatched(PropertyEntry entry) {
-    List<Integer> named = flow.processorsNamed(entry.processorName());
-    if (named.isEmpty()) {
-      List<String> names =
-          flow.components.stream()
-              .filter(c -> c.role().isProcessor())
-              .map(Component::name)
-              .toList();
-      return "no processor is named "
-          + entry.processorName()
-          + Nearest.offer(entry.processorName(), names);
+  private String whyUnmatched(String name, String key) {
+    List<String> names = new ArrayList<>();
+    for (int named : flow.processorsNamed(name)) {
+      flow.components.get(named).properties().forEach(property -> names.add(property.key()));
     }
-    List<String> keys =
-        named.stream()
-            .flatMap(i -> flow.components.get(i).properties().stream())
-            .map(Property::key)
-            .toList();
-    return "the processor "
-        + entry.processorName()
-        + " has no property "
-        + entry.key()
-        + Nearest.offer(entry.key(), keys);
+    if (!flow.processorsNamed(name).isEmpty()) {
+      return "the processor " + name + " has no property " + key + Nearest.offer(key, names);
+    }
+    flow.components.stream().filter(c -> c.role().isProcessor()).forEach(c -> names.add(c.name()));
+    return "no processor is named " + name + Nearest.offer(name, names);
   }
 
   private void input() {
@@ -133,24 +113,20 @@ final class FeedEntries {
     chosen = chosen.size() == 1 ? chosen : flow.inputs;
     if (chosen.size() != 1) {
       List<String> names = flow.inputs.stream().map(i -> flow.components.get(i).name()).toList();
+      String mend =
+          names.isEmpty()
+              ? "the top group has no input processor"
+              : "set inputProcessorName to one of " + names;
       report(
-          Kind.AMBIGUOUS_INPUT,
-          feed.originOf(name),
-          "nothing was scheduled or disabled: "
-              + (names.isEmpty()
-                  ? "the top group has no input processor"
-                  : "set inputProcessorName to one of " + names));
+          Kind.AMBIGUOUS_INPUT, feed.originOf(name), "nothing was scheduled or disabled: " + mend);
       return;
     }
     int input = chosen.get(0);
     for (int other : flow.inputs.size() > 1 ? flow.inputs : List.<Integer>of()) {
       // A rule may still disable the chosen one, as an environment's last word.
-      offer(
-          new Place(other, Setting.ENABLED.toString()),
-          other == input ? Rank.TEMPLATE : Rank.FEED,
-          "the feed's choice of input",
-          feed.originOf(name),
-          String.valueOf(other == input));
+      Rank rank = other == input ? Rank.TEMPLATE : Rank.FEED;
+      Source source = new Source(rank, "the feed's choice of input", feed.originOf(name));
+      offer(new Place(other, Setting.ENABLED.toString()), source, String.valueOf(other == input));
     }
     if (!flow.components.get(input).simpleType().equals("TriggerFeed")) {
       schedule.fields().forEach((field, value) -> schedule(input, field, value));
@@ -163,31 +139,20 @@ final class FeedEntries {
 
   private void schedule(int input, String field, Tree value) {
     Setting setting = SCHEDULE.get(field);
+    String meant = setting == null ? Nearest.offer(field, SCHEDULE.keySet()) : "";
     if (setting != null && !value.text().isEmpty()) {
-      offer(
-          new Place(input, setting.toString()),
-          Rank.FEED,
-          "the feed's schedule",
-          feed.originOf(value),
-          value.text());
-    } else if (setting == null && !Nearest.to(field, SCHEDULE.keySet()).isEmpty()) {
-      report(
-          Kind.UNMATCHED_FEED_ENTRY,
-          feed.originOf(value),
-          "a schedule has no " + field + Nearest.offer(field, SCHEDULE.keySet()));
+      Source source = new Source(Rank.FEED, "the feed's schedule", feed.originOf(value));
+      offer(new Place(input, setting.toString()), source, value.text());
+    } else if (!meant.isEmpty()) {
+      report(Kind.UNMATCHED_FEED_ENTRY, feed.originOf(value), "a schedule has no " + field + meant);
     }
   }
 
-  private void offer(Place place, Rank rank, String label, Location origin, String text) {
-    Offer offer =
-        Offer.text(
-            new Source(rank, label, origin),
-            text,
-            feed.isTrusted() ? Dialect.TEMPLATE : Dialect.UNTRUSTED,
-            true);
+  private void offer(Place place, Source source, String text) {
+    Dialect dialect = feed.isTrusted() ? Dialect.TEMPLATE : Dialect.UNTRUSTED;
     offers
         .computeIfAbsent(place.component(), component -> new LinkedHashMap<>())
-        .put(place.key(), offer);
+        .put(place.key(), Offer.text(source, text, dialect, true));
   }
 
   private void report(Kind kind, Location origin, String message) {

@@ -24,11 +24,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param own the feed's own keys
  */
-record FeedLayer(CompiledSites compiled, Feed feed, Names names, Collection<Entry> own) {
-  static FeedLayer over(CompiledSites compiled, Feed feed) {
-    Config config = configOf(feed, compiled.config());
-    Collection<Entry> own = feed.config().isNothing() ? List.of() : config.topLayer();
-    return new FeedLayer(compiled, feed, new Names(config, feed, false), own);
+record FeedLayer(CompiledSites compiled, Names names, Collection<Entry> own) {
+  static Resolution resolve(CompiledSites compiled, @Nullable Feed feed) {
+    try {
+      Config config = feed == null ? compiled.config() : configOf(feed, compiled.config());
+      Collection<Entry> own = config == compiled.config() ? List.of() : config.topLayer();
+      return new FeedLayer(compiled, new Names(config, feed, false), own).resolve(feed);
+    } catch (FlowstampException refused) {
+      return new Resolution(new Change[0], refused.problems());
+    }
   }
 
   /** A configuration with the feed's own keys. */
@@ -48,7 +52,7 @@ record FeedLayer(CompiledSites compiled, Feed feed, Names names, Collection<Entr
     return config;
   }
 
-  Resolution resolve() {
+  private Resolution resolve(@Nullable Feed feed) {
     BitSet touched = new BitSet();
     boolean prefixed = true;
     for (Entry entry : own) {
@@ -60,17 +64,16 @@ record FeedLayer(CompiledSites compiled, Feed feed, Names names, Collection<Entr
     }
     Budget budget = Budget.of(feed);
     @Nullable Change[] changes = compiled.complete(names, touched, budget);
-    if (prefixed && !feed.steersProcessors() && !changesSecrets()) {
-      return new Resolution(changes, compiled.problems(compiled.ruleProblems()));
-    }
-    return rematch(changes, budget);
+    return feed == null || (prefixed && !feed.steersProcessors() && !changesSecrets())
+        ? new Resolution(changes, compiled.problems(compiled.ruleProblems()))
+        : rematch(feed, changes, budget);
   }
 
   private boolean changesSecrets() {
     return !names.config().hasSameSecrets(compiled.config());
   }
 
-  private Resolution rematch(@Nullable Change[] changes, Budget budget) {
+  private Resolution rematch(Feed feed, @Nullable Change[] changes, Budget budget) {
     ComponentIndex flow = compiled.flow();
     Rules rules = new Rules(own);
     FeedEntries entries = FeedEntries.of(flow, feed);

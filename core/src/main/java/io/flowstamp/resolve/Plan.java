@@ -5,8 +5,6 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
 import io.flowstamp.metadata.Feed;
-import io.flowstamp.problem.FlowstampException;
-import java.util.BitSet;
 import java.util.function.Supplier;
 
 /**
@@ -35,26 +33,13 @@ public final class Plan {
 
   /** Resolves without a feed. */
   public Resolution resolve() {
-    try {
-      Names names = new Names(base.config(), null, false);
-      return new Resolution(
-          base.complete(names, new BitSet(), Budget.of(null)), base.problems(base.ruleProblems()));
-    } catch (FlowstampException refused) {
-      return new Resolution(new Change[0], refused.problems());
-    }
+    return FeedLayer.resolve(base, null);
   }
 
   /** Resolves for a feed, with the layers of its category and its own. */
   public Resolution resolve(Feed feed) {
     String category = feed.categorySystemName().orElse("");
-    CompiledSites compiled =
-        base.config().categories().contains(category)
-            ? categories.get().getUnchecked(category)
-            : base;
-    try {
-      return FeedLayer.over(compiled, feed).resolve();
-    } catch (FlowstampException refused) {
-      return new Resolution(new Change[0], refused.problems());
-    }
+    boolean layered = base.config().categories().contains(category);
+    return FeedLayer.resolve(layered ? categories.get().getUnchecked(category) : base, feed);
   }
 }

@@ -15,10 +15,7 @@ public record Reference(String name, @Nullable Location origin, List<Location> o
   @Override
   public String toString() {
     String lower = String.join(", ", overrides.stream().map(Location::toString).toList());
-    return name
-        + " ("
-        + (origin == null ? "the feed" : origin)
-        + (lower.isEmpty() ? "" : ", over " + lower)
-        + ")";
+    String where = origin == null ? "the feed" : origin.toString();
+    return name + " (" + where + (lower.isEmpty() ? "" : ", over " + lower) + ")";
   }
 }

@@ -3,7 +3,6 @@ package io.flowstamp.resolve;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Problem;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,24 +13,23 @@ public final class Resolution {
   private final List<Change> changes;
   private final List<Problem> problems;
 
-  /** Takes over the array, in which places with nothing to report are null. */
+  /** Places with nothing to report are null. */
   Resolution(@Nullable Change[] places, List<Problem> general) {
-    List<Problem> found = general;
-    int count = 0;
-    boolean allEffective = true;
+    List<Change> all = new ArrayList<>(places.length);
+    List<Problem> found = new ArrayList<>(general);
+    boolean effective = true;
     for (Change change : places) {
       if (change != null) {
-        places[count++] = change;
-        allEffective &= change.isEffective();
+        all.add(change);
+        effective &= change.isEffective();
         if (!change.problems().isEmpty()) {
-          found = found == general ? new ArrayList<>(general) : found;
           found.addAll(change.problems());
         }
       }
     }
-    this.outcomes = Collections.unmodifiableList(Arrays.asList(Arrays.copyOf(places, count)));
-    this.changes = allEffective ? outcomes : outcomes.stream().filter(Change::isEffective).toList();
-    this.problems = List.copyOf(found);
+    this.outcomes = Collections.unmodifiableList(all);
+    this.changes = effective ? outcomes : all.stream().filter(Change::isEffective).toList();
+    this.problems = Collections.unmodifiableList(found);
   }
 
   /** The values that differ from the template's, in the order of the components. */
@@ -51,7 +49,7 @@ public final class Resolution {
 
   /** Whether there is an error among the problems. */
   public boolean failed() {
-    return !problems.isEmpty() && problems.stream().anyMatch(Problem::isError);
+    return Problem.anyError(problems);
   }
 
   /**

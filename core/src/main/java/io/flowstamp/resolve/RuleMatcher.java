@@ -14,6 +14,7 @@ import io.flowstamp.internal.nifitext.Destination;
 import io.flowstamp.internal.rules.Rules.Pick;
 import io.flowstamp.internal.rules.Selector.Reach;
 import io.flowstamp.internal.rules.Spelling;
+import io.flowstamp.internal.syntax.Template;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
@@ -30,13 +31,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The first step: gathers the offers for each property, and notes the rules that find none. */
 final class RuleMatcher {
-  private record Miss(Pick pick, List<Component> components) {}
-
   private final ComponentIndex flow;
   private final Config config;
   private final Set<Entry> matched = new HashSet<>();
-  private final Map<Entry, Miss> missed = new LinkedHashMap<>();
-  private final Map<Entry, Problem> ties = new LinkedHashMap<>();
+  private final Map<Entry, Problem> missed = new LinkedHashMap<>();
+  private final Map<String, Problem> ties = new LinkedHashMap<>();
 
   RuleMatcher(ComponentIndex flow, Config config) {
     this.flow = flow;
@@ -59,90 +58,66 @@ final class RuleMatcher {
     }
     List<Site> sites = new ArrayList<>();
     for (Property property : component.properties()) {
-      List<Offer> others = offers.isEmpty() ? null : offers.remove(property.key());
+      List<Offer> others = offers.remove(property.key());
       PropertyEntry registered = flow.registered(new Place(index, property.key()));
       String value = property.value();
       if (others != null || registered != null || (value != null && value.contains("${"))) {
-        addProperty(
-            index, property, registered, others == null ? new ArrayList<>(1) : others, sites);
+        addSite(index, property, registered, others == null ? new ArrayList<>() : others, sites);
       }
     }
-    offers.forEach((key, others) -> sites.add(added(index, key, others)));
+    offers.forEach((key, others) -> addSite(index, absent(component, key), null, others, sites));
     return sites;
   }
 
-  private void addProperty(
-      int index,
-      Property property,
-      @Nullable PropertyEntry registered,
-      List<Offer> offers,
-      List<Site> sites) {
+  /** A setting, or a property that a rule adds. */
+  private Property absent(Component component, String key) {
+    String value = component.settings().get(Setting.of(key));
+    return value == null
+        ? new Property(flow.added(component, key), null, 0)
+        : new Property(
+            Descriptor.named(key).withExpressions(false), value.isEmpty() ? null : value, 0);
+  }
+
+  private void addSite(
+      int index, Property own, @Nullable PropertyEntry kylo, List<Offer> offers, List<Site> sites) {
     Component component = flow.components.get(index);
+    Setting setting =
+        component.settings().containsKey(Setting.of(own.key())) ? Setting.of(own.key()) : null;
     Descriptor descriptor =
-        registered == null
-            ? property.descriptor()
-            : KyloDescriptor.over(property.descriptor(), registered);
-    String value = property.value();
+        kylo == null ? own.descriptor() : KyloDescriptor.over(own.descriptor(), kylo);
     // Kylo blanks secrets when it exports, so an empty entry does not speak against a rule.
     boolean blanked =
-        registered != null
-            && registered.value().isEmpty()
-            && descriptor.sensitive()
-            && !offers.isEmpty();
-    if (registered != null && !registered.holdsForeignId() && !blanked) {
-      Rank rank = registered.value().contains("${") ? Rank.TEMPLATE : Rank.REGISTERED;
-      Source source = new Source(rank, "the registered value", registered.origin());
-      offers.add(Offer.text(source, registered.value(), Dialect.TEMPLATE, true).rankedAsTemplate());
-    } else if (value != null) {
-      Location origin =
-          property.line() > 0
-              ? Location.of(component.origin().file(), property.line())
-              : component.origin();
-      offers.add(
-          Offer.text(
-                  new Source(Rank.TEMPLATE, "the template", origin), value, Dialect.TEMPLATE, false)
-              .rankedAsTemplate());
+        kylo != null && kylo.value().isEmpty() && descriptor.sensitive() && !offers.isEmpty();
+    if (kylo != null && !kylo.holdsForeignId() && !blanked) {
+      Rank rank = kylo.value().contains("${") ? rank(kylo.value()) : Rank.REGISTERED;
+      Source source = new Source(rank, "the registered value", kylo.origin());
+      offers.add(Offer.text(source, kylo.value(), Dialect.TEMPLATE, true));
+    } else if (own.value() != null && setting == null) {
+      Location at =
+          own.line() > 0 ? Location.of(component.origin().file(), own.line()) : component.origin();
+      Source source = new Source(rank(own.value()), "the template", at);
+      offers.add(Offer.text(source, own.value(), Dialect.TEMPLATE, false));
     }
-    if (!offers.isEmpty()) {
-      sites.add(
-          site(
-              index,
-              registered == null ? property : new Property(descriptor, value, property.line()),
-              null,
-              offers));
-    }
-  }
-
-  private Site added(int index, String key, List<Offer> offers) {
-    Component component = flow.components.get(index);
-    for (Map.Entry<Setting, String> setting : component.settings().entrySet()) {
-      if (setting.getKey().toString().equals(key)) {
-        Descriptor descriptor = Descriptor.named(key).withExpressions(false);
-        return site(
-            index,
-            new Property(descriptor, setting.getValue().isEmpty() ? null : setting.getValue(), 0),
-            setting.getKey(),
-            offers);
-      }
-    }
-    return site(index, new Property(flow.added(component, key), null, 0), null, offers);
-  }
-
-  private Site site(int index, Property property, @Nullable Setting setting, List<Offer> offers) {
-    Component component = flow.components.get(index);
-    boolean readsParameters =
-        component.role() != Role.VARIABLES && component.role() != Role.PARAMETERS;
+    boolean parameters = component.role() != Role.VARIABLES && component.role() != Role.PARAMETERS;
     // A name may only read as a secret's. NiFi shows every variable, and tells of every parameter.
-    boolean misread =
-        component.role() == Role.VARIABLES || (readsParameters && config.isPublic(property.key()));
+    boolean shown =
+        component.role() == Role.VARIABLES || (parameters && config.isPublic(own.key()));
     Destination destination =
         new Destination(
-            misread ? property.descriptor().withSensitive(false) : property.descriptor(),
+            shown ? descriptor.withSensitive(false) : descriptor,
             component.group(),
-            readsParameters,
+            parameters,
             flow.attributesSeenBy(component));
     Collections.sort(offers);
-    return new Site(flow, index, component, property, setting, destination, offers);
+    if (!offers.isEmpty()) {
+      Property property = kylo == null ? own : new Property(descriptor, own.value(), own.line());
+      sites.add(new Site(flow, index, component, property, setting, destination, offers));
+    }
+  }
+
+  /** A template's text stands above the rules if it names a {@code config.} key. */
+  private static Rank rank(String text) {
+    return Template.names(text, Names.CONFIG) ? Rank.CONFIG_REFERENCE : Rank.TEMPLATE;
   }
 
   private static Rank rank(Pick pick) {
@@ -155,82 +130,52 @@ final class RuleMatcher {
 
   private @Nullable String keyOf(Pick pick, Component component) {
     String key = pick.key();
+    String setting = Spelling.of(key).replace('-', '_');
     if (key.startsWith("+") && key.length() > 1) {
       return key.substring(1);
-    }
-    if (key.startsWith("@")
-        && settingKeys(component).contains(Spelling.of(key).replace('-', '_'))) {
-      return Spelling.of(key).replace('-', '_');
+    } else if (component.settings().containsKey(Setting.of(setting))) {
+      return setting;
     }
     List<Property> fitting = Spelling.match(key, component.properties());
     if (fitting.size() > 1) {
-      matched.add(pick.rule());
-      String message =
-          pick.rule().key()
-              + " fits each of "
-              + fitting
-              + "; name one exactly, as in "
-              + pick.selector().prefix()
-              + "+"
-              + fitting.get(0);
-      ties.put(
-          pick.rule(),
-          Problem.of(Kind.AMBIGUOUS_MATCH, component.toString(), message)
-              .from(pick.rule().origin()));
+      String exact = pick.selector().prefix() + "+" + fitting.get(0);
+      String why = "fits each of " + fitting + "; name one exactly, as in " + exact;
+      ties.put(pick.rule().key(), problem(Kind.AMBIGUOUS_MATCH, pick, component, why));
     } else if (fitting.isEmpty() && (pick.selector().reach() != Reach.ALL || key.startsWith("@"))) {
-      missed
-          .computeIfAbsent(pick.rule(), rule -> new Miss(pick, new ArrayList<>()))
-          .components()
-          .add(component);
+      missed.computeIfAbsent(pick.rule(), rule -> unmatched(pick, component));
     }
     return fitting.size() == 1 ? fitting.get(0).key() : null;
   }
 
-  private static List<String> settingKeys(Component component) {
-    return component.settings().keySet().stream().map(Setting::toString).toList();
+  private static Problem unmatched(Pick pick, Component component) {
+    List<String> keys = new ArrayList<>();
+    component.settings().keySet().forEach(setting -> keys.add(setting.toString()));
+    component.properties().forEach(p -> keys.add(Spelling.of(p.descriptor().displayName())));
+    String mend = Nearest.offer(Spelling.of(pick.key()), keys);
+    if (mend.isEmpty() && !pick.key().startsWith("@")) {
+      mend = "; to add a dynamic property, write " + pick.selector().prefix() + "+" + pick.key();
+    }
+    return problem(Kind.UNMATCHED_RULE, pick, component, "matches no property" + mend);
+  }
+
+  private static Problem problem(Kind kind, Pick pick, Component component, String why) {
+    return Problem.of(kind, pick.rule().origin(), pick.rule().key() + " " + why)
+        .within(component.toString());
   }
 
   /** What is wrong with the rules seen so far, by the key of the rule. */
   Map<String, Problem> problems() {
-    Map<String, Problem> problems = new LinkedHashMap<>();
-    ties.forEach((rule, problem) -> problems.put(rule.key(), problem));
-    missed.keySet().removeIf(rule -> matched.contains(rule) || rule.rawValue().isEmpty());
-    if (!missed.isEmpty()) {
-      List<String> referring =
-          config.entries().stream()
-              .map(Entry::rawValue)
-              .filter(value -> value.contains("${nifi."))
-              .toList();
-      missed
-          .keySet()
-          .removeIf(
-              rule ->
-                  referring.stream()
-                      .anyMatch(
-                          v ->
-                              v.contains("${" + rule.key() + "}")
-                                  || v.contains("${" + rule.key() + ":")));
-      missed.forEach((rule, miss) -> problems.put(rule.key(), unmatched(miss)));
-    }
+    Map<String, Problem> problems = new LinkedHashMap<>(ties);
+    missed.forEach(
+        (rule, problem) -> {
+          if (!matched.contains(rule) && !rule.rawValue().isEmpty() && !isReadAsKey(rule.key())) {
+            problems.putIfAbsent(rule.key(), problem);
+          }
+        });
     return problems;
   }
 
-  private static Problem unmatched(Miss miss) {
-    Set<String> keys = new HashSet<>();
-    for (Component component : miss.components()) {
-      keys.addAll(settingKeys(component));
-      component.properties().forEach(p -> keys.add(Spelling.of(p.descriptor().displayName())));
-    }
-    Pick pick = miss.pick();
-    String offer = Nearest.offer(Spelling.of(pick.key()), keys);
-    String mend =
-        offer.isEmpty() && !pick.key().startsWith("@")
-            ? "; to add a dynamic property, write " + pick.selector().prefix() + "+" + pick.key()
-            : offer;
-    return Problem.of(
-            Kind.UNMATCHED_RULE,
-            miss.components().get(0).toString(),
-            pick.rule().key() + " matches no property" + mend)
-        .from(pick.rule().origin());
+  private boolean isReadAsKey(String rule) {
+    return config.entries().stream().anyMatch(entry -> Template.names(entry.rawValue(), rule));
   }
 }

@@ -100,7 +100,7 @@ final class TextCache {
 
   private static String resultOf(Decision decision) {
     Change change = decision.change();
-    if (!change.problems().isEmpty() && change.problems().stream().anyMatch(Problem::isError)) {
+    if (Problem.anyError(change.problems())) {
       throw new FlowstampException(change.problems());
     }
     return Objects.requireNonNull(change.after());

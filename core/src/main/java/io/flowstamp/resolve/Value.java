@@ -97,7 +97,7 @@ record Value(
   }
 
   boolean failed() {
-    return !problems.isEmpty() && problems.stream().anyMatch(Problem::isError);
+    return Problem.anyError(problems);
   }
 
   private static <T> List<T> union(List<T> some, List<T> more) {
@@ -127,8 +127,7 @@ record Value(
       }
       deferred = union(deferred, value.deferred);
       boolean enough =
-          problems.size() >= MOST_PROBLEMS
-              && (!value.failed() || problems.stream().anyMatch(Problem::isError));
+          problems.size() >= MOST_PROBLEMS && (!value.failed() || Problem.anyError(problems));
       problems = enough ? problems : union(problems, value.problems);
       secret = secret == null ? value.secret : secret;
       known &= value.known;

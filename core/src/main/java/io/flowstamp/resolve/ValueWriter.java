@@ -74,7 +74,7 @@ record ValueWriter(Options options, Site site) {
     }
     String message = "the value is empty, but the property is required and has no default";
     Problem problem = Problem.of(Kind.REQUIRED_UNSET, "", message);
-    return Written.plain(nothing, offer.entry ? problem.as(Severity.WARNING) : problem);
+    return Written.plain(nothing, offer.entry() ? problem.as(Severity.WARNING) : problem);
   }
 
   private Written secret(Text text) {

@@ -1,5 +1,6 @@
 package io.flowstamp.internal.syntax;
 
+import io.flowstamp.problem.FlowstampException;
 import java.util.List;
 
 /**
@@ -12,7 +13,7 @@ public record Template(String source, List<Placeholder> placeholders) {
   /**
    * Parses a value of a flow.
    *
-   * @throws io.flowstamp.problem.FlowstampException if placeholders nest past the limit
+   * @throws FlowstampException if placeholders nest past the limit
    */
   public static Template parse(String source) {
     return new Template(source, new Parser(source, false).parse());
@@ -23,15 +24,19 @@ public record Template(String source, List<Placeholder> placeholders) {
     return new Template(source, new Parser(source, true).parse());
   }
 
-  /** Whether some placeholder, resolved now or deferred, has a name that starts so. */
-  public boolean names(String prefix) {
-    return names(placeholders, prefix);
+  /** Whether some placeholder of a text, resolved now or deferred, has a name that starts so. */
+  public static boolean names(String source, String prefix) {
+    try {
+      return source.contains(prefix) && names(source, parse(source).placeholders(), prefix);
+    } catch (FlowstampException reportedWhenEvaluated) {
+      return false;
+    }
   }
 
-  private boolean names(List<Placeholder> candidates, String prefix) {
+  private static boolean names(String source, List<Placeholder> candidates, String prefix) {
     for (Placeholder p : candidates) {
       boolean live = p.dollars() == 2 || (p.dollars() == 1 && !p.quotedName());
-      if ((live && source.startsWith(prefix, p.nameStart())) || names(p.nested(), prefix)) {
+      if ((live && source.startsWith(prefix, p.nameStart())) || names(source, p.nested(), prefix)) {
         return true;
       }
     }
