@@ -167,6 +167,10 @@
     <profile>
       <!-- Formatter and Checkstyle on all code; Error Prone and NullAway on main sources. -->
       <id>lint</id>
+      <properties>
+        <!-- With false, a run lists all warnings, and not only those of the first file. -->
+        <lint.strict>true</lint.strict>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -212,7 +216,7 @@
               <execution>
                 <id>default-compile</id>
                 <configuration>
-                  <failOnWarning>true</failOnWarning>
+                  <failOnWarning>${lint.strict}</failOnWarning>
                   <compilerArgs combine.children="append">
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>

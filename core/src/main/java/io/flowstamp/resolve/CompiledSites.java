@@ -61,7 +61,10 @@ record CompiledSites(
         // A value that failed may have stopped before it read the key that a feed's layer sets.
         if (!draft.value().fields().isEmpty() || draft.value().failed()) {
           Stencil stencil =
-              Stencil.of(draft, name -> fields.computeIfAbsent(name, first -> fields.size()));
+              Stencil.of(
+                  draft.change(),
+                  draft.value(),
+                  name -> fields.computeIfAbsent(name, first -> fields.size()));
           open.add(new Open(index, stencil));
         }
       }

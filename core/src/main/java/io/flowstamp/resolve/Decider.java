@@ -81,6 +81,7 @@ record Decider(Options options, Names names) {
     return site.flow() == null ? problem : traced.within(site.place());
   }
 
+  @SuppressWarnings("ReferenceEquality") // Two offers may be equal, and only one of them wins.
   private static List<Source> lost(List<Offer> offers, Offer winner) {
     List<Source> lost = new ArrayList<>(0);
     for (Offer offer : offers) {

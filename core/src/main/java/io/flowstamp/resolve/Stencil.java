@@ -4,7 +4,6 @@ import com.google.common.primitives.Ints;
 import io.flowstamp.internal.nifitext.Text.Part;
 import io.flowstamp.internal.nifitext.Text.Piece;
 import io.flowstamp.metadata.Feed;
-import io.flowstamp.resolve.Decider.Decision;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToIntFunction;
@@ -45,9 +44,7 @@ final class Stencil {
   }
 
   /** The stencil of a draft, or null if more of the value than its holes depends on the feed. */
-  static @Nullable Stencil of(Decision draft, ToIntFunction<String> fieldIndex) {
-    Change change = draft.change();
-    Value value = draft.value();
+  static @Nullable Stencil of(Change change, Value value, ToIntFunction<String> fieldIndex) {
     boolean whole = value.fields().isEmpty();
     if (change.after() == null
         || !change.problems().isEmpty()

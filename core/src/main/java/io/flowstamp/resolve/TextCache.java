@@ -81,7 +81,9 @@ final class TextCache {
     Decision draft = new Decider(options, new Names(config, null, true)).decide(site);
     List<String> fields = draft.value().fields();
     Stencil stencil =
-        draft.value().text().length() > LONGEST ? null : Stencil.of(draft, fields::indexOf);
+        draft.value().text().length() > LONGEST
+            ? null
+            : Stencil.of(draft.change(), draft.value(), fields::indexOf);
     return new Draft(
         site, draft.value().reads().keySet(), fields, stencil, new ConcurrentHashMap<>());
   }

@@ -105,7 +105,8 @@ public final class Quoting {
   /** A key, with each character that NiFi refuses in a parameter's name spelt in hexadecimal. */
   public static String parameterName(String key) {
     StringBuilder name = new StringBuilder();
-    for (char c : key.toCharArray()) {
+    for (int i = 0; i < key.length(); i++) {
+      char c = key.charAt(i);
       boolean allowed = (c < 128 && Character.isLetterOrDigit(c)) || " ._-".indexOf(c) >= 0;
       name.append(allowed ? String.valueOf(c) : "_x" + Integer.toHexString(c) + "_");
     }
