@@ -1,8 +1,8 @@
 package io.flowstamp.cli;
 
-import io.flowstamp.feeds.internal.check.Check;
-import io.flowstamp.feeds.internal.check.Finding;
 import io.flowstamp.problem.Severity;
+import io.flowstamp.project.internal.check.Check;
+import io.flowstamp.project.internal.check.Finding;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;

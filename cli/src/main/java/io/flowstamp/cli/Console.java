@@ -51,6 +51,7 @@ final class Console {
   private final boolean colourErr;
   private final boolean terminal;
   private final Set<Problem> said = new HashSet<>();
+  private final Set<String> hinted = new HashSet<>();
   private boolean progressShown;
 
   Console(
@@ -108,6 +109,22 @@ final class Console {
   void report(Problem problem) {
     clearProgress();
     err.println(format(problem, colourErr));
+    String hint = hint(problem.kind());
+    if (!hint.isEmpty() && hinted.add(hint)) {
+      err.println(Style.FAINT.on("  hint: " + hint, colourErr));
+    }
+  }
+
+  /** The options that bear on a kind of problem, of which the libraries know nothing. */
+  private static String hint(Kind kind) {
+    return switch (kind) {
+      case MISSING_FIELD -> "-f gives the feed, and --shared leaves metadata names for NiFi";
+      case UNKNOWN_EXPRESSION_SUPPORT -> "--descriptors gives the descriptors";
+      case SECRET_WITHHELD -> "deploy delivers secrets, and resolve --with-secrets writes them";
+      case DEFERRED_WITHOUT_VALUE -> "--runtime keep leaves it to a FlowFile attribute";
+      case IGNORED_VARIABLE -> "--to json converts a flow for NiFi 2";
+      default -> "";
+    };
   }
 
   /** Reports what resolving found: errors under the feed's name, and anything else only once. */
@@ -115,11 +132,16 @@ final class Console {
     for (Problem problem : problems) {
       if (problem.isError()) {
         report(name.isEmpty() || problem.place().startsWith(name) ? problem : problem.within(name));
-      } else if (problem.kind() != Kind.NEEDLESS_ESCAPE
+      } else if (!isOnlyForCheck(problem)
           && (said.size() < REMEMBERED_NOTES ? said.add(problem) : !said.contains(problem))) {
         report(problem);
       }
     }
+  }
+
+  // These would come with every run, and mostly tell of what was meant.
+  private static boolean isOnlyForCheck(Problem problem) {
+    return problem.kind() == Kind.NEEDLESS_ESCAPE || problem.kind() == Kind.EMPTY_AT_RUN_TIME;
   }
 
   static String format(Problem problem, boolean coloured) {

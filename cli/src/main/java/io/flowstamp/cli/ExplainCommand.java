@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.flowstamp.cli.page.ExplanationPage;
 import io.flowstamp.config.Config;
-import io.flowstamp.feeds.FeedEntry;
+import io.flowstamp.feeds.FeedSelection;
 import io.flowstamp.feeds.FeedTemplate;
 import io.flowstamp.feeds.StampedFlow;
 import io.flowstamp.feeds.internal.files.OutputFile;
@@ -13,7 +13,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -102,7 +101,7 @@ final class ExplainCommand implements Callable<Integer> {
     if (output == null) {
       console.write(out -> out.write(report.getBytes(UTF_8)));
     } else {
-      OutputFile.refuseInput(output, read);
+      OutputFile.refuseInput(output, OutputFile.identities(read));
       OutputFile.write(output, report.getBytes(UTF_8), false);
     }
     all.forEach(stamped -> console.report("", stamped.problems()));
@@ -115,8 +114,8 @@ final class ExplainCommand implements Callable<Integer> {
         inputs.compile(
             conversion.applyTo(inputs.builder(config)).withSecrets(against != null), flow);
     List<StampedFlow> flows = new ArrayList<>();
-    try (Stream<FeedEntry> entries = inputs.feedsOf(template)) {
-      flows.add(inputs.only(entries).map(template::stamp).orElseGet(template::stamp));
+    try (FeedSelection feeds = template.select(inputs.feeds())) {
+      flows.add(inputs.only(feeds.stream()).map(template::stamp).orElseGet(template::stamp));
     }
     flows.addAll(template.sharedFlows());
     return flows;

@@ -126,7 +126,7 @@ final class Inputs {
         builder.profile(profile.strip());
       }
     }
-    pairs("--set", overrides).forEach(builder::set);
+    builder.set("--set", pairs("--set", overrides));
   }
 
   Map<String, String> pairs(String option, List<String> arguments) {
@@ -150,11 +150,6 @@ final class Inputs {
   FeedList feeds() {
     feeds = feeds == null ? FeedList.of(feedPaths) : feeds;
     return feeds;
-  }
-
-  /** The feeds of the command line, or else the one in the archive. */
-  Stream<FeedEntry> feedsOf(FeedTemplate template) {
-    return feedPaths.isEmpty() ? template.feed().map(FeedEntry::of).stream() : feeds().stream();
   }
 
   FeedTemplate.Builder builder(Config config) {

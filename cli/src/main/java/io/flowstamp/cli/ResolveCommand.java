@@ -1,11 +1,11 @@
 package io.flowstamp.cli;
 
-import com.google.common.collect.Streams;
 import io.flowstamp.config.Config;
 import io.flowstamp.feeds.Batch;
 import io.flowstamp.feeds.Batch.Outcome;
 import io.flowstamp.feeds.Batch.Status;
 import io.flowstamp.feeds.FeedEntry;
+import io.flowstamp.feeds.FeedSelection;
 import io.flowstamp.feeds.FeedTemplate;
 import io.flowstamp.feeds.FeedTemplate.Deferral;
 import io.flowstamp.feeds.StampedFlow;
@@ -13,11 +13,8 @@ import io.flowstamp.feeds.internal.files.OutputFile;
 import io.flowstamp.feeds.internal.report.VariableFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -89,24 +86,16 @@ final class ResolveCommand implements Callable<Integer> {
         inputs.compile(runtimeFile == null ? builder : builder.deferral(Deferral.VARIABLES), flow);
     List<Path> read = inputs.files(flow, config);
     if (runtimeFile != null) {
-      OutputFile.refuseInput(runtimeFile, read);
+      OutputFile.refuseInput(runtimeFile, OutputFile.identities(read));
       read.add(runtimeFile);
     }
     boolean resolved;
-    try (Stream<FeedEntry> feeds = inputs.feedsOf(template)) {
-      Iterator<FeedEntry> rest = feeds.iterator();
-      List<FeedEntry> first = new ArrayList<>();
-      while (first.size() < 2 && rest.hasNext()) {
-        first.add(rest.next());
-      }
+    try (FeedSelection feeds = template.select(inputs.feeds())) {
+      List<FeedEntry> first = feeds.peek();
       inputs.require(output != null || first.size() < 2, "several feeds need a folder: pass -o");
-      if (output != null && (first.size() > 1 || template.isArchive() || isFolder(output))) {
+      if (output != null && feeds.needsFolder(output)) {
         resolved =
-            intoFolder(
-                template,
-                Path.of(output),
-                read,
-                first.isEmpty() ? null : Stream.concat(first.stream(), Streams.stream(rest)));
+            intoFolder(template, Path.of(output), read, first.isEmpty() ? null : feeds.stream());
       } else {
         resolved =
             one(first.isEmpty() ? template.stamp() : template.stamp(first.get(0).feed()), read);
@@ -121,19 +110,6 @@ final class ResolveCommand implements Callable<Integer> {
     return resolved ? Main.DONE : Main.PROBLEMS;
   }
 
-  // A list that has one feed today must not write a file where tomorrow's folder goes.
-  private boolean isFolder(String path) {
-    boolean list =
-        inputs.feedPaths.stream()
-            .anyMatch(
-                feed ->
-                    Files.isDirectory(feed)
-                        || feed.toString().toLowerCase(Locale.ROOT).endsWith(".csv"));
-    return path.endsWith("/")
-        || Files.isDirectory(Path.of(path))
-        || (list && !String.valueOf(Path.of(path).getFileName()).contains("."));
-  }
-
   private boolean one(StampedFlow stamped, List<Path> read) {
     console.report("", stamped.problems());
     if (stamped.failed()) {
@@ -144,7 +120,7 @@ final class ResolveCommand implements Callable<Integer> {
       console.write(stamped::writeTo);
       return true;
     }
-    OutputFile.refuseInput(Path.of(output), read);
+    OutputFile.refuseInput(Path.of(output), OutputFile.identities(read));
     boolean written = stamped.writeTo(Path.of(output));
     console.status(
         output

@@ -2,10 +2,10 @@ package io.flowstamp.cli;
 
 import io.flowstamp.cli.Console.Style;
 import io.flowstamp.feeds.StampedFlow;
-import io.flowstamp.feeds.internal.check.Finding;
 import io.flowstamp.feeds.internal.report.Difference;
 import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.problem.Problem;
+import io.flowstamp.project.internal.check.Finding;
 import io.flowstamp.resolve.Change;
 import io.flowstamp.resolve.Deferred;
 import java.util.ArrayList;

@@ -119,7 +119,7 @@ class CheckTest extends Project {
 
     assertThat(check(0, flow)).isEmpty();
     assertThat(check(1, flow, "--descriptors", manifest).findValuesAsText("kind"))
-        .containsExactly("unknown-type", "invalid-schedule", "ignored-variable");
+        .containsExactlyInAnyOrder("unknown-type", "invalid-schedule", "ignored-variable");
     assertThat(check(1, flow, "--descriptors", manifest, "--to", "json").findValuesAsText("kind"))
         .containsOnly("unknown-type");
   }

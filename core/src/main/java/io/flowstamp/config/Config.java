@@ -1,6 +1,8 @@
 package io.flowstamp.config;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
 import io.flowstamp.config.ConfigFiles.Category;
 import io.flowstamp.internal.config.Entry;
 import io.flowstamp.internal.config.Entry.Layer;
@@ -14,11 +16,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashSet;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.commons.text.lookup.StringLookup;
 import org.jspecify.annotations.Nullable;
 
@@ -45,10 +48,9 @@ public final class Config {
     this.sources = sources;
     this.lower = lower;
     this.layer = layer;
-    this.problems = problems;
-    this.secrets = listed(layer.get(SECRETS), lower == null ? Set.of() : lower.secrets, true);
-    this.notSecrets =
-        listed(layer.get(NOT_SECRETS), lower == null ? Set.of() : lower.notSecrets, false);
+    this.problems = List.copyOf(problems);
+    this.secrets = listed(layer.get(SECRETS), lower == null ? Set.of() : lower.secrets);
+    this.notSecrets = listed(layer.get(NOT_SECRETS), lower == null ? Set.of() : lower.notSecrets);
   }
 
   /**
@@ -74,28 +76,43 @@ public final class Config {
     return new Builder();
   }
 
-  /** Whether a key has the form of a rule. */
+  /**
+   * Whether a key has the form of a rule.
+   *
+   * @hidden
+   */
   public static boolean isRule(String key) {
     return key.length() > 4 && key.charAt(4) == '.' && key.regionMatches(true, 0, "nifi", 0, 4);
   }
 
-  /** The entry of the highest layer that has this key. */
+  /**
+   * The entry of the highest layer that has this key.
+   *
+   * @hidden
+   */
   public @Nullable Entry entry(String key) {
     Entry entry = layer.get(key);
     return entry != null || lower == null ? entry : lower.entry(key);
   }
 
-  /** The winning entry of every key. */
+  /**
+   * The winning entry of every key.
+   *
+   * @hidden
+   */
   public Collection<Entry> entries() {
-    Map<String, Entry> all = new LinkedHashMap<>();
-    if (lower != null) {
-      lower.entries().forEach(entry -> all.put(entry.key(), entry));
+    if (lower == null) {
+      return topLayer();
     }
-    all.putAll(layer);
-    return Collections.unmodifiableCollection(all.values());
+    Stream<Entry> below = lower.entries().stream().filter(it -> !layer.containsKey(it.key()));
+    return Stream.concat(below, layer.values().stream()).toList();
   }
 
-  /** The entries that the last {@link #withCategory} or {@link #withFeed} added. */
+  /**
+   * The entries that the last {@link #withCategory} or {@link #withFeed} added.
+   *
+   * @hidden
+   */
   public Collection<Entry> topLayer() {
     return Collections.unmodifiableCollection(layer.values());
   }
@@ -120,9 +137,13 @@ public final class Config {
     return problems;
   }
 
-  /** Whether an entry is a secret by its name, its encryption or {@code flowstamp.secrets}. */
+  /**
+   * Whether an entry is a secret by its name, its encryption or {@code flowstamp.secrets}.
+   *
+   * @hidden
+   */
   public boolean isSecret(Entry entry) {
-    return (entry.isSecretByItself() || secrets.contains(entry.key())) && !isPublic(entry.key());
+    return Entry.isEncrypted(entry.rawValue()) ? !isPublic(entry.key()) : isSecret(entry.key());
   }
 
   /** Whether a field of a feed or a variable of the environment is a secret. */
@@ -150,47 +171,44 @@ public final class Config {
     if (category == null) {
       return this;
     }
-    List<Problem> all = new ArrayList<>(problems);
-    all.addAll(category.problems());
-    return new Config(
-        sources,
-        this,
-        stack(category.lines(), Layer.CATEGORY, this, new LinkedHashMap<>()),
-        List.copyOf(all));
+    List<Problem> all = Stream.concat(problems.stream(), category.problems().stream()).toList();
+    return with(category.lines(), Layer.CATEGORY, all);
   }
 
-  /** This configuration with the {@code config} mapping of a feed. */
+  /**
+   * This configuration with the {@code config} mapping of a feed.
+   *
+   * @hidden
+   */
   public Config withFeed(Tree mapping, Location feed) {
-    return new Config(
-        sources,
-        this,
-        stack(Line.flatten(mapping, feed), Layer.FEED, this, new LinkedHashMap<>()),
-        problems);
+    return with(Line.flatten(mapping, feed), Layer.FEED, problems);
+  }
+
+  private Config with(List<Line> lines, Layer top, List<Problem> all) {
+    return new Config(sources, this, stack(lines, top, this, new LinkedHashMap<>()), all);
   }
 
   private static Map<String, Entry> stack(
-      List<Line> lines, Layer layer, @Nullable Config lower, Map<String, Entry> into) {
+      Iterable<Line> lines, Layer layer, @Nullable Config lower, Map<String, Entry> into) {
     int rank = 0;
     for (Line line : lines) {
       Entry hidden = into.get(line.key());
       hidden = hidden == null && lower != null ? lower.entry(line.key()) : hidden;
-      if (hidden == null || hidden.layer().compareTo(layer) <= 0) {
+      if (hidden != null && line.key().equals(SECRETS)) {
+        // These lists add up, so that no layer, however high, exposes the secrets of another.
+        Line both = new Line(SECRETS, hidden.rawValue() + "," + line.value(), line.origin(), null);
+        into.put(SECRETS, new Entry(both, layer, rank++, hidden));
+      } else if (hidden == null || hidden.layer().compareTo(layer) <= 0) {
         into.put(line.key(), new Entry(line, layer, rank++, hidden));
       }
     }
     return into;
   }
 
-  // Secrets add up over the layers, so that a profile's list cannot expose those of the base file.
-  private static Set<String> listed(@Nullable Entry entry, Set<String> below, boolean cumulative) {
-    if (entry == null) {
-      return below;
-    }
-    Set<String> keys = new HashSet<>();
-    for (Entry list = entry; list != null; list = cumulative ? list.hidden() : null) {
-      keys.addAll(Splitter.on(',').trimResults().omitEmptyStrings().splitToList(list.rawValue()));
-    }
-    return keys;
+  private static Set<String> listed(@Nullable Entry entry, Set<String> below) {
+    return entry == null
+        ? below
+        : ImmutableSet.copyOf(Splitter.on(',').trimResults().split(entry.rawValue()));
   }
 
   @Override
@@ -230,7 +248,12 @@ public final class Config {
 
     /** Sets a key above every other layer. */
     public Builder set(String key, String value) {
-      overrides.add(new Line(key, value, Location.of("--set"), null));
+      return set("overrides", Map.of(key, value));
+    }
+
+    /** Sets keys above every other layer; {@code source} names them in reports. */
+    public Builder set(String source, Map<String, String> keys) {
+      keys.forEach((key, value) -> overrides.add(new Line(key, value, Location.of(source), null)));
       return this;
     }
 
@@ -247,16 +270,16 @@ public final class Config {
      */
     public Config build() {
       ConfigFiles reader = new ConfigFiles();
-      List<Line> lines = reader.layers(files, profiles);
+      Deque<Line> lines = reader.layers(files, profiles);
       lines.addAll(values);
-      Map<String, Entry> entries = stack(lines, Layer.FILE, null, new LinkedHashMap<>());
+      // Each line goes as its entry comes, so that a large file is not held twice.
+      Map<String, Entry> entries =
+          stack(Iterables.consumingIterable(lines), Layer.FILE, null, new LinkedHashMap<>());
       Map<String, Category> categories =
           files.isEmpty() ? Map.of() : Map.copyOf(reader.categories(files.get(0)));
+      Sources sources = new Sources(List.copyOf(reader.read), categories, environment);
       return new Config(
-          new Sources(List.copyOf(reader.read), categories, environment),
-          null,
-          stack(overrides, Layer.OVERRIDE, null, entries),
-          List.copyOf(reader.problems));
+          sources, null, stack(overrides, Layer.OVERRIDE, null, entries), reader.problems);
     }
   }
 }

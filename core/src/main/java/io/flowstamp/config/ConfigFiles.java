@@ -1,5 +1,6 @@
 package io.flowstamp.config;
 
+import com.google.common.collect.ImmutableList;
 import io.flowstamp.internal.config.Line;
 import io.flowstamp.internal.input.Limits;
 import io.flowstamp.internal.tree.Tree;
@@ -13,8 +14,10 @@ import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Comparator;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
@@ -35,8 +38,8 @@ final class ConfigFiles {
   final List<Problem> problems = new ArrayList<>();
 
   /** The lines of each file and its siblings, lowest layer first. */
-  List<Line> layers(List<Path> files, List<String> profiles) {
-    List<Line> lines = new ArrayList<>();
+  Deque<Line> layers(List<Path> files, List<String> profiles) {
+    Deque<Line> lines = new ArrayDeque<>();
     List<Problem> failures = new ArrayList<>();
     Set<String> unseen = new TreeSet<>(profiles);
     for (Path file : files) {
@@ -54,12 +57,11 @@ final class ConfigFiles {
     }
     for (String profile : unseen) {
       String base = files.isEmpty() ? "application" : stem(files.get(0));
-      String wanted = base + "-" + profile + ".properties";
+      String wanted =
+          "expected " + base + "-" + profile + ".properties beside a configuration file";
       failures.add(
           Problem.of(
-              Kind.UNREADABLE_INPUT,
-              "profile " + profile,
-              "no file has this profile; expected " + wanted + " beside a configuration file"));
+              Kind.UNREADABLE_INPUT, "profile " + profile, "no file has this profile; " + wanted));
     }
     if (!failures.isEmpty()) {
       throw new FlowstampException(failures);
@@ -79,10 +81,8 @@ final class ConfigFiles {
       for (Path file : files) {
         List<Problem> found = new ArrayList<>();
         if (categories.put(stem(file), new Category(read(file, found, found), found)) != null) {
-          throw new FlowstampException(
-              Kind.MALFORMED_INPUT,
-              folder.toString(),
-              "two files configure " + stem(file) + "; keep one");
+          String message = "two files configure " + stem(file) + "; keep one";
+          throw new FlowstampException(Kind.MALFORMED_INPUT, Location.of("" + folder), message);
         }
       }
     } catch (IOException e) {
@@ -92,14 +92,10 @@ final class ConfigFiles {
   }
 
   private static List<Path> siblings(Path file, String profile) {
-    List<Path> found = new ArrayList<>();
-    for (String extension : EXTENSIONS) {
-      Path sibling = file.resolveSibling(stem(file) + "-" + profile + extension);
-      if (Files.exists(sibling)) {
-        found.add(sibling);
-      }
-    }
-    return found;
+    return EXTENSIONS.stream()
+        .map(extension -> file.resolveSibling(stem(file) + "-" + profile + extension))
+        .filter(Files::exists)
+        .toList();
   }
 
   private static String stem(Path file) {
@@ -132,31 +128,31 @@ final class ConfigFiles {
     if (documents.hasNext()) {
       throw new FlowstampException(
           Kind.MALFORMED_INPUT,
-          Location.of(file, documents.next().line()).toString(),
+          Location.of(file, documents.next().line()),
           "a second YAML document; put each profile in a file of its own");
     }
     if (!root.isNothing() && root.shape() != Tree.Shape.OBJECT) {
       throw new FlowstampException(
-          Kind.MALFORMED_INPUT, file, "expected lines of the form key: value");
+          Kind.MALFORMED_INPUT, Location.of(file), "expected lines of the form key: value");
     }
     return Line.flatten(root, Location.of(file));
   }
 
   private static void inspect(List<Line> lines, List<Problem> findings) {
-    Map<String, Line> seen = new HashMap<>();
-    for (Line line : lines) {
-      Line earlier = seen.put(line.key(), line);
+    Line earlier = null;
+    for (Line line : ImmutableList.sortedCopyOf(Comparator.comparing(Line::key), lines)) {
       if (isCutRule(line.key())) {
         findings.add(cutRule(line));
-      } else if (earlier != null) {
+      } else if (earlier != null && earlier.key().equals(line.key())) {
         findings.add(repeated(line.key(), line.origin(), "on line " + earlier.origin().line()));
       }
+      earlier = line;
     }
   }
 
   private static Problem repeated(String key, Location where, String earlier) {
     return Problem.of(
-        Kind.DUPLICATE_KEY, where.toString(), key + " is already given " + earlier + "; keep one");
+        Kind.DUPLICATE_KEY, where, key + " is already given " + earlier + "; keep one");
   }
 
   private static boolean isCutRule(String key) {
@@ -165,25 +161,16 @@ final class ConfigFiles {
 
   private static Problem cutRule(Line line) {
     // Only as far as the bracket and the key after it: the rest of the line is the value.
-    int bracket = line.value().indexOf("].");
     String rest =
-        bracket < 0
-            ? "…]"
-            : line.value().substring(0, bracket)
-                + line.value().substring(bracket).split("[=:\\s]", 2)[0];
+        line.value().contains("].")
+            ? line.value().replaceFirst("(?s)(]\\.[^=:\\s]*).*", "$1")
+            : "…]";
     String meant =
-        (line.key() + " " + rest)
-            .toLowerCase(Locale.ROOT)
-            .replaceAll(" +", "_")
-            .replace("[_", "[")
-            .replace("_]", "]");
-    return Problem.of(
-        Kind.MISTYPED_LINE,
-        line.origin().toString(),
-        "a space, colon or equals sign ends the key at "
-            + line.key()
-            + "; write "
-            + meant
-            + " (a colon or equals sign in a name needs a backslash before it)");
+        (line.key() + " " + rest).toLowerCase(Locale.ROOT).replaceAll("(?<=\\[) +| +(?=])", "");
+    String cause = "a space, colon or equals sign ends the key at " + line.key();
+    String mend =
+        meant.replaceAll(" +", "_")
+            + " (a colon or equals sign in a name needs a backslash before it)";
+    return Problem.of(Kind.MISTYPED_LINE, line.origin(), cause + "; write " + mend);
   }
 }

@@ -2,6 +2,7 @@ package io.flowstamp.config;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.google.common.primitives.Bytes;
 import io.flowstamp.internal.config.Line;
 import io.flowstamp.internal.input.Limits;
 import io.flowstamp.problem.FlowstampException;
@@ -10,11 +11,8 @@ import io.flowstamp.problem.Location;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.SequenceInputStream;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Enumeration;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -26,8 +24,7 @@ import java.util.PropertyResourceBundle;
  * is handed over behind its line number, so the JDK alone decodes and unescapes, and no repeated
  * key is lost. The scan looks only at ASCII, which UTF-8 and Latin-1 spell alike.
  */
-@SuppressWarnings("JdkObsolete") // SequenceInputStream takes nothing newer.
-final class PropertiesFile implements Enumeration<InputStream> {
+final class PropertiesFile {
   private static final int CHUNK_BYTES = 1 << 16;
   private static final String ESCAPABLE = "\\tnrf :=#!";
 
@@ -47,55 +44,49 @@ final class PropertiesFile implements Enumeration<InputStream> {
   static List<Line> read(String file, byte[] bytes) {
     PropertiesFile scan = new PropertiesFile(file, bytes);
     scan.refuseOtherFormats();
-    try {
-      PropertyResourceBundle bundle = new PropertyResourceBundle(new SequenceInputStream(scan));
-      List<Line> lines = new ArrayList<>();
-      for (String key : bundle.keySet()) {
-        int slash = key.indexOf('/');
-        int line = Integer.parseInt(key, 0, slash, 10);
-        lines.add(
-            new Line(
-                key.substring(slash + 1),
-                bundle.getString(key),
-                Location.of(file, line),
-                scan.slips.get(line)));
+    List<Line> lines = new ArrayList<>();
+    while (scan.at < bytes.length) {
+      lines.addAll(scan.chunk());
+      if (lines.size() > Limits.VALUES) {
+        throw scan.refusal(Kind.LIMIT_EXCEEDED, 0, "more than the limit of a million keys");
       }
-      lines.sort(Comparator.comparingInt(line -> line.origin().line()));
-      return lines;
-    } catch (IOException e) {
-      throw new FlowstampException(
-          Kind.MALFORMED_INPUT, file, "not UTF-8 or Latin-1 text; save it as UTF-8");
     }
-  }
-
-  @Override
-  public boolean hasMoreElements() {
-    return at < bytes.length;
+    return lines;
   }
 
   /** Some more lines, so that a large file is not held twice. */
-  @Override
-  public InputStream nextElement() {
+  private List<Line> chunk() {
     numbered.reset();
     while (at < bytes.length && numbered.size() < CHUNK_BYTES) {
       logicalLine();
     }
-    return new ByteArrayInputStream(numbered.toByteArray());
+    try {
+      var bundle = new PropertyResourceBundle(new ByteArrayInputStream(numbered.toByteArray()));
+      List<Line> lines = new ArrayList<>();
+      for (String key : bundle.keySet()) {
+        int slash = key.indexOf('/');
+        Location at = Location.of(file, Integer.parseInt(key, 0, slash, 10));
+        lines.add(
+            new Line(key.substring(slash + 1), bundle.getString(key), at, slips.get(at.line())));
+      }
+      lines.sort(Comparator.comparingInt(line -> line.origin().line()));
+      return lines;
+    } catch (IOException e) {
+      throw refusal(Kind.MALFORMED_INPUT, 0, "not UTF-8 or Latin-1 text; save it as UTF-8");
+    }
+  }
+
+  private FlowstampException refusal(Kind kind, int line, String message) {
+    return new FlowstampException(kind, Location.of(file, line), message);
   }
 
   private void refuseOtherFormats() {
-    for (byte b : bytes) {
-      if (b == 0) {
-        throw new FlowstampException(
-            Kind.MALFORMED_INPUT,
-            file,
-            "binary or UTF-16, not UTF-8 or Latin-1 text; save it as UTF-8");
-      }
-    }
-    if (peek(at) == '<' || peek(at) == '{') {
-      throw new FlowstampException(
+    if (Bytes.contains(bytes, (byte) 0)) {
+      throw refusal(Kind.MALFORMED_INPUT, 0, "binary or UTF-16, not text; save it as UTF-8");
+    } else if (peek(at) == '<' || peek(at) == '{') {
+      throw refusal(
           Kind.MALFORMED_INPUT,
-          file,
+          0,
           "starts like XML or JSON; configuration is a .properties or YAML file");
     }
   }
@@ -135,10 +126,7 @@ final class PropertiesFile implements Enumeration<InputStream> {
       kept = c == ' ' || c == '\t' ? kept : at;
     }
     if (kept - from > Limits.VALUE_CHARS + CHUNK_BYTES) {
-      throw new FlowstampException(
-          Kind.LIMIT_EXCEEDED,
-          Location.of(file, first).toString(),
-          "the value is past the limit of 16 MB");
+      throw refusal(Kind.LIMIT_EXCEEDED, first, "the value is past the limit of 16 MB");
     }
     numbered.write(bytes, from, Math.min(kept, bytes.length) - from);
     numbered.writeBytes(new byte[] {'\n', '\n'});

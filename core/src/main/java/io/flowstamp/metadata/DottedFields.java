@@ -19,7 +19,7 @@ final class DottedFields {
     Tree nested = feed;
     if (feed.get("category").shape() == Tree.Shape.TEXT
         || feed.get("category").shape() == Tree.Shape.BARE) {
-      nested = with(feed, "category", with(Tree.ABSENT, "name", feed.get("category")));
+      nested = feed.with("category", Tree.ABSENT.with("name", feed.get("category")));
     }
     for (Map.Entry<String, Tree> field : feed.fields().entrySet()) {
       String path = field.getKey();
@@ -29,7 +29,7 @@ final class DottedFields {
         nested = Tree.object(rest, feed.line());
         nested =
             path.startsWith("config.")
-                ? with(nested, "config", with(nested.get("config"), path, field.getValue()))
+                ? nested.with("config", nested.get("config").with(path, field.getValue()))
                 : put(nested, path, 0, field.getValue(), origin, 0);
       }
     }
@@ -44,15 +44,9 @@ final class DottedFields {
     return end;
   }
 
-  static Tree with(Tree object, String name, Tree value) {
-    Map<String, Tree> fields = object.fields();
-    fields.put(name, value);
-    return Tree.object(fields, object.line());
-  }
-
   private static Tree put(Tree node, String path, int at, Tree value, Location origin, int depth) {
     if (depth > Limits.DOCUMENT_DEPTH) {
-      throw Tree.tooDeep(origin.toString());
+      throw Tree.tooDeep(origin);
     }
     int end = stepEnd(path, at);
     int index = Tree.position(path.substring(Math.min(at, end), end));
@@ -64,14 +58,12 @@ final class DottedFields {
         || index > LAST_INDEX
         || !(node.isNothing() || node.shape() == wanted)) {
       throw new FlowstampException(
-          Kind.MALFORMED_INPUT,
-          origin.toString(),
-          path + " clashes with another field of the feed; keep one");
+          Kind.MALFORMED_INPUT, origin, path + " clashes with another field of the feed; keep one");
     }
     int next = path.startsWith(".", end) ? end + 1 : end;
     if (index < 0) {
       String name = path.substring(at, end);
-      return with(node, name, put(node.get(name), path, next, value, origin, depth + 1));
+      return node.with(name, put(node.get(name), path, next, value, origin, depth + 1));
     }
     List<Tree> items = new ArrayList<>(node.items());
     while (items.size() <= index) {

@@ -87,25 +87,19 @@ public final class Feed {
    * A feed that has been parsed.
    *
    * @throws FlowstampException if it, or an entry that steers it, has the wrong shape
+   * @hidden
    */
   public static Feed of(Tree tree, Location origin) {
-    expect(
-        tree.shape() == Shape.OBJECT,
-        origin,
-        "expected a feed: an object with fields such as feedName");
-    expect(
-        tree.get("flowContents").isNothing() && tree.get("rootGroup").isNothing(),
-        origin,
-        "this is a flow, not a feed");
+    boolean flow = !tree.get("flowContents").isNothing() || !tree.get("rootGroup").isNothing();
+    expect(!flow, origin, "this is a flow, not a feed");
+    expect(tree.shape() == Shape.OBJECT, origin, "expected a feed: fields such as feedName");
     expect(isNothingOr(tree.get("config"), Shape.OBJECT), origin, "config must map keys to values");
     Tree data = DottedFields.nest(tree, origin);
     for (String field : MEANINGFUL) {
       String twin = data.get(field).isNothing() ? data.nameIgnoringCase(field) : null;
-      if (twin != null && !twin.equals(field)) {
-        throw new FlowstampException(
-            Kind.MALFORMED_INPUT,
-            origin.toString(),
-            "names keep their case: write " + field + ", not " + twin);
+      if (twin != null) {
+        expect(
+            twin.equals(field), origin, "names keep their case: write " + field + ", not " + twin);
       }
     }
     expect(
@@ -125,7 +119,7 @@ public final class Feed {
 
   private static void expect(boolean holds, Location origin, String message) {
     if (!holds) {
-      throw new FlowstampException(Kind.MALFORMED_INPUT, origin.toString(), message);
+      throw new FlowstampException(Kind.MALFORMED_INPUT, origin, message);
     }
   }
 
@@ -134,8 +128,7 @@ public final class Feed {
     String category =
         systemName(data.get("category").get("systemName"), data.get("category").get("name"));
     if (!category.isEmpty()) {
-      fields.put(
-          "category", DottedFields.with(data.get("category"), "systemName", Tree.of(category)));
+      fields.put("category", data.get("category").with("systemName", Tree.of(category)));
     }
     String feed = systemName(data.get("systemFeedName"), data.get("feedName"));
     if (!feed.isEmpty()) {
@@ -185,7 +178,11 @@ public final class Feed {
     return category.isEmpty() ? Optional.empty() : Optional.of(category);
   }
 
-  /** The value of a name such as {@code metadata.category.name}, Kylo's derived fields included. */
+  /**
+   * The value of a name such as {@code metadata.category.name}, Kylo's derived fields included.
+   *
+   * @hidden
+   */
   public Tree field(String placeholderName) {
     Tree value = data.at(placeholderName, PREFIX.length());
     if (value.isNothing() && placeholderName.startsWith(TABLE) && data.get("table").isContainer()) {
@@ -196,65 +193,75 @@ public final class Feed {
     return value;
   }
 
-  /** Whether a name that the feed lacks reads as null; not if the feed has it in another case. */
+  /**
+   * Whether a name that the feed lacks reads as null; not if the feed has it in another case.
+   *
+   * @hidden
+   */
   public boolean isOptional(String placeholderName) {
     return NULL_WHEN_ABSENT.contains(placeholderName)
         && data.nameIgnoringCase(placeholderName.substring(PREFIX.length())) == null;
   }
 
-  /** The names that a misspelt one may have meant. */
+  /**
+   * The names that a misspelt one may have meant.
+   *
+   * @hidden
+   */
   public List<String> fieldNames() {
-    List<String> names = paths(data);
+    List<String> names = new ArrayList<>();
+    addPaths("metadata", data, 6, names);
     if (data.get("table").isContainer()) {
       KyloTable.FIELDS.keySet().forEach(field -> names.add(TABLE + field));
     }
     return names;
   }
 
-  /** The paths in a feed, the shallow ones first, and not without end. */
-  private static List<String> paths(Tree root) {
-    List<String> paths = new ArrayList<>(List.of("metadata"));
-    List<Tree> nodes = new ArrayList<>(List.of(root));
-    for (int i = 0; i < nodes.size() && nodes.size() < 5_000; i++) {
-      String path = paths.get(i);
-      nodes
-          .get(i)
-          .fields()
-          .forEach(
-              (name, field) -> {
-                paths.add(path + "." + name);
-                nodes.add(field);
-              });
-      for (int n = 0; n < Math.min(10, nodes.get(i).items().size()); n++) {
-        paths.add(path + "[" + n + "]");
-        nodes.add(nodes.get(i).get(n));
+  private static void addPaths(String path, Tree node, int levels, List<String> paths) {
+    paths.add(path);
+    if (levels > 0 && paths.size() < 5_000) {
+      node.forEachField((name, field) -> addPaths(path + "." + name, field, levels - 1, paths));
+      for (int i = 0; i < Math.min(10, node.items().size()); i++) {
+        addPaths(path + "[" + i + "]", node.get(i), levels - 1, paths);
       }
     }
-    return paths;
   }
 
-  /** The feed's own layer of configuration. */
+  /**
+   * The feed's own layer of configuration.
+   *
+   * @hidden
+   */
   public Tree config() {
     return config;
   }
 
-  /** Whether it has {@code properties}, a {@code schedule} or a choice of input. */
+  /**
+   * Whether it has {@code properties}, a {@code schedule} or a choice of input.
+   *
+   * @hidden
+   */
   public boolean steersProcessors() {
     return steers;
   }
 
-  /** Its values for single properties. */
+  /**
+   * Its values for single properties.
+   *
+   * @hidden
+   */
   public List<PropertyEntry> properties() {
-    List<PropertyEntry> entries = new ArrayList<>();
-    for (Tree entry : data.get("properties").items()) {
-      if (!entry.isNothing()) {
-        entries.add(new PropertyEntry(entry, originOf(entry)));
-      }
-    }
-    return entries;
+    return data.get("properties").items().stream()
+        .filter(entry -> !entry.isNothing())
+        .map(entry -> new PropertyEntry(entry, originOf(entry)))
+        .toList();
   }
 
-  /** Where one of its values stands. */
+  /**
+   * Where one of its values stands.
+   *
+   * @hidden
+   */
   public Location originOf(Tree value) {
     return value.line() > 0 ? Location.of(origin.file(), value.line()) : origin;
   }

@@ -9,8 +9,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.flowstamp.internal.config.Line;
 import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.metadata.Feed;
+import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
+import io.flowstamp.problem.Problem;
 import io.flowstamp.resolve.Resolver;
 import java.io.IOException;
 import java.io.StringReader;
@@ -190,5 +192,30 @@ class ConfigTest {
   })
   void tellsSecretsByName(String name, boolean secret) {
     assertThat(Secrets.readsAsSecret(name)).isEqualTo(secret);
+  }
+
+  @Test
+  void noLayerExposesTheSecretsOfAnother() throws IOException {
+    Path base = write("a.properties", "a=1\nb=2\nc=3\nd=4\nflowstamp.secrets=a");
+    write("categories/sales.properties", "flowstamp.secrets=b");
+    Feed feed = Feed.of(Map.of("category", "sales", "config", Map.of("flowstamp.secrets", "c")));
+    Resolver resolver =
+        Resolver.of(Config.builder().file(base).set("flowstamp.secrets", "d").build());
+
+    assertThat(List.of("${a}", "${b}", "${c}", "${d}"))
+        .allMatch(text -> resolver.explain(text, feed).isSecret());
+  }
+
+  @Test
+  void problemsOfFilesCarryTheirLocation() throws IOException {
+    Path yaml = write("a.yml", "a: 1\nb: [\n");
+
+    assertThatThrownBy(() -> Config.load(yaml))
+        .isInstanceOfSatisfying(
+            FlowstampException.class,
+            e ->
+                assertThat(e.problems())
+                    .map(Problem::origin)
+                    .containsExactly(Location.of(yaml.toString(), 3)));
   }
 }

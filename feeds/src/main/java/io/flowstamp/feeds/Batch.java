@@ -1,6 +1,6 @@
 package io.flowstamp.feeds;
 
-import com.google.common.base.CharMatcher;
+import com.google.common.collect.Iterators;
 import io.flowstamp.feeds.internal.files.FeedNames;
 import io.flowstamp.feeds.internal.files.OutputFile;
 import io.flowstamp.metadata.Feed;
@@ -13,7 +13,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -56,7 +55,7 @@ public final class Batch {
 
   private final FeedTemplate template;
   private final Path folder;
-  private final Set<Path> inputs = new HashSet<>();
+  private final Set<Path> inputs;
 
   /**
    * A batch that writes {@code <categoryAndFeedName>.json} or {@code .xml} into a folder.
@@ -66,30 +65,22 @@ public final class Batch {
   public Batch(FeedTemplate template, Path folder, Collection<Path> inputs) {
     this.template = template;
     this.folder = folder;
-    inputs.forEach(input -> this.inputs.add(OutputFile.identity(input)));
+    this.inputs = OutputFile.identities(inputs);
   }
 
   /** Writes the template stamped without a feed. */
   public Outcome writeWithoutFeed() {
     StampedFlow flow = template.stamp();
     return write(
-        flow,
-        () ->
-            file(
-                folder,
-                CharMatcher.is('.').trimLeadingFrom(FeedNames.UNSAFE.replaceFrom(flow.name(), '_')),
-                flow));
+        flow, folder, FeedNames.UNSAFE.replaceFrom(flow.name(), '_').replaceFirst("^\\.+", ""));
   }
 
-  /**
-   * Writes the shared flows of a Kylo archive into {@code shared/}, under the names they have
-   * there.
-   */
+  /** Writes the shared flows of a Kylo archive into {@code shared/}, named as they are there. */
   public List<Outcome> writeSharedFlows() {
     List<Outcome> outcomes = new ArrayList<>();
     for (StampedFlow flow : template.sharedFlows()) {
       String entry = flow.template().file().replaceFirst("(?s).*!(.*)\\.xml.*", "$1");
-      outcomes.add(write(flow, () -> file(folder.resolve("shared"), entry, flow)));
+      outcomes.add(write(flow, folder.resolve("shared"), entry));
     }
     return outcomes;
   }
@@ -105,13 +96,10 @@ public final class Batch {
     Deque<CompletableFuture<List<Outcome>>> running = new ArrayDeque<>();
     FeedNames names = new FeedNames();
     try {
-      Iterator<FeedEntry> entries = feeds.iterator();
+      Iterator<List<FeedEntry>> entries = Iterators.partition(feeds.iterator(), FEEDS_PER_TASK);
       while (entries.hasNext() || !running.isEmpty()) {
         if (entries.hasNext() && running.size() < 2 * threads) {
-          List<Supplier<Outcome>> task = new ArrayList<>();
-          while (task.size() < FEEDS_PER_TASK && entries.hasNext()) {
-            task.add(admit(entries.next(), names));
-          }
+          var task = entries.next().stream().map(entry -> admit(entry, names)).toList();
           running.add(
               CompletableFuture.supplyAsync(() -> task.stream().map(Supplier::get).toList(), pool));
         } else {
@@ -127,40 +115,28 @@ public final class Batch {
   private Supplier<Outcome> admit(FeedEntry entry, FeedNames names) {
     try {
       Feed feed = names.claim(entry.feed());
-      return () -> {
-        StampedFlow flow = template.stamp(feed);
-        return write(flow, () -> file(folder, flow.name(), flow));
-      };
+      return () -> write(template.stamp(feed), folder, feed.categoryAndFeedName());
     } catch (FlowstampException e) {
       return () ->
           new Outcome(entry.origin().toString(), Status.FAILED, Optional.empty(), e.problems());
     }
   }
 
-  private Outcome write(StampedFlow flow, Supplier<Path> file) {
+  private Outcome write(StampedFlow flow, Path parent, String name) {
     Status status = Status.FAILED;
-    List<Problem> problems = flow.problems();
-    try {
-      Path target = file.get();
-      if (!flow.failed()) {
-        status = flow.writeTo(target) ? Status.WRITTEN : Status.UNCHANGED;
-      }
-    } catch (FlowstampException e) {
-      problems = Stream.concat(problems.stream(), e.problems().stream()).toList();
-    }
-    return new Outcome(flow.name(), status, Optional.of(flow), problems);
-  }
-
-  private Path file(Path parent, String name, StampedFlow flow) {
+    List<Problem> problems = new ArrayList<>(flow.problems());
     try {
       Path file = parent.resolve(name + flow.template().extension());
       OutputFile.refuseInput(file, inputs);
-      return file;
+      if (!flow.failed()) {
+        status = flow.writeTo(file) ? Status.WRITTEN : Status.UNCHANGED;
+      }
+    } catch (FlowstampException e) {
+      problems.addAll(e.problems());
     } catch (InvalidPathException e) {
-      throw new FlowstampException(
-          Kind.UNUSABLE_NAME,
-          name,
-          "this system's locale cannot spell the name as a file; use a UTF-8 locale");
+      String message = "this system's locale cannot spell the name as a file; use a UTF-8 locale";
+      problems.add(Problem.of(Kind.UNUSABLE_NAME, name, message));
     }
+    return new Outcome(flow.name(), status, Optional.of(flow), List.copyOf(problems));
   }
 }

@@ -1,39 +1,30 @@
 package io.flowstamp.feeds;
 
-import io.flowstamp.internal.tree.Tree;
+import com.google.common.base.Suppliers;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 
 /** One item of a feed list: a feed, or the reason why it is none. */
 public final class FeedEntry {
   private final Location origin;
-  private final Tree fields;
-  private final @Nullable Feed feed;
-  private final @Nullable FlowstampException failure;
+  private final Supplier<Feed> feed;
 
-  private FeedEntry(
-      Location origin, Tree fields, @Nullable Feed feed, @Nullable FlowstampException failure) {
+  /** Whether it stands in something that holds many feeds, even if that has only one today. */
+  final boolean listed;
+
+  FeedEntry(Location origin, boolean listed, Supplier<Feed> feed) {
     this.origin = origin;
-    this.fields = fields;
-    this.feed = feed;
-    this.failure = failure;
+    this.listed = listed;
+    this.feed = Suppliers.memoize(feed::get);
   }
 
   /** The entry for a feed that is at hand. */
   public static FeedEntry of(Feed feed) {
-    return new FeedEntry(feed.origin(), Tree.ABSENT, feed, null);
-  }
-
-  static FeedEntry of(Tree fields, Location origin) {
-    return new FeedEntry(origin, fields, null, null);
-  }
-
-  static FeedEntry failed(Location origin, FlowstampException failure) {
-    return new FeedEntry(origin, Tree.ABSENT, null, failure);
+    return new FeedEntry(feed.origin(), false, () -> feed);
   }
 
   /** Its file and line. */
@@ -47,10 +38,7 @@ public final class FeedEntry {
    * @throws FlowstampException if the item, or the rest of its file, cannot be read
    */
   public Feed feed() {
-    if (failure != null) {
-      throw new FlowstampException(failure.problems());
-    }
-    return feed != null ? feed : Feed.of(fields, origin);
+    return feed.get();
   }
 
   /** Why it is no feed; empty if it is one. */

@@ -20,7 +20,6 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,13 +28,15 @@ import org.jspecify.annotations.Nullable;
  * with one feed a row. They are read as they are asked for, so a list may be of any length.
  */
 public final class FeedList {
-  private static final Set<String> TABLES = Set.of("csv", "tsv");
-  private static final Set<String> JSON = Set.of("json", "jsonl", "ndjson");
+  private static final List<String> ENDINGS =
+      List.of("json", "jsonl", "ndjson", "yaml", "yml", "csv", "tsv");
 
   private final List<Path> files;
+  private final boolean folder;
 
-  private FeedList(List<Path> files) {
+  private FeedList(List<Path> files, boolean folder) {
     this.files = files;
+    this.folder = folder;
   }
 
   /**
@@ -45,7 +46,7 @@ public final class FeedList {
    */
   public static FeedList of(List<Path> paths) {
     return new FeedList(
-        Folders.expand(paths, List.of("json", "jsonl", "ndjson", "yaml", "yml", "csv", "tsv")));
+        Folders.expand(paths, ENDINGS), paths.stream().anyMatch(Files::isDirectory));
   }
 
   /**
@@ -58,7 +59,7 @@ public final class FeedList {
       List<Feed> feeds = entries.limit(2).map(FeedEntry::feed).toList();
       if (feeds.size() > 1) {
         throw new FlowstampException(
-            Kind.MALFORMED_INPUT, file.toString(), "expected one feed, found a list");
+            Kind.MALFORMED_INPUT, feeds.get(1).origin(), "expected one feed, found a list");
       }
       return feeds.get(0);
     }
@@ -73,36 +74,34 @@ public final class FeedList {
    * Reads the entries. A file that cannot be read gives one entry that says why. Close the stream.
    */
   public Stream<FeedEntry> stream() {
-    Reading reading = new Reading(files.iterator());
+    Reading reading = new Reading();
     return Streams.stream(reading).onClose(reading::close);
   }
 
-  private static Iterator<FeedEntry> entries(Path file, InputStream in) throws IOException {
+  private Iterator<FeedEntry> entries(Path file, InputStream in) throws IOException {
     String name = file.toString();
-    String extension = Folders.extension(file);
-    if (TABLES.contains(extension)) {
-      return new FeedTable(name, in);
-    }
-    if (Set.of("xlsx", "xls", "ods").contains(extension)) {
-      throw new FlowstampException(
-          Kind.MALFORMED_INPUT, name, "a workbook is not read; save the sheet as CSV in UTF-8");
-    }
-    Iterator<Tree> trees =
-        JSON.contains(extension)
-            ? json(name, Json.FACTORY.createParser(in))
-            : Yaml.items(
-                name,
-                in,
-                (key, where) -> {
-                  throw Json.givenTwice(where, key);
-                });
-    return Iterators.transform(trees, tree -> FeedEntry.of(tree, Location.of(name, tree.line())));
+    return switch (Folders.extension(file)) {
+      case "csv", "tsv" -> FeedTable.open(name, in);
+      case "json" -> json(name, Json.FACTORY.createParser(in), false);
+      case "jsonl", "ndjson" -> json(name, Json.FACTORY.createParser(in), true);
+      case "xlsx", "xls", "ods" ->
+          throw malformed(name, "a workbook is not read; save the sheet as CSV in UTF-8");
+      default -> {
+        Yaml items = Yaml.items(name, in);
+        yield Iterators.transform(items, tree -> entry(name, tree, items.isInSequence()));
+      }
+    };
   }
 
-  private static Iterator<Tree> json(String file, JsonParser parser) {
+  private FeedEntry entry(String file, Tree fields, boolean listed) {
+    Location origin = Location.of(file, fields.line());
+    return new FeedEntry(origin, listed || folder, () -> Feed.of(fields, origin));
+  }
+
+  private Iterator<FeedEntry> json(String file, JsonParser parser, boolean lines) {
     return new AbstractIterator<>() {
       @Override
-      protected @Nullable Tree computeNext() {
+      protected @Nullable FeedEntry computeNext() {
         try {
           JsonToken token = parser.nextToken();
           while (token == JsonToken.END_ARRAY
@@ -110,7 +109,9 @@ public final class FeedList {
                   && parser.getParsingContext().getNestingDepth() == 1)) {
             token = parser.nextToken();
           }
-          return token == null ? endOfData() : Json.read(file, parser);
+          return token == null
+              ? endOfData()
+              : entry(file, Json.read(file, parser), lines || parser.getParsingContext().inArray());
         } catch (IOException e) {
           throw Json.malformed(file, e);
         }
@@ -118,16 +119,16 @@ public final class FeedList {
     };
   }
 
+  private static FlowstampException malformed(String file, String message) {
+    return new FlowstampException(Kind.MALFORMED_INPUT, Location.of(file), message);
+  }
+
   /** Keeps one file open at a time. */
-  private static final class Reading extends AbstractIterator<FeedEntry> {
-    private final Iterator<Path> files;
+  private final class Reading extends AbstractIterator<FeedEntry> {
+    private final Iterator<Path> unread = files.iterator();
     private Iterator<FeedEntry> entries = Collections.emptyIterator();
     private InputStream in = InputStream.nullInputStream();
     private String file = "";
-
-    Reading(Iterator<Path> files) {
-      this.files = files;
-    }
 
     @Override
     protected @Nullable FeedEntry computeNext() {
@@ -136,10 +137,15 @@ public final class FeedList {
           return entries.next();
         }
         close();
-        return files.hasNext() ? first(files.next()) : endOfData();
+        return unread.hasNext() ? first(unread.next()) : endOfData();
       } catch (FlowstampException e) {
         entries = Collections.emptyIterator();
-        return FeedEntry.failed(Location.of(file), e);
+        return new FeedEntry(
+            Location.of(file),
+            folder,
+            () -> {
+              throw e;
+            });
       }
     }
 
@@ -152,7 +158,7 @@ public final class FeedList {
         throw new FlowstampException(Kind.UNREADABLE_INPUT, file, e);
       }
       if (!entries.hasNext()) {
-        throw new FlowstampException(Kind.MALFORMED_INPUT, file, "there is no feed in it");
+        throw malformed(file, "there is no feed in it");
       }
       return entries.next();
     }

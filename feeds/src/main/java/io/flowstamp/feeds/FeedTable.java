@@ -2,8 +2,12 @@ package io.flowstamp.feeds;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.AbstractIterator;
+import com.google.common.collect.Lists;
+import io.flowstamp.internal.input.ItemReader;
+import io.flowstamp.internal.input.Limits;
 import io.flowstamp.internal.names.Nearest;
 import io.flowstamp.internal.tree.Tree;
+import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
@@ -13,24 +17,24 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
-import org.apache.commons.csv.CSVRecord;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /**
  * A CSV file with one feed a row. Every feed needs a name, so the header is the row that has the
  * column for it, and the character beside that column's name is the delimiter.
  */
 final class FeedTable extends AbstractIterator<FeedEntry> {
-  private static final List<String> NAME_COLUMNS = List.of("feedName", "systemFeedName");
+  private static final String NOT_UTF_8 = "the file is not UTF-8; save it as \"CSV UTF-8\"";
+  private static final String NOT_CSV =
+      "not valid CSV: a quote in this row is not closed, or text follows its end; double the quotes within a value";
   private static final Pattern NAME_COLUMN =
       Pattern.compile(
           "(?:^|([,;\\t|]))[\\p{Zs}\"]*(?:feedName|systemFeedName)[\\p{Zs}\"]*(?:$|([,;\\t|]))");
@@ -39,92 +43,84 @@ final class FeedTable extends AbstractIterator<FeedEntry> {
   private static final CharMatcher PADDING = CharMatcher.whitespace().or(CharMatcher.is('\uFEFF'));
 
   private final String file;
+  private final ItemReader reader;
   private final CSVParser parser;
-  private final Iterator<CSVRecord> rows;
+  private final int above;
   private final List<String> headers = new ArrayList<>();
-  private int above;
 
-  FeedTable(String file, InputStream in) throws IOException {
+  private FeedTable(String file, ItemReader reader, CSVParser parser, int above) {
     this.file = file;
-    // This reader, though it comes with the YAML library, only goes by a byte order mark.
-    BufferedReader text = new BufferedReader(new UnicodeReader(in));
-    try {
-      CSVFormat format =
-          CSVFormat.DEFAULT
-              .builder()
-              .setDelimiter(seekHeader(text))
-              .setIgnoreEmptyLines(false)
-              .setIgnoreSurroundingSpaces(true)
-              .get();
-      this.parser = CSVParser.parse(text, format);
-      this.rows = parser.iterator();
-      rows.next().forEach(cell -> headers.add(PADDING.trimFrom(cell)));
-    } catch (CharacterCodingException e) {
-      throw unreadable(e, 0);
-    } catch (UncheckedIOException e) {
-      throw unreadable(e.getCause(), above + 1);
-    }
-    for (String header : headers) {
-      if (!header.isEmpty() && headers.indexOf(header) != headers.lastIndexOf(header)) {
-        throw malformed(above + 1, "two columns are named " + header + "; keep one");
-      }
-    }
+    this.reader = reader;
+    this.parser = parser;
+    this.above = above;
   }
 
-  /** Passes over titles and the like, and gives the delimiter. */
-  private String seekHeader(BufferedReader text) throws IOException {
-    List<String> seen = new ArrayList<>();
-    for (; above < LINES_ABOVE_HEADER; above++) {
-      text.mark(LONGEST_HEADER);
-      String line = text.readLine();
-      if (line == null || line.length() > LONGEST_HEADER - 2) {
-        break;
+  /** Passes over titles and the like, up to the header. */
+  static FeedTable open(String file, InputStream in) throws IOException {
+    ItemReader reader = new ItemReader(file, in, Limits.VALUE_CHARS);
+    BufferedReader text = new BufferedReader(reader);
+    List<String> near = new ArrayList<>();
+    try {
+      for (int above = 0; above < LINES_ABOVE_HEADER; above++) {
+        text.mark(LONGEST_HEADER);
+        String line = text.readLine();
+        if (line == null || line.length() > LONGEST_HEADER - 2) {
+          break;
+        }
+        Matcher name = NAME_COLUMN.matcher(CharMatcher.is('\uFEFF').trimFrom(line));
+        if (name.find()) {
+          text.reset();
+          String delimiter =
+              name.group(2) != null ? name.group(2) : Objects.toString(name.group(1), ",");
+          CSVFormat.Builder format = CSVFormat.RFC4180.builder().setIgnoreSurroundingSpaces(true);
+          return new FeedTable(
+              file, reader, format.setDelimiter(delimiter).get().parse(text), above);
+        }
+        near.addAll(Nearest.to("feedName", List.of(line.split("\\s*[,;\\t|\"]\\s*"))));
       }
-      Matcher name = NAME_COLUMN.matcher(CharMatcher.is('\uFEFF').trimFrom(line));
-      if (name.find()) {
-        text.reset();
-        return name.group(2) != null ? name.group(2) : name.group(1) != null ? name.group(1) : ",";
-      }
-      seen.addAll(
-          seen.size() < 100
-              ? Nearest.to("feedName", List.of(line.split("\\s*[,;\\t|\"]\\s*")))
-              : List.of());
+    } catch (CharacterCodingException e) {
+      throw malformed(Location.of(file), NOT_UTF_8);
     }
     throw malformed(
-        1,
-        "no header row has a column named "
-            + String.join(" or ", NAME_COLUMNS)
-            + (seen.isEmpty() ? "" : "; rename " + seen.get(0)));
+        Location.of(file, 1),
+        "no header row has a column named feedName or systemFeedName"
+            + (near.isEmpty() ? "" : "; rename " + near.get(0)));
   }
 
   @Override
   protected @Nullable FeedEntry computeNext() {
-    int line = 0;
-    try {
-      while (true) {
-        line = above + (int) parser.getCurrentLineNumber() + 1;
-        if (!rows.hasNext()) {
+    while (true) {
+      Location row = Location.of(file, above + (int) parser.getCurrentLineNumber() + 1);
+      reader.startItem(row.line());
+      List<String> cells;
+      try {
+        if (!parser.iterator().hasNext()) {
           return endOfData();
         }
-        List<String> cells = rows.next().toList();
-        if (!cells.stream().allMatch(PADDING::matchesAllOf) && !isHeaderAgain(cells)) {
-          return entry(cells, line);
-        }
+        cells = parser.iterator().next().toList();
+      } catch (UncheckedIOException e) {
+        throw e.getCause() instanceof CharacterCodingException
+            ? malformed(Location.of(file), NOT_UTF_8)
+            : malformed(row, NOT_CSV);
       }
-    } catch (UncheckedIOException e) {
-      throw unreadable(e.getCause(), line);
+      if (headers.isEmpty()) {
+        cells.forEach(cell -> addHeader(PADDING.trimFrom(cell), row));
+      } else if (!cells.stream().allMatch(PADDING::matchesAllOf)
+          // The header comes again where two exports were joined.
+          && !Lists.transform(cells, PADDING::trimFrom).equals(headers)) {
+        return new FeedEntry(row, true, () -> feed(cells, row));
+      }
     }
   }
 
-  // As when two exports are joined.
-  private boolean isHeaderAgain(List<String> cells) {
-    return cells.size() == headers.size()
-        && PADDING.trimFrom(cells.get(0)).equals(headers.get(0))
-        && cells.stream().map(PADDING::trimFrom).toList().equals(headers);
+  private void addHeader(String header, Location row) {
+    if (!header.isEmpty() && headers.contains(header)) {
+      throw malformed(row, "two columns are named " + header + "; keep one");
+    }
+    headers.add(header);
   }
 
-  private FeedEntry entry(List<String> cells, int line) {
-    Location origin = Location.of(file, line);
+  private Feed feed(List<String> cells, Location row) {
     Map<String, Tree> fields = new LinkedHashMap<>();
     for (int i = 0; i < cells.size(); i++) {
       // A spreadsheet ends the lines within a cell as it ends its rows.
@@ -133,32 +129,18 @@ final class FeedTable extends AbstractIterator<FeedEntry> {
         continue;
       }
       if (i >= headers.size() || headers.get(i).isEmpty()) {
-        return FeedEntry.failed(
-            origin,
-            malformed(
-                line,
-                "cell "
-                    + (i + 1)
-                    + " has no header; name its column, or quote the value that holds the delimiter"));
+        String mend = "name its column, or quote the value that holds the delimiter";
+        throw malformed(row, "cell " + (i + 1) + " has no header; " + mend);
       }
-      fields.put(headers.get(i), Tree.scalar(Tree.Shape.TEXT, cell, line));
+      fields.put(headers.get(i), Tree.scalar(Tree.Shape.TEXT, cell, row.line()));
     }
-    if (NAME_COLUMNS.stream().noneMatch(fields::containsKey)) {
-      return FeedEntry.failed(origin, malformed(line, "the row has no feedName"));
+    if (!fields.containsKey("feedName") && !fields.containsKey("systemFeedName")) {
+      throw malformed(row, "the row has no feedName");
     }
-    return FeedEntry.of(Tree.object(fields, line), origin);
+    return Feed.of(Tree.object(fields, row.line()), row);
   }
 
-  private FlowstampException unreadable(@Nullable IOException cause, int line) {
-    return cause instanceof CharacterCodingException
-        ? malformed(0, "the file is not UTF-8; save it as \"CSV UTF-8\"")
-        : malformed(
-            line,
-            "not valid CSV: a quote in this row is not closed, or text follows its end; double the quotes within a value");
-  }
-
-  private FlowstampException malformed(int line, String message) {
-    return new FlowstampException(
-        Kind.MALFORMED_INPUT, Location.of(file, line).toString(), message);
+  private static FlowstampException malformed(Location where, String message) {
+    return new FlowstampException(Kind.MALFORMED_INPUT, where, message);
   }
 }

@@ -1,17 +1,22 @@
 package io.flowstamp.feeds;
 
 import io.flowstamp.config.Config;
+import io.flowstamp.feeds.internal.inspect.Inspections;
 import io.flowstamp.feeds.internal.kylo.KyloArchive;
 import io.flowstamp.feeds.internal.kylo.SharedLink;
 import io.flowstamp.internal.input.Limits;
-import io.flowstamp.internal.kylo.PropertyEntry;
+import io.flowstamp.internal.rules.Spelling;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.nifi.descriptors.Descriptors;
 import io.flowstamp.nifi.internal.convert.FlowConverter;
+import io.flowstamp.nifi.internal.document.Document;
 import io.flowstamp.nifi.internal.document.Flow;
 import io.flowstamp.nifi.internal.document.Splicer;
 import io.flowstamp.nifi.internal.expression.NifiExpressions;
+import io.flowstamp.nifi.internal.schedule.CronDialect;
+import io.flowstamp.nifi.internal.versions.NifiTarget;
 import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Problem;
 import io.flowstamp.resolve.Option;
 import io.flowstamp.resolve.Plan;
 import io.flowstamp.resolve.Resolution;
@@ -47,30 +52,23 @@ public final class FeedTemplate {
   private final Flow flow;
   private final Resolver resolver;
   private final Plan plan;
-
   private final Splicer splicer;
-  private final String name;
-  private final @Nullable KyloArchive archive;
+  private final Inspections inspections;
+  private final Optional<KyloArchive> archive;
   private final List<FeedTemplate> shared;
 
   private FeedTemplate(
-      Builder settings,
-      Flow read,
-      String name,
-      @Nullable KyloArchive archive,
+      Flow flow,
+      Resolver resolver,
+      Plan plan,
+      Inspections inspections,
+      Optional<KyloArchive> archive,
       List<FeedTemplate> shared) {
-    this.flow = settings.toJson ? FlowConverter.toJson(read) : read;
-    int written = read.nifiMajorVersion().orElse(0);
-    int target =
-        flow.isXml()
-            ? 1
-            : settings.toJson ? settings.descriptors.nifiMajorVersion().orElse(2) : written;
-    this.resolver =
-        settings.resolver(flow.isXml()).translatingCronWith(new Schedules(written, target));
-    List<PropertyEntry> registered = archive == null ? List.of() : archive.registered();
-    this.plan = resolver.compile(flow.components(), registered, flow::describeAdded);
+    this.flow = flow;
+    this.resolver = resolver;
+    this.plan = plan;
     this.splicer = flow.splicer();
-    this.name = name;
+    this.inspections = inspections;
     this.archive = archive;
     this.shared = shared;
   }
@@ -86,26 +84,21 @@ public final class FeedTemplate {
 
   /** Starts from the defaults of {@link #compile}. */
   public static Builder builder(Config config) {
-    return new Builder(
-        Resolver.of(config).with(NifiExpressions.LANGUAGE).decryptingWith(new Cipher(config)),
-        Descriptors.none(),
-        Deferral.PARAMETERS,
-        false,
-        false);
+    Resolver resolver =
+        Resolver.of(config).with(NifiExpressions.LANGUAGE).decryptingWith(new Cipher(config));
+    return new Builder(resolver, Descriptors.none(), false)
+        .deferral(Deferral.PARAMETERS)
+        .withSecrets(false);
   }
 
   /** Stamps it without a feed. */
   public StampedFlow stamp() {
-    Resolution resolution = plan.resolve();
-    return new StampedFlow(this, null, name, resolution, splicer.splice(resolution, ""));
+    return stamped(null, plan.resolve());
   }
 
   /** Stamps it for a feed. What is wrong is in the result's problems; nothing is thrown. */
   public StampedFlow stamp(Feed feed) {
-    Resolution resolution = plan.resolve(feed);
-    String owner = feed.categoryAndFeedName();
-    return new StampedFlow(
-        this, feed, owner.isEmpty() ? name : owner, resolution, splicer.splice(resolution, owner));
+    return stamped(feed, plan.resolve(feed));
   }
 
   /** Stamps it for each feed, as the stream is read. */
@@ -113,7 +106,35 @@ public final class FeedTemplate {
     return feeds.map(this::stamp);
   }
 
-  /** The flow before any change. */
+  private StampedFlow stamped(@Nullable Feed feed, Resolution resolution) {
+    Document document = splicer.splice(resolution, feed == null ? "" : feed.categoryAndFeedName());
+    List<Problem> problems = new ArrayList<>(resolution.problems());
+    problems.addAll(document.problems());
+    inspections.findings(resolution, feed).forEach(found -> problems.add(resolver.weigh(found)));
+    return new StampedFlow(flow, feed, resolution, document, List.copyOf(problems));
+  }
+
+  /** The feeds of a list; if that has no file, the feed that an archive holds. */
+  public FeedSelection select(FeedList feeds) {
+    return new FeedSelection(
+        this, feeds.files().isEmpty() ? feed().map(FeedEntry::of).stream() : feeds.stream());
+  }
+
+  /** Whether a feed has no {@code templateName}, or that of this flow or of its file. */
+  public boolean takes(Feed feed) {
+    String wanted = feed.field("metadata.templateName").text();
+    String file = flow.file().replaceFirst("!.*", "").replaceFirst(".*[/\\\\]", "");
+    return wanted.isBlank()
+        || Stream.of(flow.name(), file, file.replaceFirst("\\..*", ""))
+            .map(Spelling::of)
+            .anyMatch(Spelling.of(wanted)::equals);
+  }
+
+  /**
+   * The flow before any change.
+   *
+   * @hidden
+   */
   public Flow flow() {
     return flow;
   }
@@ -125,12 +146,12 @@ public final class FeedTemplate {
 
   /** Whether it came from a Kylo archive. */
   public boolean isArchive() {
-    return archive != null;
+    return archive.isPresent();
   }
 
   /** The feed that a Kylo feed archive holds. */
   public Optional<Feed> feed() {
-    return archive == null ? Optional.empty() : archive.feed();
+    return archive.flatMap(KyloArchive::feed);
   }
 
   /** The reusable templates of a Kylo archive, resolved. */
@@ -138,13 +159,13 @@ public final class FeedTemplate {
     return shared.stream().map(FeedTemplate::stamp).toList();
   }
 
-  /** How a Kylo archive wires its feeds to shared flows. */
+  /**
+   * How a Kylo archive wires its feeds to shared flows.
+   *
+   * @hidden
+   */
   public List<SharedLink> links() {
-    return archive == null ? List.of() : archive.links();
-  }
-
-  Resolver resolver() {
-    return resolver;
+    return archive.map(KyloArchive::links).orElse(List.of());
   }
 
   @Override
@@ -156,66 +177,47 @@ public final class FeedTemplate {
   public static final class Builder {
     private final Resolver resolver;
     private final Descriptors descriptors;
-    private final Deferral deferral;
-    private final boolean secrets;
     private final boolean toJson;
 
-    private Builder(
-        Resolver resolver,
-        Descriptors descriptors,
-        Deferral deferral,
-        boolean secrets,
-        boolean toJson) {
+    private Builder(Resolver resolver, Descriptors descriptors, boolean toJson) {
       this.resolver = resolver;
       this.descriptors = descriptors;
-      this.deferral = deferral;
-      this.secrets = secrets;
       this.toJson = toJson;
     }
 
     /** Adds what a NiFi tells of its types; these win over those given before. */
     public Builder descriptors(Descriptors more) {
-      return new Builder(resolver, descriptors.and(more), deferral, secrets, toJson);
+      return new Builder(resolver, descriptors.and(more), toJson);
     }
 
-    /**
-     * Turns on options such as {@link Option#LENIENT}, {@link Option#STRICT} and {@link
-     * Option#SHARED}.
-     */
+    /** Turns on options such as {@link Option#LENIENT} and {@link Option#STRICT}. */
     public Builder with(Option... options) {
-      return new Builder(resolver.with(options), descriptors, deferral, secrets, toJson);
+      return new Builder(resolver.with(options), descriptors, toJson);
+    }
+
+    private Builder turn(Option option, boolean on) {
+      return on ? with(option) : new Builder(resolver.without(option), descriptors, toJson);
     }
 
     /** Chooses how NiFi gets the values of deferred keys. */
     public Builder deferral(Deferral mode) {
-      return new Builder(resolver, descriptors, mode, secrets, toJson);
+      return turn(Option.DEFER_TO_PARAMETERS, mode == Deferral.PARAMETERS)
+          .turn(Option.DEFER_TO_VARIABLES, mode == Deferral.VARIABLES);
     }
 
     /** Whether the results hold secrets; by default such properties are left unset. */
     public Builder withSecrets(boolean delivered) {
-      return new Builder(resolver, descriptors, deferral, delivered, toJson);
+      return turn(Option.WITHHOLD_SECRETS, !delivered);
     }
 
-    /**
-     * Whether XML templates and NiFi 1 flows become flow definitions for the descriptors' NiFi, or
-     * NiFi 2.
-     */
+    /** Whether flows become flow definitions for the descriptors' NiFi, or else for NiFi 2. */
     public Builder toJson(boolean converted) {
-      return new Builder(resolver, descriptors, deferral, secrets, converted);
+      return new Builder(resolver, descriptors, converted);
     }
 
     /** A resolver for single texts, with these settings. */
     public Resolver resolver() {
-      return resolver(false);
-    }
-
-    private Resolver resolver(boolean xml) {
-      Resolver configured = secrets ? resolver : resolver.with(Option.WITHHOLD_SECRETS);
-      return switch (deferral) {
-        case PARAMETERS -> xml ? configured : configured.with(Option.DEFER_TO_PARAMETERS);
-        case VARIABLES -> configured.with(Option.DEFER_TO_VARIABLES);
-        case KEEP -> configured;
-      };
+      return resolver;
     }
 
     /**
@@ -236,26 +238,37 @@ public final class FeedTemplate {
       return read(file, Limits.check(file, content).clone());
     }
 
+    private FeedTemplate compile(
+        Flow read, Optional<KyloArchive> archive, List<FeedTemplate> shared) {
+      Flow flow = toJson ? FlowConverter.toJson(read) : read;
+      NifiTarget target = NifiTarget.of(descriptors);
+      CronDialect written =
+          read.isXml() ? CronDialect.QUARTZ : CronDialect.of(read.nifiMajorVersion());
+      CronDialect cron = toJson ? target.cron() : written;
+      Resolver fitted =
+          (flow.isXml() ? resolver.without(Option.DEFER_TO_PARAMETERS) : resolver)
+              .translatingCronWith(schedule -> cron.translate(schedule, written));
+      Plan plan =
+          fitted.compile(
+              flow.components(),
+              archive.map(KyloArchive::registered).orElse(List.of()),
+              flow::describeAdded);
+      Inspections inspections = Inspections.of(flow, target, fitted, plan.resolve());
+      return new FeedTemplate(flow, fitted, plan, inspections, archive, shared);
+    }
+
     private FeedTemplate read(String file, byte[] content) {
       if (!KyloArchive.isZip(content)) {
-        Flow flow = Flow.parse(file, content, descriptors);
-        return new FeedTemplate(this, flow, flow.name(), null, List.of());
+        return compile(Flow.parse(file, content, descriptors), Optional.empty(), List.of());
       }
-      KyloArchive archive = new KyloArchive(file, content);
-      List<FeedTemplate> shared = new ArrayList<>();
-      for (String entry : archive.sharedFlows()) {
-        Flow flow = Flow.parse(archive.nameOf(entry), archive.entry(entry), descriptors);
-        shared.add(new FeedTemplate(with(Option.SHARED), flow, flow.name(), null, List.of()));
-      }
-      Flow flow =
-          Flow.parse(
-              archive.nameOf(KyloArchive.FLOW), archive.entry(KyloArchive.FLOW), descriptors);
-      return new FeedTemplate(
-          archive.isReusable() ? with(Option.SHARED) : this,
-          flow,
-          flow.name(),
-          archive,
-          List.copyOf(shared));
+      KyloArchive zip = KyloArchive.unpack(file, content);
+      Builder sharing = with(Option.SHARED);
+      List<FeedTemplate> shared =
+          zip.sharedFlows(descriptors)
+              .map(flow -> sharing.compile(flow, Optional.empty(), List.of()))
+              .toList();
+      return (zip.isReusable() ? sharing : this)
+          .compile(zip.flow(descriptors), Optional.of(zip), shared);
     }
   }
 }

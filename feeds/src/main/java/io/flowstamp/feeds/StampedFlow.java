@@ -1,5 +1,6 @@
 package io.flowstamp.feeds;
 
+import com.google.common.collect.Iterables;
 import io.flowstamp.feeds.internal.files.OutputFile;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.nifi.internal.document.Document;
@@ -7,12 +8,10 @@ import io.flowstamp.nifi.internal.document.Flow;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.resolve.Change;
-import io.flowstamp.resolve.Deferred;
 import io.flowstamp.resolve.Resolution;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -21,39 +20,31 @@ import org.jspecify.annotations.Nullable;
  * A template resolved for one feed: the flow, what changed and why, and what is wrong. Immutable.
  */
 public final class StampedFlow {
-  private final FeedTemplate template;
+  private final Flow template;
   private final @Nullable Feed feed;
-  private final String name;
   private final Resolution resolution;
   private final Document document;
   private final List<Problem> problems;
 
   StampedFlow(
-      FeedTemplate template,
+      Flow template,
       @Nullable Feed feed,
-      String name,
       Resolution resolution,
-      Document document) {
+      Document document,
+      List<Problem> problems) {
     this.template = template;
     this.feed = feed;
-    this.name = name;
     this.resolution = resolution;
     this.document = document;
-    List<Problem> converting = template.flow().conversionProblems();
-    if (converting.isEmpty() && document.problems().isEmpty()) {
-      this.problems = resolution.problems();
-    } else {
-      List<Problem> all =
-          new ArrayList<>(converting.stream().map(template.resolver()::weigh).toList());
-      all.addAll(resolution.problems());
-      all.addAll(document.problems());
-      this.problems = List.copyOf(all);
-    }
+    this.problems = problems;
   }
 
   /** The feed's {@code categoryAndFeedName}, or without one the flow's name. */
   public String name() {
-    return name;
+    return feed()
+        .map(Feed::categoryAndFeedName)
+        .filter(it -> !it.isEmpty())
+        .orElse(template.name());
   }
 
   /** The feed that it was stamped for. */
@@ -61,9 +52,13 @@ public final class StampedFlow {
     return Optional.ofNullable(feed);
   }
 
-  /** The flow before any change. */
+  /**
+   * The flow before any change.
+   *
+   * @hidden
+   */
   public Flow template() {
-    return template.flow();
+    return template;
   }
 
   /** Every value that was decided, with its reasons. */
@@ -115,14 +110,10 @@ public final class StampedFlow {
   }
 
   private boolean holdsSecrets() {
-    for (Change change : resolution.changes()) {
-      if (change.isSecret() && !change.isWithheld()) {
+    for (Change change : resolution.outcomes()) {
+      if ((change.isSecret() && change.isEffective() && !change.isWithheld())
+          || Iterables.any(change.deferred(), key -> key.sensitive() && key.value() != null)) {
         return true;
-      }
-      for (Deferred deferred : change.deferred()) {
-        if (deferred.sensitive() && deferred.value() != null) {
-          return true;
-        }
       }
     }
     return false;
@@ -137,6 +128,6 @@ public final class StampedFlow {
 
   @Override
   public String toString() {
-    return name + ": " + resolution;
+    return name() + ": " + resolution;
   }
 }

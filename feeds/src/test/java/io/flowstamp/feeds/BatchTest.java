@@ -156,4 +156,23 @@ class BatchTest {
       pool.shutdownNow();
     }
   }
+
+  @Test
+  void aDeferredValueCountsWhereTheTextStaysTheSame() throws IOException {
+    assumeTrue(dir.getFileSystem().supportedFileAttributeViews().contains("posix"));
+    String flow =
+        "{\"flowContents\": {\"name\": \"f\", \"processors\": [{\"name\": \"p\", \"type\": \"T\", \"properties\": {\"Password\": \"#{config.password}\"}}]}}";
+    FeedTemplate.Builder builder =
+        FeedTemplate.builder(
+                Config.of(
+                    Map.of("config.password", "pw", "nifi.t.password", "$${config.password}")))
+            .withSecrets(true);
+    Path file = dir.resolve("a.json");
+
+    builder.compile("f.json", flow.getBytes(UTF_8)).stamp().writeTo(file);
+
+    assertThat(file).content().contains("\"pw\"");
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+        .isEqualTo("rw-------");
+  }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.flowstamp.config.Config;
 import io.flowstamp.metadata.Feed;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -107,5 +108,46 @@ class FeedListTest {
     Files.writeString(dir.resolve("README.md"), "junk");
 
     assertThat(read(dir)).containsExactly("first ", "second ");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "a.csv|feedName~a|out|true",
+        "a.tsv|feedName~a|out-1.2|true",
+        "a.jsonl|{\"feedName\": \"a\"}|out|true",
+        "a.json|[{\"feedName\": \"a\"}]|out|true",
+        "a.yaml|- feedName: a|out|true",
+        "a.csv|feedName~a|out.json|false",
+        "a.json|{\"feedName\": \"a\"}|out|false",
+        "a.yaml|feedName: a|out|false"
+      })
+  void aListOfOneFeedIsStillAList(String name, String text, String output, boolean folder)
+      throws IOException {
+    FeedList list =
+        FeedList.of(List.of(Files.writeString(dir.resolve(name), text.replace('~', '\n'))));
+    FeedTemplate template =
+        FeedTemplate.builder(Config.load())
+            .compile("f.json", "{\"flowContents\": {}}".getBytes(UTF_8));
+
+    try (FeedSelection feeds = template.select(list)) {
+      assertThat(feeds.needsFolder(dir.resolve(output).toString())).isEqualTo(folder);
+      assertThat(feeds.stream().map(entry -> entry.feed().systemFeedName())).containsExactly("a");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {"a.csv|feedName~a~\"b~", "a.yaml|- feedName: a~#~- feedName: \"b~"})
+  void anUnclosedQuoteIsRefusedBeforeItFillsTheMemory(String name, String start)
+      throws IOException {
+    String text = start.replace('~', '\n') + ("  " + "x".repeat(999) + "\n").repeat(19_000);
+
+    List<String> entries = read(Files.writeString(dir.resolve(name), text));
+
+    assertThat(entries).hasSize(2).startsWith("a ");
+    assertThat(entries.get(1)).contains(name + ":3", "limit-exceeded", "quote");
   }
 }

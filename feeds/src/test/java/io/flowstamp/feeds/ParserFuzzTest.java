@@ -2,14 +2,18 @@ package io.flowstamp.feeds;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.code_intelligence.jazzer.junit.FuzzTest;
 import io.flowstamp.config.Config;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.nifi.descriptors.Descriptors;
 import io.flowstamp.nifi.internal.document.Flow;
+import io.flowstamp.nifi.internal.expression.NifiExpressions;
 import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Problem;
 import io.flowstamp.resolve.Change;
+import io.flowstamp.resolve.Resolver;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -74,9 +78,22 @@ class ParserFuzzTest {
             .set("config.b", "${metadata.x}")
             .set("config.t", text)
             .build();
+    Resolver resolver = FeedTemplate.builder(config).resolver();
     for (String template : List.of(text, "${config.t}", "${f:append('$${config.t}')}")) {
-      Change change = FeedTemplate.builder(config).resolver().explain(template, FEED);
-      assertThat(change.after()).isNotNull();
+      Change change = resolver.explain(template, FEED);
+      if (change.problems().stream().anyMatch(Problem::isError)) {
+        assertThatThrownBy(() -> resolver.resolve(template, FEED))
+            .isInstanceOf(FlowstampException.class);
+      } else {
+        assertThat(resolver.resolve(template, FEED)).isEqualTo(change.after());
+      }
+    }
+    // As a feed's field the same text is data, which NiFi must read back wherever it stands.
+    Feed holder = Feed.of(Map.of("x", text));
+    for (String template : List.of("${f}${metadata.x}", "${f:append('${metadata.x}')}")) {
+      String written = resolver.resolve(template, holder);
+      assertThat(NifiExpressions.run(written, true, Map.of("f", "F"), Map.of()))
+          .isEqualTo("F" + text);
     }
   }
 

@@ -109,15 +109,6 @@ final class Deployed {
         .orElse(null);
   }
 
-  /** Whether the file tells which parameters a component sees; an XML template never does. */
-  boolean declaresParameters(Component component) {
-    String context = component.group().parameterContext();
-    return !written.isXml()
-        && (context == null
-            || definition.all(Sort.PARAMETER_CONTEXT).stream()
-                .anyMatch(it -> it.identifier().equals(context)));
-  }
-
   /** The parameters that a component sees, deferred keys among them; empty where unset. */
   Map<String, String> parameters(Component component) {
     Map<String, String> parameters = new HashMap<>();

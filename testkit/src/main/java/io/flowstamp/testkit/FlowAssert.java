@@ -9,6 +9,7 @@ import io.flowstamp.problem.Severity;
 import io.flowstamp.testkit.Deployed.Value;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.assertj.core.api.AbstractAssert;
 
@@ -38,9 +39,9 @@ public final class FlowAssert extends AbstractAssert<FlowAssert, FlowUnderTest> 
    * config.} or {@code metadata.} name, no misspelling of those, and no undeclared parameter.
    */
   public FlowAssert hasNoUnresolvedPlaceholders() {
-    String what = "expected no unresolved placeholders";
-    none(what, problems(p -> p.kind() == Kind.LEFT_UNRESOLVED));
-    return none(what, new Leftovers(actual.deployed(), actual.shared).find());
+    actual.deployed();
+    Set<Kind> kinds = Set.of(Kind.LEFT_UNRESOLVED, Kind.EMPTY_AT_RUN_TIME, Kind.UNKNOWN_PARAMETER);
+    return none("expected no unresolved placeholders", problems(p -> kinds.contains(p.kind())));
   }
 
   /**

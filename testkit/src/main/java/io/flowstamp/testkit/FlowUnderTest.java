@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** A template stamped for one feed in one profile. Pass it to AssertJ's {@code assertThat}. */
 public final class FlowUnderTest implements AssertProvider<FlowAssert> {
   final boolean updatesGoldenFiles;
-  final boolean shared;
+
   final KnownSecrets secrets;
 
   private final String profile;
@@ -23,7 +23,7 @@ public final class FlowUnderTest implements AssertProvider<FlowAssert> {
     StampedFlow server = feed == null ? compiled.server().stamp() : compiled.server().stamp(feed);
     this.profile = profile;
     this.updatesGoldenFiles = update;
-    this.shared = compiled.file().isShared();
+
     this.file = feed == null ? compiled.file().stamp() : compiled.file().stamp(feed);
     this.secrets = new KnownSecrets(compiled.resolver(), server);
     this.deployed =

@@ -56,11 +56,13 @@ class FlowAssertTest {
   void namesThatNifiWouldReadAsEmpty() throws IOException {
     fails(
         edited("of ${metadata", "of ${metdata")::hasNoUnresolvedPlaceholders,
-        "\"Greet\" / Greeting: NiFi would read ${metdata.feedName} as empty",
+        "\"Greet\" / Greeting",
+        "NiFi would read ${metdata.feedName} as empty",
         "did you mean metadata.feedName?");
     fails(
         edited("#{root}", "#{rot}")::hasNoUnresolvedPlaceholders,
-        "Folder: no parameter is named rot; did you mean root?");
+        "Folder",
+        "no parameter is named rot; did you mean root?");
     TemplateKit kept = Greeter.kit().compiling(b -> b.deferral(Deferral.KEEP));
     fails(
         assertThat(kept.stamp("sales.orders"))::hasNoUnresolvedPlaceholders,

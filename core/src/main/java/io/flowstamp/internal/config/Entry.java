@@ -1,6 +1,5 @@
 package io.flowstamp.internal.config;
 
-import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.internal.syntax.Template;
 import io.flowstamp.problem.Location;
 import java.util.ArrayList;
@@ -12,27 +11,20 @@ import org.jspecify.annotations.Nullable;
 public final class Entry {
   /** The layers of configuration, lowest first. */
   public enum Layer {
-    /** A configuration file or one of its siblings. */
     FILE,
-    /** The file of the feed's category. */
     CATEGORY,
-    /** The feed's own {@code config}. */
     FEED,
-    /** A value set by the caller. */
     OVERRIDE
   }
 
-  private static final String CIPHER = "{cipher}";
-
   private final String key;
   private final String value;
-  private final Location origin;
+  private final String file;
+  private final int line;
   private final @Nullable String slip;
   private final Layer layer;
   private final int rank;
   private final @Nullable Entry hidden;
-  private final boolean secretByItself;
-  private final boolean plain;
 
   // Parsed on first use; a race only parses twice.
   private volatile @Nullable Template template;
@@ -41,19 +33,17 @@ public final class Entry {
   public Entry(Line line, Layer layer, int rank, @Nullable Entry hidden) {
     this.key = line.key();
     this.value = line.value();
-    this.origin = line.origin();
+    this.file = line.origin().file();
+    this.line = line.origin().line();
     this.slip = line.slip();
     this.layer = layer;
     this.rank = rank;
     this.hidden = hidden;
-    this.secretByItself = isEncrypted(value) || Secrets.readsAsSecret(key);
-    this.plain =
-        slip == null && !value.startsWith("{") && value.indexOf('$') < 0 && value.indexOf('#') < 0;
   }
 
   /** Whether a value is one that Spring Cloud Config would decrypt. */
   public static boolean isEncrypted(String value) {
-    return value.startsWith(CIPHER);
+    return value.startsWith("{cipher}");
   }
 
   /** The key, as typed. */
@@ -68,7 +58,7 @@ public final class Entry {
 
   /** Where it was written. */
   public Location origin() {
-    return origin;
+    return Location.of(file, line);
   }
 
   /** The layer that it belongs to. */
@@ -80,7 +70,7 @@ public final class Entry {
   public List<Location> overrides() {
     List<Location> origins = new ArrayList<>();
     for (Entry lower = hidden; lower != null; lower = lower.hidden) {
-      origins.add(lower.origin);
+      origins.add(lower.origin());
     }
     return List.copyOf(origins);
   }
@@ -97,7 +87,10 @@ public final class Entry {
 
   /** Whether nothing in the value has a meaning to Flowstamp or to NiFi. */
   public boolean isPlain() {
-    return plain;
+    return slip == null
+        && !value.startsWith("{")
+        && value.indexOf('$') < 0
+        && value.indexOf('#') < 0;
   }
 
   /** The placeholders of the value. */
@@ -110,19 +103,9 @@ public final class Entry {
     return parsed;
   }
 
-  /** The entry of the same key that this one overrides. */
-  public @Nullable Entry hidden() {
-    return hidden;
-  }
-
-  /** Whether its name or its encryption tells that it is a secret. */
-  public boolean isSecretByItself() {
-    return secretByItself;
-  }
-
   /** The key and its origin, never the value. */
   @Override
   public String toString() {
-    return key + " (" + origin + ")";
+    return key + " (" + origin() + ")";
   }
 }

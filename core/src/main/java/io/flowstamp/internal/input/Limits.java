@@ -2,6 +2,7 @@ package io.flowstamp.internal.input;
 
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Location;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,7 +27,10 @@ public final class Limits {
   /** Keys in one chain of references. */
   public static final int CHAIN_KEYS = 1_000;
 
-  /** Characters in one resolved value. */
+  /** Keys in a properties file, and values in a YAML document with its aliases written out. */
+  public static final int VALUES = 1_000_000;
+
+  /** Characters in one resolved value, or in one feed of a list. */
   public static final int VALUE_CHARS = 16 << 20;
 
   private Limits() {}
@@ -84,6 +88,8 @@ public final class Limits {
 
   private static FlowstampException tooLarge(String name) {
     return new FlowstampException(
-        Kind.LIMIT_EXCEEDED, name, "larger than the limit of 64 MB for a file, zipped or not");
+        Kind.LIMIT_EXCEEDED,
+        Location.of(name),
+        "larger than the limit of 64 MB for a file, zipped or not");
   }
 }

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Finds what a misspelt name may have meant. */
@@ -35,6 +36,13 @@ public final class Nearest {
         .limit(3)
         .map(Map.Entry::getKey)
         .toList();
+  }
+
+  /** Whether two names differ by one letter added, dropped or changed, or by two swapped. */
+  public static boolean isSlip(String typed, String real) {
+    String a = typed.toLowerCase(Locale.ROOT);
+    String b = real.toLowerCase(Locale.ROOT);
+    return new DamerauLevenshteinDistance(1).apply(a, b) == 1;
   }
 
   /** The end of a message that offers these names; empty if there are none. */

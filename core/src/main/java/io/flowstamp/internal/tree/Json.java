@@ -77,7 +77,7 @@ public final class Json {
   /** The refusal of an object with two fields of one name. */
   public static FlowstampException givenTwice(Location where, String name) {
     return new FlowstampException(
-        Kind.MALFORMED_INPUT, where.toString(), name + " is given twice; remove one of them");
+        Kind.MALFORMED_INPUT, where, name + " is given twice; remove one of them");
   }
 
   /** Refuses anything after the document's value. */
@@ -85,7 +85,7 @@ public final class Json {
     if (parser.nextToken() != null) {
       Location where = Location.of(file, parser.currentTokenLocation().getLineNr());
       throw new FlowstampException(
-          Kind.MALFORMED_INPUT, where.toString(), "more text follows the end of the JSON document");
+          Kind.MALFORMED_INPUT, where, "more text follows the end of the JSON document");
     }
   }
 
@@ -95,11 +95,13 @@ public final class Json {
       return new FlowstampException(Kind.UNREADABLE_INPUT, file, e);
     }
     String reason = json.getOriginalMessage();
+    Location where =
+        Location.of(file, json.getLocation() == null ? 0 : json.getLocation().getLineNr());
     if (e instanceof StreamConstraintsException) {
       return reason.contains("nesting")
-          ? Tree.tooDeep(file)
+          ? Tree.tooDeep(where)
           : new FlowstampException(
-              Kind.LIMIT_EXCEEDED, file, "a JSON value is past the limit: " + reason);
+              Kind.LIMIT_EXCEEDED, where, "a JSON value is past the limit: " + reason);
     }
     if (e instanceof JsonEOFException || reason.startsWith("Unexpected end-of-input")) {
       reason = "the file ends too early; it is cut short, or a bracket or quote is not closed";
@@ -108,10 +110,10 @@ public final class Json {
     } else if (reason.startsWith("Invalid UTF-8")) {
       reason = "the file is not UTF-8; save it as UTF-8";
     }
-    int line = json.getLocation() == null ? 0 : json.getLocation().getLineNr();
+
     return new FlowstampException(
         Kind.MALFORMED_INPUT,
-        Location.of(file, line).toString(),
+        where,
         "not valid JSON: "
             + reason.replaceAll("( \\((for |not recognized as one since)|: enable `).*", ""));
   }

@@ -4,6 +4,7 @@ import com.google.common.primitives.Ints;
 import io.flowstamp.internal.input.Limits;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Location;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -96,7 +97,7 @@ public final class Tree {
 
   private static Tree of(@Nullable Object value, int depth) {
     if (depth > Limits.DOCUMENT_DEPTH) {
-      throw tooDeep("feed");
+      throw tooDeep(Location.of("feed"));
     } else if (value == null || value instanceof Tree) {
       return value == null ? NULL : (Tree) value;
     } else if (value instanceof Map<?, ?> map) {
@@ -115,11 +116,9 @@ public final class Tree {
   }
 
   /** The refusal of data that nests past the limit. */
-  public static FlowstampException tooDeep(String place) {
-    return new FlowstampException(
-        Kind.LIMIT_EXCEEDED,
-        place,
-        "nested deeper than the limit of " + Limits.DOCUMENT_DEPTH + " levels");
+  public static FlowstampException tooDeep(Location where) {
+    String message = "nested deeper than the limit of " + Limits.DOCUMENT_DEPTH + " levels";
+    return new FlowstampException(Kind.LIMIT_EXCEEDED, where, message);
   }
 
   /** What sort of value this is. */

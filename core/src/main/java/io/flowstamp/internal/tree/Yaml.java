@@ -1,6 +1,7 @@
 package io.flowstamp.internal.tree;
 
 import com.google.common.collect.AbstractIterator;
+import io.flowstamp.internal.input.ItemReader;
 import io.flowstamp.internal.input.Limits;
 import io.flowstamp.internal.tree.Tree.Shape;
 import io.flowstamp.problem.FlowstampException;
@@ -30,7 +31,6 @@ import org.yaml.snakeyaml.events.NodeEvent;
 import org.yaml.snakeyaml.events.ScalarEvent;
 import org.yaml.snakeyaml.parser.ParserImpl;
 import org.yaml.snakeyaml.reader.StreamReader;
-import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /**
  * Reads YAML as {@link Tree}s. It works from the parser's events, so that scalars keep their
@@ -40,18 +40,21 @@ public final class Yaml extends AbstractIterator<Tree> {
   private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
   private static final Pattern BARE =
       Pattern.compile("true|false|-?(0|[1-9][0-9]*)(\\.[0-9]+)?([eE][-+]?[0-9]+)?");
-  private static final long ALIASED_VALUES = 1_000_000;
+
+  // The parser spends time by the square of the length of a line.
+  private static final int LONGEST_LINE = 1 << 20;
 
   private record Anchored(Tree tree, long values, long chars, int height) {}
 
   private final String file;
+  private final ItemReader reader;
   private final ParserImpl parser;
   private final boolean list;
   private final BiConsumer<String, Location> repeatedKey;
   private final Map<String, Anchored> anchors = new HashMap<>();
   private boolean inList;
   private long values;
-  private long aliased;
+
   private long chars;
   private int deepest;
 
@@ -60,8 +63,8 @@ public final class Yaml extends AbstractIterator<Tree> {
     LoaderOptions options = new LoaderOptions();
     options.setCodePointLimit(list ? Integer.MAX_VALUE : Limits.FILE_BYTES);
     this.file = file;
-    this.parser =
-        new ParserImpl(new StreamReader(new ShortLines(file, new UnicodeReader(in))), options);
+    this.reader = new ItemReader(file, in, LONGEST_LINE);
+    this.parser = new ParserImpl(new StreamReader(reader), options);
     this.list = list;
     this.repeatedKey = repeatedKey;
   }
@@ -72,10 +75,20 @@ public final class Yaml extends AbstractIterator<Tree> {
     return new Yaml(file, in, false, repeatedKey);
   }
 
-  /** As {@link #documents}, but a document that is a sequence gives its items one by one. */
-  public static Iterator<Tree> items(
-      String file, InputStream in, BiConsumer<String, Location> repeatedKey) {
-    return new Yaml(file, in, true, repeatedKey);
+  /** As {@link #documents}, but a sequence gives its items, and a repeated key is refused. */
+  public static Yaml items(String file, InputStream in) {
+    return new Yaml(
+        file,
+        in,
+        true,
+        (key, where) -> {
+          throw Json.givenTwice(where, key);
+        });
+  }
+
+  /** Whether the last tree was an item of a sequence. */
+  public boolean isInSequence() {
+    return inList;
   }
 
   @Override
@@ -87,7 +100,7 @@ public final class Yaml extends AbstractIterator<Tree> {
             || (list && !inList && event.is(Event.ID.SequenceStart))) {
           inList = !inList;
         } else if (event instanceof NodeEvent node) {
-          aliased = 0;
+          values = 0;
           chars = 0;
           Tree tree = read(node, 0);
           if (!tree.isNothing()) {
@@ -112,10 +125,12 @@ public final class Yaml extends AbstractIterator<Tree> {
     }
     String reason =
         e.getCause() == null ? e.getMessage() : "the file is not UTF-8; save it as UTF-8";
-    return new FlowstampException(Kind.MALFORMED_INPUT, file, "not valid YAML: " + reason);
+    return new FlowstampException(
+        Kind.MALFORMED_INPUT, Location.of(file), "not valid YAML: " + reason);
   }
 
   private Tree read(NodeEvent event, int depth) {
+    reader.startItem(event.getStartMark().getLine() + 1);
     if (event instanceof AliasEvent) {
       return alias(event, depth);
     }
@@ -144,7 +159,7 @@ public final class Yaml extends AbstractIterator<Tree> {
           event.getStartMark(), "no anchor has this name; quote a value that starts with *");
     }
     values += target.values();
-    aliased += target.values();
+
     chars += target.chars();
     deepest = Math.max(deepest, depth + target.height());
     checkLimits(event);
@@ -153,12 +168,12 @@ public final class Yaml extends AbstractIterator<Tree> {
 
   private void checkLimits(Event event) {
     if (deepest > Limits.DOCUMENT_DEPTH) {
-      throw Tree.tooDeep(origin(event.getStartMark()).toString());
+      throw Tree.tooDeep(origin(event.getStartMark()));
     }
-    if (aliased > ALIASED_VALUES || chars > Limits.FILE_BYTES) {
+    if (values > Limits.VALUES || chars > Limits.FILE_BYTES) {
       throw new FlowstampException(
           Kind.LIMIT_EXCEEDED,
-          origin(event.getStartMark()).toString(),
+          origin(event.getStartMark()),
           "with its aliases written out, larger than the limit of 64 MB or a million values");
     }
   }
@@ -230,8 +245,7 @@ public final class Yaml extends AbstractIterator<Tree> {
   }
 
   private FlowstampException malformed(Mark where, String reason) {
-    return new FlowstampException(
-        Kind.MALFORMED_INPUT, origin(where).toString(), "not valid YAML: " + reason);
+    return new FlowstampException(Kind.MALFORMED_INPUT, origin(where), "not valid YAML: " + reason);
   }
 
   private Location origin(Mark mark) {

@@ -1,11 +1,12 @@
 package io.flowstamp.feeds.internal.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.CharMatcher;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
-import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -20,9 +21,6 @@ public final class FeedNames {
 
   private final Map<String, Location> taken = new HashMap<>();
 
-  /** Starts with no name taken. */
-  public FeedNames() {}
-
   /**
    * Takes a feed's name, and gives the feed back.
    *
@@ -31,14 +29,14 @@ public final class FeedNames {
    */
   public Feed claim(Feed feed) {
     String name = feed.categoryAndFeedName();
-    String place = feed.origin().toString();
+    Location place = feed.origin();
     if (name.isEmpty()) {
       throw new FlowstampException(
           Kind.UNUSABLE_NAME, place, "the feed needs a feedName with a letter or digit in it");
     }
     if (UNSAFE.matchesAnyOf(name)
         || name.startsWith(".")
-        || name.getBytes(StandardCharsets.UTF_8).length > LONGEST) {
+        || name.getBytes(UTF_8).length > LONGEST) {
       throw new FlowstampException(
           Kind.UNUSABLE_NAME,
           place,
@@ -50,10 +48,8 @@ public final class FeedNames {
     // Some file systems do not tell cases apart.
     Location earlier = taken.putIfAbsent(name.toLowerCase(Locale.ROOT), feed.origin());
     if (earlier != null) {
-      throw new FlowstampException(
-          Kind.DUPLICATE_FEED,
-          place,
-          "the feed at " + earlier + " is named " + name + " too; rename one");
+      String message = "the feed at " + earlier + " is named " + name + " too; rename one";
+      throw new FlowstampException(Kind.DUPLICATE_FEED, place, message);
     }
     return feed;
   }

@@ -1,7 +1,10 @@
 package io.flowstamp.feeds.internal.files;
 
+import com.google.common.collect.Iterables;
+import com.google.common.io.MoreFiles;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Location;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
@@ -34,18 +37,14 @@ public final class Folders {
   private static List<Path> within(Path folder, List<String> extensions) {
     try (Stream<Path> all = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
       List<Path> files =
-          all.filter(
-                  file ->
-                      extensions.contains(extension(file))
-                          && !isHidden(folder.relativize(file))
-                          && !Files.isDirectory(file))
+          all.filter(file -> extensions.contains(extension(file)) && !Files.isDirectory(file))
+              .filter(file -> !Iterables.any(folder.relativize(file), Folders::isHidden))
               .sorted()
               .toList();
       if (files.isEmpty()) {
+        String message = "the folder has no file that ends in " + String.join(", ", extensions);
         throw new FlowstampException(
-            Kind.UNREADABLE_INPUT,
-            folder.toString(),
-            "the folder has no file that ends in " + String.join(", ", extensions));
+            Kind.UNREADABLE_INPUT, Location.of(folder.toString()), message);
       }
       return files;
     } catch (IOException e) {
@@ -57,17 +56,12 @@ public final class Folders {
   }
 
   // Editors, spreadsheets and archivers leave hidden copies beside the real files.
-  private static boolean isHidden(Path relative) {
-    for (Path part : relative) {
-      if (part.toString().startsWith(".") || part.toString().startsWith("~")) {
-        return true;
-      }
-    }
-    return false;
+  private static boolean isHidden(Path name) {
+    return name.toString().startsWith(".") || name.toString().startsWith("~");
   }
 
   /** The ending of a file, in lower case and without its dot. */
   public static String extension(Path file) {
-    return com.google.common.io.Files.getFileExtension(file.toString()).toLowerCase(Locale.ROOT);
+    return MoreFiles.getFileExtension(file).toLowerCase(Locale.ROOT);
   }
 }

@@ -5,9 +5,9 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Location;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
+import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -15,7 +15,7 @@ import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
-import java.util.List;
+import java.util.Collection;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Collectors;
@@ -61,29 +61,20 @@ public final class OutputFile {
     }
   }
 
-  /**
-   * Refuses to write over an input.
-   *
-   * @param inputs the {@link #identity} of each
-   */
+  /** Refuses to write over one of these {@link #identities}, also by way of a link. */
   public static void refuseInput(Path file, Set<Path> inputs) {
     if (Files.exists(file) && inputs.contains(identity(file))) {
-      throw new FlowstampException(
-          Kind.UNWRITABLE_OUTPUT, file.toString(), "this file is an input; choose another output");
+      String message = "this file is an input; choose another output";
+      throw new FlowstampException(Kind.UNWRITABLE_OUTPUT, Location.of(file.toString()), message);
     }
   }
 
-  /**
-   * Refuses to write over an input, also by way of a link.
-   *
-   * @throws FlowstampException if the file is one of them
-   */
-  public static void refuseInput(Path file, List<Path> inputs) {
-    refuseInput(file, inputs.stream().map(OutputFile::identity).collect(Collectors.toSet()));
+  /** What all the paths of each of these files have in common. */
+  public static Set<Path> identities(Collection<Path> files) {
+    return files.stream().map(OutputFile::identity).collect(Collectors.toSet());
   }
 
-  /** What two paths of one file have in common. */
-  public static Path identity(Path file) {
+  private static Path identity(Path file) {
     try {
       return file.toRealPath();
     } catch (IOException absent) {
@@ -104,10 +95,10 @@ public final class OutputFile {
       Files.createDirectories(file.getParent());
     }
     try {
-      try (FileChannel out = FileChannel.open(draft, Set.of(CREATE_NEW, WRITE), attributes)) {
-        for (ByteBuffer rest = ByteBuffer.wrap(bytes); rest.hasRemaining(); ) {
-          out.write(rest);
-        }
+      try (var out =
+          Channels.newOutputStream(
+              Files.newByteChannel(draft, Set.of(CREATE_NEW, WRITE), attributes))) {
+        out.write(bytes);
       }
       Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {

@@ -1,43 +1,49 @@
 package io.flowstamp.feeds.internal.kylo;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.flowstamp.internal.input.Limits;
 import io.flowstamp.internal.kylo.PropertyEntry;
 import io.flowstamp.internal.tree.Json;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.metadata.Feed;
+import io.flowstamp.nifi.descriptors.Descriptors;
+import io.flowstamp.nifi.internal.document.Flow;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Optional;
-import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 
 /** A template or feed as Kylo exports it: a zip of XML templates and JSON. */
 public final class KyloArchive {
-  /** The entry that holds the flow. */
-  public static final String FLOW = "nifiTemplate.xml";
-
+  private static final String FLOW = "nifiTemplate.xml";
   private static final String SHARED = "nifiConnectingReusableTemplate";
   private static final String REGISTRATION = "template.json";
   private static final String FEED = "feed.json";
 
   private final String file;
-  private final SortedMap<String, byte[]> entries = new TreeMap<>();
+  private final Map<String, byte[]> entries;
   private final Tree registration;
 
-  /** Unpacks an archive; {@code file} names it in reports. */
-  public KyloArchive(String file, byte[] zip) {
+  private KyloArchive(String file, Map<String, byte[]> entries, Tree registration) {
     this.file = file;
+    this.entries = entries;
+    this.registration = registration;
+  }
+
+  /** Unpacks an archive; {@code file} names it in reports. */
+  public static KyloArchive unpack(String file, byte[] zip) {
+    Map<String, byte[]> entries = new TreeMap<>();
     // Names may be in any code page, and those that matter are ASCII.
-    try (ZipInputStream in =
-        new ZipInputStream(new ByteArrayInputStream(zip), StandardCharsets.ISO_8859_1)) {
+    try (ZipInputStream in = new ZipInputStream(new ByteArrayInputStream(zip), ISO_8859_1)) {
       long total = 0;
       for (ZipEntry entry = in.getNextEntry(); entry != null; entry = in.getNextEntry()) {
         // An archive that was unpacked and zipped again has its files in a folder.
@@ -48,16 +54,18 @@ public final class KyloArchive {
         byte[] bytes = Limits.read(file, in, Limits.FILE_BYTES - (int) total);
         total += bytes.length;
         if (wanted && entries.put(name, bytes) != null) {
-          throw malformed("it holds " + name + " twice; give one archive at a time");
+          throw malformed(file, "it holds " + name + " twice; give one archive at a time");
         }
       }
     } catch (IOException e) {
-      throw malformed("the zip data is damaged or cut short");
+      throw malformed(file, "the zip data is damaged or cut short");
     }
-    if (!entries.containsKey(FLOW) || !entries.containsKey(REGISTRATION) || !hasDirectory(zip)) {
-      throw malformed("not a whole Kylo archive, which holds " + FLOW + " and " + REGISTRATION);
+    byte[] registration = entries.get(REGISTRATION);
+    if (!entries.containsKey(FLOW) || registration == null || !hasDirectory(zip)) {
+      throw malformed(
+          file, "not a whole Kylo archive, which holds " + FLOW + " and " + REGISTRATION);
     }
-    registration = Json.read(nameOf(REGISTRATION), entry(REGISTRATION));
+    return new KyloArchive(file, entries, Json.read(file + "!" + REGISTRATION, registration));
   }
 
   /** Whether these bytes start as a zip does. */
@@ -68,26 +76,31 @@ public final class KyloArchive {
   // A stream of entries that is cut between two of them reads without an error.
   private static boolean hasDirectory(byte[] zip) {
     int from = Math.max(0, zip.length - (1 << 17));
-    return new String(zip, from, zip.length - from, StandardCharsets.ISO_8859_1).contains("PK\5\6");
+    return new String(zip, from, zip.length - from, ISO_8859_1).contains("PK\5\6");
   }
 
-  private FlowstampException malformed(String message) {
-    return new FlowstampException(Kind.MALFORMED_INPUT, file, message);
+  private static FlowstampException malformed(String file, String message) {
+    return new FlowstampException(Kind.MALFORMED_INPUT, Location.of(file), message);
   }
 
-  /** How reports name an entry. */
-  public String nameOf(String entry) {
+  private String nameOf(String entry) {
     return file + "!" + entry;
   }
 
-  /** The content of an entry. */
-  public byte[] entry(String name) {
-    return Objects.requireNonNull(entries.get(name));
+  private Stream<Flow> flows(String prefix, Descriptors descriptors) {
+    return entries.entrySet().stream()
+        .filter(entry -> entry.getKey().startsWith(prefix))
+        .map(entry -> Flow.parse(nameOf(entry.getKey()), entry.getValue(), descriptors));
   }
 
-  /** The entries that hold shared flows. */
-  public List<String> sharedFlows() {
-    return entries.keySet().stream().filter(name -> name.startsWith(SHARED)).toList();
+  /** The template's flow. */
+  public Flow flow(Descriptors descriptors) {
+    return flows(FLOW, descriptors).findFirst().orElseThrow();
+  }
+
+  /** The shared flows that come with it. */
+  public Stream<Flow> sharedFlows(Descriptors descriptors) {
+    return flows(SHARED, descriptors);
   }
 
   /** Whether the template is itself a shared flow. */

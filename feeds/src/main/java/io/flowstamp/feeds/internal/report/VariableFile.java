@@ -26,31 +26,23 @@ import java.util.TreeMap;
  * {@code nifi.variable.registry.properties}. Not thread-safe.
  */
 public final class VariableFile {
+  private static final String SHARED_BY_ALL =
+      ", and all flows of a server share its variables; put the feed's name into the key";
+
   private record Variable(Deferred deferred, String flow) {}
 
   private final Map<String, Variable> variables = new TreeMap<>();
   private final List<Problem> conflicts = new ArrayList<>();
 
-  /** Starts with no keys. */
-  public VariableFile() {}
-
   /** Adds the keys that a flow defers. */
   public void add(StampedFlow flow) {
-    for (Change change : flow.changes()) {
+    for (Change change : flow.resolution().outcomes()) {
       for (Deferred deferred : change.deferred()) {
         Variable earlier =
             variables.putIfAbsent(deferred.name(), new Variable(deferred, flow.name()));
         if (earlier != null && !Objects.equals(earlier.deferred().value(), deferred.value())) {
-          conflicts.add(
-              Problem.of(
-                      Kind.DUPLICATE_KEY,
-                      flow.name(),
-                      deferred
-                          + " has another value in "
-                          + earlier.flow()
-                          + ", and all flows of a server share its variables;"
-                          + " put the feed's name into the key")
-                  .as(Severity.ERROR));
+          String message = deferred + " has another value in " + earlier.flow() + SHARED_BY_ALL;
+          conflicts.add(Problem.of(Kind.DUPLICATE_KEY, flow.name(), message).as(Severity.ERROR));
         }
       }
     }

@@ -1,5 +1,7 @@
-package io.flowstamp.feeds.internal.check;
+package io.flowstamp.project.internal.check;
 
+import com.google.common.collect.Multimap;
+import com.google.common.collect.MultimapBuilder;
 import io.flowstamp.config.Config;
 import io.flowstamp.feeds.StampedFlow;
 import io.flowstamp.flow.Component;
@@ -15,7 +17,6 @@ import io.flowstamp.problem.Severity;
 import io.flowstamp.resolve.Change;
 import io.flowstamp.resolve.Source;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -26,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 
 /** Which keys and rules the checked flows use, and so which are misspelt, always beaten or idle. */
 final class Usage {
@@ -34,7 +34,8 @@ final class Usage {
   private final Set<String> used = new HashSet<>();
   private final Map<String, Change> beaten = new HashMap<>();
   private final Set<Flow> flows = Collections.newSetFromMap(new IdentityHashMap<>());
-  private final Map<String, List<Component>> bySelector = new TreeMap<>();
+  private final Multimap<String, Component> bySelector =
+      MultimapBuilder.treeKeys().arrayListValues().build();
   private final Set<String> knownTypes = new HashSet<>();
 
   Usage(Descriptors target) {
@@ -51,12 +52,7 @@ final class Usage {
     if (flows.add(flow.template())) {
       for (Component component : flow.template().components()) {
         knownTypes.add(Spelling.of(component.simpleType()));
-        Selector.of(component)
-            .forEach(
-                s ->
-                    bySelector
-                        .computeIfAbsent(s.prefix(), prefix -> new ArrayList<>())
-                        .add(component));
+        Selector.of(component).forEach(selector -> bySelector.put(selector.prefix(), component));
       }
     }
     for (Change change : flow.resolution().outcomes()) {
@@ -90,15 +86,8 @@ final class Usage {
   private Optional<Problem> idleRule(Entry rule) {
     Change winner = beaten.get(rule.key());
     if (winner != null) {
-      return Optional.of(
-          at(
-              rule,
-              Kind.SHADOWED_RULE,
-              rule.key()
-                  + " loses wherever it matches, as at "
-                  + winner.place()
-                  + " to "
-                  + winner.source()));
+      String message = rule.key() + " loses wherever it matches, as at " + winner.place();
+      return Optional.of(at(rule, Kind.SHADOWED_RULE, message + " to " + winner.source()));
     }
     String spelt = Selector.spell(rule.key());
     boolean everywhere = spelt.startsWith(Selector.ALL_PROCESSORS);
@@ -107,21 +96,16 @@ final class Usage {
       return Optional.empty();
     }
     Optional<String> meant = everywhere ? meantProperty(spelt) : meantSelector(spelt);
+    String offer = Nearest.offer(meant.stream().toList());
     return Optional.of(
-        meant
-            .map(
-                key ->
-                    at(
-                        rule,
-                        Kind.MISSPELT_RULE,
-                        rule.key() + " matches nothing" + Nearest.offer(List.of(key))))
-            .orElse(
-                at(rule, Kind.UNUSED_RULE, "no checked flow has a component for " + rule.key())));
+        meant.isPresent()
+            ? at(rule, Kind.MISSPELT_RULE, rule.key() + " matches nothing" + offer)
+            : at(rule, Kind.UNUSED_RULE, "no checked flow has a component for " + rule.key()));
   }
 
   private Optional<String> meantProperty(String spelt) {
     String key = spelt.substring(Selector.ALL_PROCESSORS.length());
-    return bySelector.getOrDefault(Selector.ALL_PROCESSORS, List.of()).stream()
+    return bySelector.get(Selector.ALL_PROCESSORS).stream()
         .flatMap(component -> component.properties().stream())
         .map(property -> Spelling.of(property.descriptor().displayName()))
         .filter(name -> isSlip(key, name))
@@ -138,12 +122,10 @@ final class Usage {
         dot = spelt.indexOf('.', dot + 1)) {
       String typed = spelt.substring(0, dot + 1);
       String key = spelt.substring(dot + 1);
-      for (Map.Entry<String, List<Component>> selector : bySelector.entrySet()) {
+      for (Map.Entry<String, Component> selector : bySelector.entries()) {
         boolean otherType =
             knownTypes.contains(type(typed)) && !type(typed).equals(type(selector.getKey()));
-        if (!otherType
-            && isSlip(typed, selector.getKey())
-            && selector.getValue().stream().anyMatch(c -> takes(c, key))) {
+        if (!otherType && isSlip(typed, selector.getKey()) && takes(selector.getValue(), key)) {
           return Optional.of(selector.getKey() + key);
         }
       }
@@ -161,24 +143,9 @@ final class Usage {
         || !Spelling.match(key, component.properties()).isEmpty();
   }
 
-  /**
-   * One letter added, dropped or changed, or two swapped. Versions, and FTP and SFTP, differ so on
-   * purpose.
-   */
+  // Versions, and FTP and SFTP, differ by a letter on purpose.
   private static boolean isSlip(String typed, String real) {
-    if (essence(typed).equals(essence(real))) {
-      return false;
-    }
-    int first = Arrays.mismatch(typed.toCharArray(), real.toCharArray());
-    boolean swapped =
-        typed.length() == real.length()
-            && first + 1 < typed.length()
-            && real.equals(
-                typed.substring(0, first)
-                    + typed.charAt(first + 1)
-                    + typed.charAt(first)
-                    + typed.substring(first + 2));
-    return swapped || !Nearest.within(1, typed, List.of(real)).isEmpty();
+    return Nearest.isSlip(typed, real) && !essence(typed).equals(essence(real));
   }
 
   private static String essence(String name) {
@@ -186,6 +153,6 @@ final class Usage {
   }
 
   private static Problem at(Entry entry, Kind kind, String message) {
-    return Problem.of(kind, entry.origin().toString(), message);
+    return Problem.of(kind, entry.origin(), message);
   }
 }

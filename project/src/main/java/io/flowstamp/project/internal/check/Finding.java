@@ -1,4 +1,4 @@
-package io.flowstamp.feeds.internal.check;
+package io.flowstamp.project.internal.check;
 
 import io.flowstamp.problem.Problem;
 import java.util.List;
@@ -15,10 +15,8 @@ import java.util.stream.Stream;
  */
 public record Finding(
     Problem problem, String flow, List<String> profiles, List<String> feeds, boolean moreFeeds) {
-  /** Copies the lists. */
-  public Finding {
-    profiles = List.copyOf(profiles);
-    feeds = List.copyOf(feeds);
+  static Finding of(Problem problem, String flow) {
+    return new Finding(problem, flow, List.of(), List.of(), false);
   }
 
   Finding seenIn(String profile, String feed) {

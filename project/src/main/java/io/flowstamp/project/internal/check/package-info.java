@@ -1,5 +1,5 @@
 /** Finds the mistakes in a repository of templates, feeds and profiles. */
 @NullMarked
-package io.flowstamp.feeds.internal.check;
+package io.flowstamp.project.internal.check;
 
 import org.jspecify.annotations.NullMarked;

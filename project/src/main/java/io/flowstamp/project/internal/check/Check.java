@@ -1,5 +1,6 @@
-package io.flowstamp.feeds.internal.check;
+package io.flowstamp.project.internal.check;
 
+import com.google.common.collect.Lists;
 import io.flowstamp.config.Config;
 import io.flowstamp.feeds.FeedEntry;
 import io.flowstamp.feeds.FeedList;
@@ -8,7 +9,6 @@ import io.flowstamp.feeds.StampedFlow;
 import io.flowstamp.feeds.internal.files.FeedNames;
 import io.flowstamp.feeds.internal.files.Folders;
 import io.flowstamp.internal.names.Nearest;
-import io.flowstamp.internal.rules.Spelling;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.nifi.descriptors.Descriptors;
 import io.flowstamp.problem.FlowstampException;
@@ -18,14 +18,12 @@ import io.flowstamp.resolve.Option;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -38,7 +36,7 @@ public final class Check {
   private final List<Path> flows;
   private final FeedList feeds;
   private final Function<Config, FeedTemplate.Builder> settings;
-  private final Inspection inspection;
+
   private final Usage usage;
   private final Map<Key, Finding> findings = new LinkedHashMap<>();
   private String profile = "";
@@ -59,7 +57,7 @@ public final class Check {
     this.flows = Folders.expand(flows, List.of("json", "xml", "gz", "zip", "snapshot"));
     this.feeds = feeds;
     this.settings = settings;
-    this.inspection = new Inspection(target);
+
     this.usage = new Usage(target);
   }
 
@@ -75,20 +73,22 @@ public final class Check {
     declare(config);
     config.categories().stream().sorted().map(config::withCategory).forEach(this::declare);
     FeedTemplate.Builder builder = settings.apply(config);
-    Map<FeedTemplate, Path> templates = new LinkedHashMap<>();
-    for (Path flow : flows) {
-      attempt(() -> compile(flow, builder, templates));
-    }
-    Set<FeedTemplate> fed = new HashSet<>();
+    List<FeedTemplate> templates = new ArrayList<>();
+    flows.forEach(flow -> attempt(() -> compile(flow, builder, templates)));
+    Set<FeedTemplate> unfed = new LinkedHashSet<>(templates);
     FeedNames names = new FeedNames();
     try (Stream<FeedEntry> entries = feeds.stream()) {
       entries.forEach(
           entry ->
-              attempt(() -> fed.addAll(stamp(admit(entry.feed(), names), builder, templates))));
+              attempt(
+                  () ->
+                      stamp(admit(entry.feed(), names), builder, templates)
+                          .forEach(unfed::remove)));
     }
-    templates.keySet().removeAll(fed);
-    for (FeedTemplate template : templates.keySet()) {
-      attempt(() -> inspectAlone(template));
+    for (FeedTemplate template : unfed) {
+      // A template that no feed of the repository uses yet is not at fault for that.
+      boolean idle = !feeds.files().isEmpty() && template.feed().isEmpty();
+      attempt(() -> inspect(template.feed().map(template::stamp).orElseGet(template::stamp), idle));
     }
   }
 
@@ -97,11 +97,11 @@ public final class Check {
     usage.declare(layers.topLayer());
   }
 
-  private void compile(Path flow, FeedTemplate.Builder builder, Map<FeedTemplate, Path> templates) {
-    FeedTemplate template =
-        (isInShared(flow) ? builder.with(Option.SHARED) : builder).compile(flow);
-    templates.put(template, flow);
-    template.sharedFlows().forEach(this::inspect);
+  private void compile(Path flow, FeedTemplate.Builder builder, List<FeedTemplate> templates) {
+    boolean shared = flow.getParent() != null && flow.getParent().endsWith("shared");
+    FeedTemplate template = (shared ? builder.with(Option.SHARED) : builder).compile(flow);
+    templates.add(template);
+    template.sharedFlows().forEach(stamped -> inspect(stamped, false));
   }
 
   /** A feed in the only file given needs no name, as it needs none to be resolved. */
@@ -113,73 +113,32 @@ public final class Check {
 
   /** Inspects a feed in each of its templates, and gives those. */
   private List<FeedTemplate> stamp(
-      Feed feed, FeedTemplate.Builder builder, Map<FeedTemplate, Path> templates) {
+      Feed feed, FeedTemplate.Builder builder, List<FeedTemplate> templates) {
     if (!feed.config().isNothing()) {
       usage.declare(builder.resolver().configFor(feed).topLayer());
     }
-    List<FeedTemplate> own = templatesOf(feed, templates);
-    own.forEach(template -> inspect(template.stamp(feed)));
+    List<FeedTemplate> own =
+        templates.stream()
+            .filter(it -> !it.isShared() && (flows.size() == 1 || it.takes(feed)))
+            .toList();
+    String wanted = feed.field("metadata.templateName").text();
+    if (own.isEmpty() && !wanted.isEmpty() && templates.size() == flows.size()) {
+      String offer = Nearest.offer(wanted, Lists.transform(templates, it -> it.flow().name()));
+      String message = "no checked flow or file has the templateName " + wanted + offer;
+      throw new FlowstampException(Kind.UNMATCHED_FEED_ENTRY, feed.origin(), message);
+    }
+    own.forEach(template -> inspect(template.stamp(feed), false));
     return own;
   }
 
-  private void inspectAlone(FeedTemplate template) {
-    StampedFlow flow = template.feed().map(template::stamp).orElseGet(template::stamp);
-    // A template that no feed of the repository uses yet is not at fault for that.
-    inspect(
-        flow,
-        problem ->
-            feeds.files().isEmpty()
-                || flow.feed().isPresent()
-                || problem.kind() != Kind.MISSING_FIELD);
-  }
-
-  private static boolean isInShared(Path flow) {
-    Path folder = flow.getParent();
-    return folder != null && folder.endsWith("shared");
-  }
-
-  private List<FeedTemplate> templatesOf(Feed feed, Map<FeedTemplate, Path> templates) {
-    List<FeedTemplate> own =
-        templates.keySet().stream().filter(template -> !template.isShared()).toList();
-    String wanted = feed.field("metadata.templateName").text();
-    if (wanted.isEmpty() || flows.size() == 1) {
-      return own;
-    }
-    List<FeedTemplate> named = new ArrayList<>();
-    for (FeedTemplate template : own) {
-      String file = String.valueOf(Objects.requireNonNull(templates.get(template)).getFileName());
-      if (Stream.of(template.flow().name(), file, file.replaceFirst("\\..*", ""))
-          .anyMatch(n -> Spelling.of(n).equals(Spelling.of(wanted)))) {
-        named.add(template);
-      }
-    }
-    if (named.isEmpty() && templates.size() == flows.size()) {
-      String offer =
-          Nearest.offer(wanted, own.stream().map(template -> template.flow().name()).toList());
-      throw new FlowstampException(
-          Kind.UNMATCHED_FEED_ENTRY,
-          feed.origin().toString(),
-          "no checked flow or file has the templateName " + wanted + offer);
-    }
-    return named;
-  }
-
-  private void inspect(StampedFlow flow) {
-    inspect(flow, problem -> true);
-  }
-
-  private void inspect(StampedFlow flow, Predicate<Problem> counts) {
-    String file = flow.template().file();
+  private void inspect(StampedFlow flow, boolean idle) {
     usage.observe(flow);
-    report(file, "", inspection.ofTemplate(flow));
-    for (Problem problem :
-        Stream.concat(flow.problems().stream(), inspection.ofChanges(flow).stream()).toList()) {
-      if (problem.kind() != Kind.SECRET_WITHHELD && counts.test(problem)) {
-        boolean known = findings.containsKey(new Key("", problem));
-        report(
-            known ? "" : file,
-            known ? "" : flow.feed().map(Feed::categoryAndFeedName).orElse(""),
-            List.of(problem));
+    String feed = flow.feed().map(Feed::categoryAndFeedName).orElse("");
+    for (Problem problem : flow.problems()) {
+      boolean known = findings.containsKey(new Key("", problem));
+      if (problem.kind() != Kind.SECRET_WITHHELD
+          && !(idle && problem.kind() == Kind.MISSING_FIELD)) {
+        report(known ? "" : flow.template().file(), known ? "" : feed, List.of(problem));
       }
     }
   }
@@ -194,11 +153,9 @@ public final class Check {
 
   private void report(String flow, String feed, List<Problem> problems) {
     for (Problem problem : problems) {
-      findings.compute(
-          new Key(flow, problem),
-          (key, known) ->
-              (known != null ? known : new Finding(problem, flow, List.of(), List.of(), false))
-                  .seenIn(profile, feed));
+      Key key = new Key(flow, problem);
+      findings.put(
+          key, findings.getOrDefault(key, Finding.of(problem, flow)).seenIn(profile, feed));
     }
   }
 
@@ -207,9 +164,7 @@ public final class Check {
     List<Finding> all = new ArrayList<>(findings.values());
     // A value that failed read only some of its keys, so what looks unused may not be.
     boolean complete = all.stream().noneMatch(finding -> finding.problem().isError());
-    usage
-        .problems(complete)
-        .forEach(problem -> all.add(new Finding(problem, "", List.of(), List.of(), false)));
+    usage.problems(complete).forEach(problem -> all.add(Finding.of(problem, "")));
     all.sort(Comparator.comparing((Finding finding) -> finding.problem().severity()).reversed());
     return all;
   }
