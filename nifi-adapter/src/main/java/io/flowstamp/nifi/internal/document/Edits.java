@@ -4,19 +4,22 @@ import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.document.Node.Entry;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The edits of one document. New members of one container become one edit. */
 final class Edits implements Editor {
-  private record Child(Node parent, String name) {}
+  // One place may have several nodes, where a component was unfolded twice.
+  private static final Comparator<Node> BY_PLACE = Comparator.comparingInt(node -> node.start);
 
   private final Syntax syntax;
   private final List<Edit> edits;
-  private final Map<Node, List<String>> appended = new LinkedHashMap<>();
-  private final Map<Child, List<String>> created = new LinkedHashMap<>();
+  private final Map<Node, List<String>> appended = new TreeMap<>(BY_PLACE);
+  private final Map<Node, Map<String, List<String>>> created = new TreeMap<>(BY_PLACE);
 
   Edits(Syntax syntax, int expected) {
     this.syntax = syntax;
@@ -44,10 +47,17 @@ final class Edits implements Editor {
   public void put(Node parent, String map, String key, Tree value) {
     String entry = syntax.entry(key, value);
     if (parent.get(map).isAbsent()) {
-      created.computeIfAbsent(new Child(parent, map), child -> new ArrayList<>()).add(entry);
+      created
+          .computeIfAbsent(parent, node -> new LinkedHashMap<>())
+          .computeIfAbsent(map, name -> new ArrayList<>())
+          .add(entry);
     } else {
       append(parent.get(map), entry);
     }
+  }
+
+  void add(Edit edit) {
+    edits.add(edit);
   }
 
   /** Gives a member of a JSON object another key. */
@@ -67,7 +77,7 @@ final class Edits implements Editor {
   /** All edits, in the order of the document. */
   List<Edit> finish() {
     created.forEach(
-        (child, members) -> append(child.parent(), syntax.container(child.name(), members)));
+        (parent, maps) -> maps.forEach((name, all) -> append(parent, syntax.container(name, all))));
     appended.forEach((container, members) -> edits.add(syntax.append(container, members)));
     Collections.sort(edits);
     return edits;

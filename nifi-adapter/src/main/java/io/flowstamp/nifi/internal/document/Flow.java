@@ -29,6 +29,8 @@ public final class Flow {
   public static final String EXPECTED =
       "not a NiFi flow; expected a flow definition or Registry snapshot in JSON, flow.json(.gz), an XML template or a Kylo archive";
 
+  private static final int LARGE = 4 << 20;
+
   private final String file;
   private final byte @Nullable [] gzipped;
   private final Descriptors descriptors;
@@ -80,8 +82,11 @@ public final class Flow {
       throw new FlowstampException(
           Kind.MALFORMED_INPUT, Location.of(file), first < 0 ? "the file is empty" : EXPECTED);
     }
+    boolean folds = bytes.length > LARGE && wanted != null && source == null;
     Syntax syntax =
-        first == '<' ? new XmlSyntax(file, bytes, wanted) : new JsonSyntax(file, bytes, wanted);
+        first == '<'
+            ? new XmlSyntax(file, bytes, wanted, folds)
+            : new JsonSyntax(file, bytes, wanted, folds);
     if (source != null) {
       Origins.trace(Snapshot.of(file, syntax), Snapshot.of(file, source.index()));
     }

@@ -17,10 +17,7 @@ import io.flowstamp.problem.Location;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -41,12 +38,12 @@ final class JsonSyntax implements Syntax {
   private final Charset charset;
   private final @Nullable Encoding encoding;
   private final int unit;
-  private final Map<String, Node> trueFlags = new HashMap<>();
-  private final Map<String, Node> falseFlags = new HashMap<>();
+  private final boolean folds;
   private final Node root;
 
   /** Parses the members with the wanted names, and passes over the rest; null wants all. */
-  JsonSyntax(String file, byte[] bytes, @Nullable Set<String> wanted) {
+  JsonSyntax(String file, byte[] bytes, @Nullable Set<String> wanted, boolean folds) {
+    this.folds = folds;
     this.file = file;
     this.bytes = bytes;
     this.wanted = wanted;
@@ -79,7 +76,11 @@ final class JsonSyntax implements Syntax {
     node.array = token == JsonToken.START_ARRAY;
     if (node.array) {
       while (parser.nextToken() != JsonToken.END_ARRAY) {
-        node.add(read("", parser, false, located));
+        Node item = read("", parser, false, located);
+        node.add(
+            folds
+                ? fold(name, item, it -> new JsonSyntax(file, bytes(it), wanted, false).root)
+                : item);
       }
     } else if (node.container) {
       members(node, parser, map, located);
@@ -99,13 +100,12 @@ final class JsonSyntax implements Syntax {
   private void members(Node node, JsonParser parser, boolean map, boolean located)
       throws IOException {
     boolean keyed = map && node.name.equals("parameterContexts");
+    // Descriptors are most of a flow, and never edited.
     boolean described = map && wanted != null && node.name.equals("propertyDescriptors");
     for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
       int keyStart = keyed ? offset(parser.currentTokenLocation()) : 0;
       JsonToken token = parser.nextToken();
-      if (!located && !map && token.isScalarValue()) {
-        describe(node, key, parser);
-      } else if (map || wants(key)) {
+      if (map || (wants(key) && (located || !key.equals("name")))) {
         Node child =
             read(
                 key,
@@ -120,23 +120,6 @@ final class JsonSyntax implements Syntax {
       } else {
         parser.skipChildren();
       }
-    }
-  }
-
-  /** Descriptors are most of a flow, so their repeated names are dropped and their flags shared. */
-  private void describe(Node descriptor, String key, JsonParser parser) throws IOException {
-    if (!wants(key) || key.equals("name")) {
-      return;
-    }
-    JsonToken token = parser.currentToken();
-    if (token.isBoolean()) {
-      Map<String, Node> shared = token == JsonToken.VALUE_TRUE ? trueFlags : falseFlags;
-      if (!shared.containsKey(key)) {
-        shared.put(key, read(key, parser, false, false));
-      }
-      descriptor.add(Objects.requireNonNull(shared.get(key)));
-    } else if (!key.equals("displayName") || !parser.getText().equals(descriptor.name)) {
-      descriptor.add(read(key, parser, false, false));
     }
   }
 

@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A JSON value or an XML element, and where it lies in the bytes. Only its parser changes it. */
@@ -36,6 +37,9 @@ public final class Node {
   boolean array;
   boolean element;
 
+  /** Parses the bytes of a node that has let its children go. */
+  @Nullable UnaryOperator<Node> unfolder;
+
   /** Where the key of a JSON member starts; kept only where keys are rewritten. */
   int keyStart;
 
@@ -58,6 +62,23 @@ public final class Node {
       children = new ArrayList<>(4);
     }
     children.add(child);
+  }
+
+  /** This node with its children, which a large flow parses anew each time. */
+  Node unfolded() {
+    return unfolder == null ? this : unfolder.apply(this).moved(start, line - 1, column - 1);
+  }
+
+  private Node moved(int bytes, int lines, int columns) {
+    column += line == 1 ? columns : 0;
+    line += lines;
+    keyStart += bytes;
+    start += bytes;
+    innerStart += bytes;
+    innerEnd += bytes;
+    end += bytes;
+    children.forEach(child -> child.moved(bytes, lines, columns));
+    return this;
   }
 
   /** That of the member or element; empty for an item of an array. */

@@ -69,7 +69,7 @@ public final class ObjectFlow implements Editor {
         flow.change(node.within("config").get("properties"), map -> map.remove(property.key()));
       }
     }
-    resolution.changes().forEach(change -> Splicer.write(outline, change, flow));
+    resolution.changes().forEach(new ChangeWriter(outline, flow)::write);
     return resolution;
   }
 

@@ -1,6 +1,7 @@
 package io.flowstamp.nifi.internal.document;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Component.Role;
@@ -11,8 +12,6 @@ import io.flowstamp.flow.Setting;
 import io.flowstamp.nifi.descriptors.Descriptors;
 import io.flowstamp.nifi.internal.document.Node.Entry;
 import io.flowstamp.nifi.internal.versions.NifiTarget;
-import io.flowstamp.problem.FlowstampException;
-import io.flowstamp.problem.Kind;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -23,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The groups, components and parameter contexts of a document, each with its node. */
@@ -62,9 +60,6 @@ final class Outline {
   private final List<Component> components = new ArrayList<>();
   private final IdentityHashMap<Object, Node> nodes = new IdentityHashMap<>();
   private final Map<String, Set<String>> parameters = new HashMap<>();
-
-  /** Where the values with placeholders lie, which are written for every feed. */
-  private final IdentityHashMap<Property, Entry> open = new IdentityHashMap<>();
 
   Outline(String file, Snapshot unwrapped, Descriptors descriptors) {
     this.file = file;
@@ -129,8 +124,11 @@ final class Outline {
       }
     }
     List<Node> processors = contents.all("processors");
-    processors.forEach(
-        p -> component(p, outermost && !fed.contains(p.id()) ? Role.INPUT : Role.PROCESSOR, group));
+    for (Node folded : processors) {
+      Node p = folded.unfolded();
+      component(p, outermost && !fed.contains(p.id()) ? Role.INPUT : Role.PROCESSOR, group);
+      nodes.put(Iterables.getLast(components), folded);
+    }
     contents.all("controllerServices").forEach(service -> component(service, Role.SERVICE, group));
     List<Property> variables = new ArrayList<>();
     for (Entry entry : node.get("variables").entries()) {
@@ -177,17 +175,6 @@ final class Outline {
             role, id, node.text("type"), name, group, values, settings, node.location(file));
     components.add(component);
     nodes.put(component, node);
-    Map<String, List<Entry>> entries = null;
-    for (Property property : component.properties()) {
-      if (property.value() != null && property.value().contains("${")) {
-        entries =
-            entries != null
-                ? entries
-                : entries(component).stream().collect(Collectors.groupingBy(Entry::key));
-        List<Entry> found = entries.getOrDefault(property.key(), List.of());
-        open.put(property, found.size() == 1 ? found.get(0) : null);
-      }
-    }
   }
 
   /** The name of the child that holds a setting of a component. */
@@ -206,27 +193,12 @@ final class Outline {
   }
 
   Node node(Object componentOrGroup) {
-    return Objects.requireNonNull(nodes.get(componentOrGroup), "the resolution is of another flow");
+    return Objects.requireNonNull(nodes.get(componentOrGroup), "the resolution is of another flow")
+        .unfolded();
   }
 
-  /** Where a property lies, if the flow has it. */
-  @Nullable Entry entry(Component component, Property property) {
-    Entry known = open.get(property);
-    if (known == null) {
-      for (Entry entry : entries(component)) {
-        if (known != null && entry.key().equals(property.key())) {
-          throw new FlowstampException(
-              Kind.MALFORMED_INPUT,
-              entry.holder().location(file),
-              "the flow gives it twice; remove one");
-        }
-        known = entry.key().equals(property.key()) ? entry : known;
-      }
-    }
-    return known;
-  }
-
-  private List<Entry> entries(Component component) {
+  /** Where the properties, variables or parameters of a component lie. */
+  List<Entry> entries(Component component) {
     Node node = node(component);
     return switch (component.role()) {
       case PARAMETERS ->

@@ -3,16 +3,15 @@ package io.flowstamp.nifi.internal.document;
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Descriptor.Expressions;
 import io.flowstamp.flow.Property;
-import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.nifi.internal.document.Node.Entry;
 import io.flowstamp.nifi.internal.types.ComponentType;
 import io.flowstamp.nifi.internal.versions.NifiTarget;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a component's properties, with what its file and its type tell of each. */
@@ -20,24 +19,21 @@ final class PropertyReader {
   private PropertyReader() {}
 
   static List<Property> read(Node config, String typeName, NifiTarget target) {
+    ComponentType type = target.type(typeName).orElse(null);
     Map<String, Node> told = new LinkedHashMap<>();
     config.get("descriptors").entries().forEach(entry -> told.put(entry.key(), entry.value()));
     config.get("propertyDescriptors").children.forEach(node -> told.put(node.name, node));
     List<Property> properties = new ArrayList<>();
-    Set<String> unset = new LinkedHashSet<>(told.keySet());
+    Map<String, Node> all = type == null ? Map.of() : new HashMap<>(told);
     for (Entry entry : config.get("properties").entries()) {
-      unset.remove(entry.key());
       Node value = entry.value();
-      Descriptor descriptor = fromFile(entry.key(), told.getOrDefault(entry.key(), Node.ABSENT));
+      Descriptor descriptor =
+          fromFile(entry.key(), Objects.requireNonNullElse(told.remove(entry.key()), Node.ABSENT));
       properties.add(
           new Property(
               descriptor, value.text, value.isAbsent() ? entry.holder().line : value.line));
     }
-    unset.forEach(
-        key ->
-            properties.add(
-                new Property(fromFile(key, told.getOrDefault(key, Node.ABSENT)), null, 0)));
-    ComponentType type = target.type(typeName).orElse(null);
+    told.forEach((key, node) -> properties.add(new Property(fromFile(key, node), null, 0)));
     if (type != null) {
       Map<String, Descriptor> omitted = new LinkedHashMap<>(type.properties());
       properties.forEach(property -> omitted.remove(property.key()));
@@ -55,7 +51,7 @@ final class PropertyReader {
                       .orElse(null);
             }
             return new Property(
-                withType(file, told.getOrDefault(p.key(), Node.ABSENT), declared, type),
+                withType(file, all.getOrDefault(p.key(), Node.ABSENT), declared, type),
                 p.value(),
                 p.line());
           });
@@ -70,23 +66,25 @@ final class PropertyReader {
     String expressions = told.text("supportsEl");
     String service = told.text("identifiesControllerService");
     boolean reference = !service.isEmpty() && !service.equals("false");
+    Descriptor known = Descriptor.named(key);
+    known = shown.isEmpty() || shown.equals(key) ? known : known.displayedAs(shown);
+    known = sensitive.isEmpty() ? known : known.withSensitive(sensitive.equals("true"));
+    known = expressions.isEmpty() ? known : known.withExpressions(expressions.equals("true"));
+    known = told.text("dynamic").equals("true") ? known.withDynamic(true) : known;
+    known = reference ? known.withServiceReference(true) : known;
+    // Only XML and the REST API tell more.
+    if (told.get("required").isAbsent()
+        && told.get("defaultValue").isAbsent()
+        && told.get("allowableValues").isAbsent()) {
+      return known;
+    }
     Map<String, String> allowed = new LinkedHashMap<>();
     for (Node item : reference ? List.<Node>of() : told.all("allowableValues")) {
       Node choice = item.within("allowableValue");
       allowed.put(choice.text("value"), choice.text("displayName"));
     }
-    return new Descriptor(
-        key,
-        shown.isEmpty() ? key : shown,
-        sensitive.isEmpty() ? Secrets.readsAsSecret(key) : sensitive.equals("true"),
-        expressions.isEmpty()
-            ? Expressions.UNKNOWN
-            : expressions.equals("true") ? Expressions.EVALUATED : Expressions.NOT_EVALUATED,
-        told.text("dynamic").equals("true"),
-        reference,
-        told.text("required").equals("true") && told.all("dependencies").isEmpty(),
-        told.get("defaultValue").text,
-        allowed);
+    boolean required = told.text("required").equals("true") && told.all("dependencies").isEmpty();
+    return known.constrained(required, told.get("defaultValue").text, allowed);
   }
 
   private static Descriptor withType(
@@ -96,15 +94,14 @@ final class PropertyReader {
       return (dynamic && type.evaluatesDynamic() ? file.withExpressions(true) : file)
           .withDynamic(dynamic);
     }
-    return new Descriptor(
-        file.name(),
-        declared.displayName(),
-        declared.sensitive() || told.text("sensitive").equals("true"),
-        declared.expressions(),
-        false,
-        declared.serviceReference(),
-        declared.required(),
-        declared.defaultValue(),
-        declared.allowableValues());
+    Descriptor named = Descriptor.named(file.name());
+    boolean unknown = declared.expressions() == Expressions.UNKNOWN;
+    return (unknown
+            ? named
+            : named.withExpressions(declared.expressions() == Expressions.EVALUATED))
+        .displayedAs(declared.displayName())
+        .withSensitive(declared.sensitive() || told.text("sensitive").equals("true"))
+        .withServiceReference(declared.serviceReference())
+        .constrained(declared.required(), declared.defaultValue(), declared.allowableValues());
   }
 }

@@ -1,22 +1,28 @@
 package io.flowstamp.nifi.internal.document;
 
-import com.google.common.collect.ImmutableMap;
-import io.flowstamp.flow.Descriptor;
-import io.flowstamp.flow.Setting;
-import io.flowstamp.internal.tree.Tree;
+import io.flowstamp.flow.Property;
 import io.flowstamp.nifi.internal.document.Node.Entry;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.resolve.Change;
 import io.flowstamp.resolve.Resolution;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 
 /** Writes the resolutions of one plan into its flow. Thread-safe. */
 public final class Splicer {
+  private record Located(Entry entry, Change change, Edit edit) {}
+
   private final Flow flow;
   private final Syntax syntax;
   private final Outline outline;
+
+  /**
+   * Where the first resolution's values lie. Later ones mostly change the same properties, and
+   * finding and encoding each anew makes a feed take half as long again.
+   */
+  private volatile IdentityHashMap<Property, Located> located = new IdentityHashMap<>();
 
   Splicer(Flow flow, Syntax syntax, Outline outline) {
     this.flow = flow;
@@ -29,68 +35,38 @@ public final class Splicer {
    *
    * @param owner names the parameter contexts that become the feed's own; empty without a feed
    */
+  @SuppressWarnings("ReferenceEquality") // A value that no feed changes is one object for all.
   public Document splice(Resolution resolution, String owner) {
     Edits edits = new Edits(syntax, resolution.changes().size());
     List<Problem> problems = new ArrayList<>(0);
+    var known = located;
+    var found = known.isEmpty() ? new IdentityHashMap<Property, Located>() : known;
+    ChangeWriter writer = new ChangeWriter(outline, edits);
     for (Change change : resolution.changes()) {
+      Located at = known.get(change.property());
       try {
-        write(outline, change, edits);
+        Entry entry = at == null ? writer.entry(change) : at.entry();
+        if (entry == null) {
+          writer.write(change);
+        } else {
+          Edit edit =
+              at != null && at.change() == change ? at.edit() : syntax.fill(entry, change.after());
+          edits.add(edit);
+          if (found != known) {
+            found.put(change.property(), new Located(entry, change, edit));
+          }
+        }
       } catch (FlowstampException e) {
         e.problems().forEach(problem -> problems.add(problem.within(change.place())));
       }
+    }
+    if (found != known) {
+      located = found;
     }
     if (syntax instanceof JsonSyntax) {
       // A text that stays the same may still defer a key, or be the feed's own.
       new FeedContexts(outline, edits, problems).write(resolution.outcomes(), owner, flow);
     }
     return new Document(flow, syntax.bytes(), edits.finish(), problems);
-  }
-
-  static void write(Outline outline, Change change, Editor editor) {
-    String value = change.after();
-    Setting setting = change.setting();
-    Entry entry = setting == null ? outline.entry(change.component(), change.property()) : null;
-    if (entry != null) {
-      editor.fill(entry, value);
-    } else if (value != null) {
-      Node node = outline.node(change.component());
-      if (setting == null) {
-        add(node.within("config"), change, value, editor);
-      } else if (setting == Setting.ENABLED) {
-        String field = Outline.field(node, setting);
-        String enabled =
-            field.equals("state") && change.component().role().isProcessor()
-                ? "STOPPED"
-                : "ENABLED";
-        editor.set(node, field, Tree.of(value.equals("true") ? enabled : "DISABLED"));
-      } else {
-        editor.set(
-            node.within("config"),
-            Outline.field(node, setting),
-            setting == Setting.CONCURRENT_TASKS ? Syntax.raw(value) : Tree.of(value));
-      }
-    }
-  }
-
-  private static void add(Node config, Change change, String value, Editor editor) {
-    Descriptor property = change.property().descriptor();
-    String key = property.name();
-    editor.put(config, "properties", key, Tree.of(value));
-    // NiFi learns only from a descriptor that a dynamic property is a secret, or that an id is a
-    // service's.
-    boolean secret =
-        property.dynamic() && property.sensitive() && (change.isSecret() || value.startsWith("#{"));
-    if ((secret || property.serviceReference())
-        && !config.element
-        && config.get("propertyDescriptors").get(key).isAbsent()) {
-      Tree named = Tree.of(ImmutableMap.of("name", key, "displayName", property.displayName()));
-      editor.put(
-          config,
-          "propertyDescriptors",
-          key,
-          named
-              .with("identifiesControllerService", Tree.of(property.serviceReference()))
-              .with("sensitive", Tree.of(property.sensitive())));
-    }
   }
 }

@@ -3,7 +3,9 @@ package io.flowstamp.nifi.internal.document;
 import io.flowstamp.internal.tree.Tree;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One parsed document, and all that differs between JSON and XML. */
@@ -45,6 +47,19 @@ public interface Syntax {
 
   /** Puts members or entries at the end of a container. */
   Edit append(Node container, List<String> members);
+
+  /** Lets go of a component's nodes in a large flow, where they would outweigh its bytes. */
+  default Node fold(String list, Node node, UnaryOperator<Node> unfolder) {
+    if (list.equals("processors") && node.container && charset().equals(StandardCharsets.UTF_8)) {
+      node.children = List.of();
+      node.unfolder = unfolder;
+    }
+    return node;
+  }
+
+  default byte[] bytes(Node node) {
+    return Arrays.copyOfRange(bytes(), node.start, node.end);
+  }
 
   default Edit edit(int start, int end, String text) {
     return new Edit(start, end, text.getBytes(charset()));

@@ -24,10 +24,12 @@ final class XmlSyntax implements Syntax {
   private final @Nullable Set<String> wanted;
   private final Charset charset;
   private final Encoding encoding;
+  private final boolean folds;
   private final Node root;
 
   /** Parses the elements with the wanted names, and passes over the rest; null wants all. */
-  XmlSyntax(String file, byte[] bytes, @Nullable Set<String> wanted) {
+  XmlSyntax(String file, byte[] bytes, @Nullable Set<String> wanted, boolean folds) {
+    this.folds = folds;
     this.bytes = bytes;
     this.wanted = wanted;
     try {
@@ -76,7 +78,11 @@ final class XmlSyntax implements Syntax {
       if (event == XMLStreamConstants.START_ELEMENT) {
         node.container = true;
         if (wanted == null || wanted.contains(in.getLocalName())) {
-          node.add(read(in));
+          Node child = read(in);
+          node.add(
+              folds
+                  ? fold(child.name, child, it -> new XmlSyntax("", bytes(it), wanted, false).root)
+                  : child);
         } else {
           in.skipElement();
         }

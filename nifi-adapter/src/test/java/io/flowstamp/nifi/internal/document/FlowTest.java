@@ -76,6 +76,19 @@ class FlowTest {
     return flow.splicer().splice(plan.resolve(Feed.of(Map.of("x", x))).orThrow(), "web.users");
   }
 
+  @Test
+  void aLargeFlowGivesWhatASmallOneDoes() {
+    String padding = " ".repeat(5 << 20);
+    for (String small : List.of(JSON, XML.formatted("UTF-8", "é"))) {
+      byte[] large = (small + padding).getBytes(UTF_8);
+
+      assertThat(new String(stamp(large, RULES, "é").bytes(), UTF_8).strip())
+          .isEqualTo(new String(stamp(small.getBytes(UTF_8), RULES, "é").bytes(), UTF_8).strip());
+      assertThat(Flow.parse("flow", large, Descriptors.none()).components())
+          .isEqualTo(Flow.parse("flow", small.getBytes(UTF_8), Descriptors.none()).components());
+    }
+  }
+
   @ParameterizedTest
   @CsvSource({"UTF-8,false", "UTF-8,true", "UTF-16LE,true", "UTF-16BE,true"})
   void changesOnlyTheBytesOfJsonValues(Charset charset, boolean marked) {
