@@ -29,6 +29,7 @@
     <module>examples</module>
     <module>contracts</module>
     <module>benchmarks</module>
+    <module>nifi-history</module>
   </modules>
 
   <properties>
