@@ -95,7 +95,7 @@ final class FeedContexts {
               "the deferred key "
                   + deferred
                   + " needs a parameter context, and the file has no place for one here;"
-                  + " use a flow definition, or keep deferred keys as they are (--runtime keep)"));
+                  + " use a flow definition, or keep deferred keys as they are"));
       return false;
     }
     Deferred earlier =
