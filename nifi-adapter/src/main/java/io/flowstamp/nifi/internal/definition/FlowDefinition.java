@@ -238,17 +238,9 @@ public final class FlowDefinition {
                 Sort.EXTERNAL_SERVICE, it.identifier(), named, it.location(), null, List.of()));
       }
     }
-    Tree own =
-        Tree.of(
-            ImmutableMap.of(
-                "flowContents",
-                group.json(),
-                Sort.EXTERNAL_SERVICE.list(),
-                services,
-                Sort.PARAMETER_CONTEXT.list(),
-                contexts,
-                "flowEncodingVersion",
-                "1.0"));
+    Tree own = Tree.of(Map.of("flowEncodingVersion", "1.0")).with("flowContents", group.json());
+    own = own.with(Sort.EXTERNAL_SERVICE.list(), Tree.of(services));
+    own = own.with(Sort.PARAMETER_CONTEXT.list(), Tree.of(contexts));
     return new FlowDefinition(own, roots, descriptors);
   }
 

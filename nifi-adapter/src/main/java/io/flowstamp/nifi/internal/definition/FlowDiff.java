@@ -174,6 +174,6 @@ public record FlowDiff(Pairing pairing, List<Delta> changes, List<Moved> layout)
   private boolean sameValue(Element old, @Nullable String from, Element now, @Nullable String to) {
     Optional<Element> was = pairing.before().service(old, Strings.nullToEmpty(from));
     Optional<Element> is = pairing.after().service(now, Strings.nullToEmpty(to));
-    return was.isPresent() && is.isPresent() ? same(was, is) : Objects.equals(from, to);
+    return (was.isPresent() && is.isPresent()) ? same(was, is) : Objects.equals(from, to);
   }
 }

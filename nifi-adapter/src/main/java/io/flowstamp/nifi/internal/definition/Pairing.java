@@ -39,16 +39,7 @@ public record Pairing(
    *
    * @param keys the most telling last
    */
-  private record Clue(boolean chooses, List<Key> keys) {
-    static Clue unique(Key key) {
-      return new Clue(false, List.of(key));
-    }
-
-    static Clue any(Key key) {
-      return new Clue(
-          true, List.of(key, and(key, VALUES), and(key, NAME), and(and(key, NAME), VALUES)));
-    }
-  }
+  private record Clue(boolean chooses, List<Key> keys) {}
 
   private static final Key IDENTIFIER = (v, link) -> Strings.emptyToNull(v.element.identifier());
   private static final Key NAME = (v, link) -> v.name().isBlank() ? null : v.name();
@@ -72,17 +63,17 @@ public record Pairing(
   private static final Clue BY_ENDS = new Clue(true, List.of(ENDS, and(ENDS, RELATIONSHIPS)));
   private static final List<Clue> BY_IDENTITY =
       List.of(
-          Clue.unique(IDENTIFIER),
+          unique(IDENTIFIER),
           BY_ENDS,
-          Clue.unique(and(NAME, VALUES)),
-          Clue.unique(NAME),
-          Clue.unique(SHAPE),
-          Clue.unique(VALUES),
-          Clue.unique(PLACE),
-          Clue.any(SHAPE),
-          Clue.any(NAME));
+          unique(and(NAME, VALUES)),
+          unique(NAME),
+          unique(SHAPE),
+          unique(VALUES),
+          unique(PLACE),
+          any(SHAPE),
+          any(NAME));
   private static final List<Clue> BY_SHAPE =
-      List.of(BY_ENDS, Clue.unique(SHAPE), Clue.any(SHAPE), Clue.unique(NAME), Clue.unique(PLACE));
+      List.of(BY_ENDS, unique(SHAPE), any(SHAPE), unique(NAME), unique(PLACE));
 
   /** Pairs versions of one flow: by identifier, else by name, else by place in the graph. */
   public static Pairing of(FlowDefinition before, FlowDefinition after) {
@@ -107,6 +98,15 @@ public record Pairing(
   /** What an element of the second flow was. */
   public Optional<Element> before(Element later) {
     return Optional.ofNullable(pairs.inverse().get(later));
+  }
+
+  private static Clue unique(Key key) {
+    return new Clue(false, List.of(key));
+  }
+
+  private static Clue any(Key key) {
+    Key named = and(key, NAME);
+    return new Clue(true, List.of(key, and(key, VALUES), named, and(named, VALUES)));
   }
 
   private static Key and(Key one, Key other) {

@@ -1,5 +1,6 @@
 package io.flowstamp.nifi.internal.definition;
 
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 
@@ -18,7 +19,7 @@ public enum Sort {
   EXTERNAL_SERVICE("externalControllerServices"),
   REPORTING_TASK("reportingTasks");
 
-  static final List<Sort> IN_GROUPS = List.of(values()).subList(0, PARAMETER_CONTEXT.ordinal());
+  static final List<Sort> IN_GROUPS = List.copyOf(EnumSet.range(GROUP, CONNECTION));
   static final List<Sort> BESIDE_TOP =
       List.of(SERVICE, PARAMETER_CONTEXT, EXTERNAL_SERVICE, REPORTING_TASK);
 

@@ -7,7 +7,6 @@ import io.flowstamp.flow.Group;
 import io.flowstamp.internal.input.Limits;
 import io.flowstamp.nifi.descriptors.Descriptors;
 import io.flowstamp.nifi.internal.versions.NifiTarget;
-import io.flowstamp.nifi.internal.xml.Xml;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
@@ -77,16 +76,8 @@ public final class Flow {
 
   private static Syntax read(
       String file, byte[] bytes, @Nullable Set<String> wanted, @Nullable Flow source) {
-    int first = Xml.firstCharacter(bytes);
-    if (first != '<' && first != '{') {
-      throw new FlowstampException(
-          Kind.MALFORMED_INPUT, Location.of(file), first < 0 ? "the file is empty" : EXPECTED);
-    }
-    boolean folds = bytes.length > LARGE && wanted != null && source == null;
     Syntax syntax =
-        first == '<'
-            ? new XmlSyntax(file, bytes, wanted, folds)
-            : new JsonSyntax(file, bytes, wanted, folds);
+        Syntax.parse(file, bytes, wanted, bytes.length > LARGE && wanted != null && source == null);
     if (source != null) {
       Origins.trace(Snapshot.of(file, syntax), Snapshot.of(file, source.index()));
     }
@@ -117,9 +108,8 @@ public final class Flow {
 
   /** The name of the template or top group, or else of the file. */
   public String name() {
-    return outline.unwrapped.name().isBlank()
-        ? Files.getNameWithoutExtension(file)
-        : outline.unwrapped.name();
+    String name = outline.unwrapped.name();
+    return name.isBlank() ? Files.getNameWithoutExtension(file) : name;
   }
 
   /** The file that it was read from. */

@@ -15,14 +15,13 @@ import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
 import java.io.IOException;
-import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A flow in JSON. */
-final class JsonSyntax implements Syntax {
+final class JsonSyntax extends Syntax {
   // Their keys are the user's, so all their members are kept.
   private static final Set<String> MAPS =
       Set.of(
@@ -32,34 +31,29 @@ final class JsonSyntax implements Syntax {
           "parameterContexts",
           "externalControllerServices");
 
-  private final String file;
-  private final byte[] bytes;
-  private final @Nullable Set<String> wanted;
-  private final Charset charset;
-  private final @Nullable Encoding encoding;
-  private final int unit;
-  private final boolean folds;
-  private final Node root;
+  private @Nullable Encoding encoding;
+  private int unit;
 
-  /** Parses the members with the wanted names, and passes over the rest; null wants all. */
-  JsonSyntax(String file, byte[] bytes, @Nullable Set<String> wanted, boolean folds) {
-    this.folds = folds;
-    this.file = file;
-    this.bytes = bytes;
-    this.wanted = wanted;
+  JsonSyntax(String file, byte[] bytes, @Nullable Set<String> wanted) {
+    super(file, bytes, wanted);
+  }
+
+  @Override
+  Node read() {
     try (JsonParser parser = Json.FACTORY.createParser(bytes)) {
       boolean object = parser.nextToken() == JsonToken.START_OBJECT;
       // Jackson counts bytes only in UTF-8, and does not say which other encoding it found.
       boolean wide = parser.currentTokenLocation().getByteOffset() < 0;
       charset = !wide ? UTF_8 : bytes[0] == 0 || bytes[0] == (byte) 0xFE ? UTF_16BE : UTF_16LE;
       encoding = wide ? new Encoding(bytes, charset) : null;
-      unit = Syntax.super.unit();
+      unit = unit();
       if (!object
           || (wide && new String(bytes, 0, Math.min(8, bytes.length), charset).indexOf(0) >= 0)) {
         throw new FlowstampException(Kind.MALFORMED_INPUT, Location.of(file), Flow.EXPECTED);
       }
-      root = read("", parser, false, true);
+      Node root = read("", parser, false, true);
       Json.expectEnd(file, parser);
+      return root;
     } catch (IOException e) {
       throw Json.malformed(file, e);
     }
@@ -76,11 +70,7 @@ final class JsonSyntax implements Syntax {
     node.array = token == JsonToken.START_ARRAY;
     if (node.array) {
       while (parser.nextToken() != JsonToken.END_ARRAY) {
-        Node item = read("", parser, false, located);
-        node.add(
-            folds
-                ? fold(name, item, it -> new JsonSyntax(file, bytes(it), wanted, false).root)
-                : item);
+        node.add(folded(name, read("", parser, false, located)));
       }
     } else if (node.container) {
       members(node, parser, map, located);
@@ -101,7 +91,7 @@ final class JsonSyntax implements Syntax {
       throws IOException {
     boolean keyed = map && node.name.equals("parameterContexts");
     // Descriptors are most of a flow, and never edited.
-    boolean described = map && wanted != null && node.name.equals("propertyDescriptors");
+    boolean described = map && !isWhole() && node.name.equals("propertyDescriptors");
     for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
       int keyStart = keyed ? offset(parser.currentTokenLocation()) : 0;
       JsonToken token = parser.nextToken();
@@ -113,7 +103,7 @@ final class JsonSyntax implements Syntax {
                 !map && token == JsonToken.START_OBJECT && MAPS.contains(key),
                 located && !described);
         child.keyStart = keyStart;
-        if (located && !map && wanted != null) {
+        if (located && !map && !isWhole()) {
           Shapes.check(file, child);
         }
         node.add(child);
@@ -123,10 +113,6 @@ final class JsonSyntax implements Syntax {
     }
   }
 
-  private boolean wants(String key) {
-    return wanted == null || wanted.contains(key);
-  }
-
   private int offset(JsonLocation location) {
     return encoding == null
         ? (int) location.getByteOffset()
@@ -134,22 +120,7 @@ final class JsonSyntax implements Syntax {
   }
 
   @Override
-  public Node root() {
-    return root;
-  }
-
-  @Override
-  public byte[] bytes() {
-    return bytes;
-  }
-
-  @Override
-  public Charset charset() {
-    return charset;
-  }
-
-  @Override
-  public Edit fill(Node.Entry entry, @Nullable String text) {
+  Edit fill(Node.Entry entry, @Nullable String text) {
     Node value = entry.value();
     return text != null && value.text != null && value.innerStart > value.start
         ? fillWithin(value, text)
@@ -157,7 +128,7 @@ final class JsonSyntax implements Syntax {
   }
 
   @Override
-  public String escape(String text) {
+  String escape(String text) {
     StringBuilder out = new StringBuilder(text.length() + 16);
     JsonStringEncoder.getInstance().quoteAsString(text, out);
     // Half a surrogate pair has no bytes in any encoding.
@@ -170,7 +141,7 @@ final class JsonSyntax implements Syntax {
   }
 
   @Override
-  public String value(Tree value) {
+  String value(Tree value) {
     List<String> parts = new ArrayList<>(Lists.transform(value.items(), this::value));
     value.forEachField((name, field) -> parts.add(member(name, field)));
     return switch (value.shape()) {
@@ -183,17 +154,17 @@ final class JsonSyntax implements Syntax {
   }
 
   @Override
-  public String entry(String key, Tree value) {
+  String entry(String key, Tree value) {
     return member(key, value);
   }
 
   @Override
-  public String member(String name, Tree value) {
+  String member(String name, Tree value) {
     return '"' + escape(name) + "\" : " + value(value);
   }
 
   @Override
-  public String container(String name, List<String> members) {
+  String container(String name, List<String> members) {
     return member(name, Syntax.raw(object(members)));
   }
 
@@ -202,7 +173,7 @@ final class JsonSyntax implements Syntax {
   }
 
   @Override
-  public Edit append(Node container, List<String> members) {
+  Edit append(Node container, List<String> members) {
     if (!container.container) {
       return edit(container.start, container.end, object(members));
     }

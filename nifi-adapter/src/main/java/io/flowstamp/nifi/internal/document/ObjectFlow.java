@@ -3,11 +3,9 @@ package io.flowstamp.nifi.internal.document;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Component.Role;
-import io.flowstamp.flow.Property;
 import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.descriptors.Descriptors;
@@ -63,12 +61,12 @@ public final class ObjectFlow implements Editor {
         role == null ? outline.read() : outline.readAlone(role, !(object instanceof Map));
     Resolution resolution = resolver.apply(components);
     // Sending back the mask that a server put in place of a secret would overwrite the secret.
-    for (Property property :
-        components.isEmpty() ? List.<Property>of() : Iterables.getLast(components).properties()) {
-      if (property.descriptor().sensitive() && Secrets.MASK.equals(property.value())) {
-        flow.change(node.within("config").get("properties"), map -> map.remove(property.key()));
-      }
-    }
+    Node values = node.within("config").get("properties");
+    components.stream()
+        .flatMap(component -> component.properties().stream())
+        .filter(
+            it -> role != null && it.descriptor().sensitive() && Secrets.MASK.equals(it.value()))
+        .forEach(it -> flow.change(values, map -> map.remove(it.key())));
     resolution.changes().forEach(new ChangeWriter(outline, flow)::write);
     return resolution;
   }

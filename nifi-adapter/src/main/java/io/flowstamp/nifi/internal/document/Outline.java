@@ -1,6 +1,7 @@
 package io.flowstamp.nifi.internal.document;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import io.flowstamp.flow.Component;
@@ -28,9 +29,9 @@ import org.jspecify.annotations.Nullable;
 final class Outline {
   /** The members and elements that are read; comments, styles and the like are passed over. */
   static final Set<String> WANTED =
-      new HashSet<>(
+      ImmutableSet.copyOf(
           Splitter.on(' ')
-              .splitToList(
+              .split(
                   """
           content flowSnapshot versionedFlowSnapshot flowContents rootGroup snippet \
           contents processGroups processors controllerServices \
@@ -41,8 +42,7 @@ final class Outline {
           required defaultValue allowableValues allowableValue \
           identifiesControllerService schedulingPeriod schedulingStrategy \
           concurrentlySchedulableTaskCount executionNode penaltyDuration yieldDuration \
-          bulletinLevel state scheduledState \
-          dependencies"""));
+          bulletinLevel state scheduledState dependencies"""));
 
   /** The object that holds the top group and the parameter contexts; absent for a bare group. */
   final Node snapshot;
@@ -89,18 +89,23 @@ final class Outline {
   /** Reads the top as one processor or service, after the services that its descriptors offer. */
   List<Component> readAlone(Role role, boolean withSettings) {
     settable = withSettings;
-    Map<String, Node> offered = new LinkedHashMap<>();
+    Set<String> offered = new HashSet<>();
     for (Node told : unwrapped.top().within("config").get("descriptors").children) {
       if (!List.of("", "false").contains(told.text("identifiesControllerService"))) {
-        told.all("allowableValues")
-            .forEach(
-                it ->
-                    offered.put(it.get("allowableValue").text("value"), it.get("allowableValue")));
+        for (Node choice : told.all("allowableValues")) {
+          Node it = choice.get("allowableValue");
+          if (offered.add(it.text("value"))) {
+            add(
+                it,
+                Role.OUTSIDE_SERVICE,
+                it.text("value"),
+                it.text("displayName"),
+                Group.NONE,
+                List.of());
+          }
+        }
       }
     }
-    offered.forEach(
-        (id, it) ->
-            add(it, Role.OUTSIDE_SERVICE, id, it.text("displayName"), Group.NONE, List.of()));
     component(unwrapped.top(), role, Group.NONE);
     return components;
   }

@@ -1,22 +1,70 @@
 package io.flowstamp.nifi.internal.document;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.flowstamp.internal.tree.Tree;
+import io.flowstamp.nifi.internal.xml.Xml;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Location;
 import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.UnaryOperator;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One parsed document, and all that differs between JSON and XML. */
-public interface Syntax {
+public abstract sealed class Syntax permits JsonSyntax, XmlSyntax {
+  final String file;
+  final byte[] bytes;
+  Charset charset = UTF_8;
+  private Node root = Node.ABSENT;
+  private final @Nullable Set<String> wanted;
+  private boolean folds;
+
+  Syntax(String file, byte[] bytes, @Nullable Set<String> wanted) {
+    this.file = file;
+    this.bytes = bytes;
+    this.wanted = wanted;
+  }
+
+  /**
+   * Parses the members with the wanted names, and passes over the rest; null wants all.
+   *
+   * @param folds whether to let go of the nodes within each processor, which outweigh its bytes
+   */
+  static Syntax parse(String file, byte[] bytes, @Nullable Set<String> wanted, boolean folds) {
+    int first = Xml.firstCharacter(bytes);
+    if (first != '<' && first != '{') {
+      throw new FlowstampException(
+          Kind.MALFORMED_INPUT, Location.of(file), first < 0 ? "the file is empty" : Flow.EXPECTED);
+    }
+    Syntax syntax =
+        first == '<' ? new XmlSyntax(file, bytes, wanted) : new JsonSyntax(file, bytes, wanted);
+    syntax.folds = folds;
+    syntax.root = syntax.read();
+    return syntax;
+  }
+
+  abstract Node read();
+
   /** The outermost value or element. */
-  Node root();
+  public Node root() {
+    return root;
+  }
 
   /** The document, which is not to be changed. */
-  byte[] bytes();
+  public byte[] bytes() {
+    return bytes;
+  }
 
-  Charset charset();
+  boolean isWhole() {
+    return wanted == null;
+  }
+
+  boolean wants(String name) {
+    return wanted == null || wanted.contains(name);
+  }
 
   /** A value that is written as it is: a number, or markup. */
   static Tree raw(String text) {
@@ -24,65 +72,59 @@ public interface Syntax {
   }
 
   /** Gives an entry a new text, or takes its value away. */
-  Edit fill(Node.Entry entry, @Nullable String text);
+  abstract Edit fill(Node.Entry entry, @Nullable String text);
 
-  /**
-   * A text as it stands between quotes or tags.
-   *
-   * @throws io.flowstamp.problem.FlowstampException if the format cannot hold it
-   */
-  String escape(String text);
+  /** A text as it stands between quotes or tags; throws if the format cannot hold it. */
+  abstract String escape(String text);
 
   /** A value as it stands after its key or between its tags. */
-  String value(Tree value);
+  abstract String value(Tree value);
 
   /** A new key and value of a map. */
-  String entry(String key, Tree value);
+  abstract String entry(String key, Tree value);
 
   /** A new child. */
-  String member(String name, Tree value);
+  abstract String member(String name, Tree value);
 
   /** A new child that holds these members or entries. */
-  String container(String name, List<String> members);
+  abstract String container(String name, List<String> members);
 
   /** Puts members or entries at the end of a container. */
-  Edit append(Node container, List<String> members);
+  abstract Edit append(Node container, List<String> members);
 
-  /** Lets go of a component's nodes in a large flow, where they would outweigh its bytes. */
-  default Node fold(String list, Node node, UnaryOperator<Node> unfolder) {
-    if (list.equals("processors") && node.container && charset().equals(StandardCharsets.UTF_8)) {
+  Node folded(String list, Node node) {
+    if (folds
+        && list.equals("processors")
+        && node.container
+        && !node.array
+        && charset.equals(UTF_8)) {
       node.children = List.of();
-      node.unfolder = unfolder;
+      node.unfolder =
+          it -> parse(file, Arrays.copyOfRange(bytes, it.start, it.end), wanted, false).root;
     }
     return node;
   }
 
-  default byte[] bytes(Node node) {
-    return Arrays.copyOfRange(bytes(), node.start, node.end);
-  }
-
-  default Edit edit(int start, int end, String text) {
-    return new Edit(start, end, text.getBytes(charset()));
+  Edit edit(int start, int end, String text) {
+    return new Edit(start, end, text.getBytes(charset));
   }
 
   /** Replaces what stands between the quotes or tags of a value. */
-  default Edit fillWithin(Node value, String text) {
+  Edit fillWithin(Node value, String text) {
     // Most values need no escape, and bytes are quicker to look through than characters.
-    byte[] plain = text.getBytes(charset());
+    byte[] plain = text.getBytes(charset);
     return new Edit(
         value.innerStart,
         value.innerEnd,
-        charset().equals(StandardCharsets.UTF_8) && Encoding.isInert(plain)
-            ? plain
-            : escape(text).getBytes(charset()));
+        charset.equals(UTF_8) && Encoding.isInert(plain) ? plain : escape(text).getBytes(charset));
   }
 
-  default String text(int start, int end) {
-    return new String(bytes(), start, end - start, charset());
+  String text(int start, int end) {
+    return new String(bytes, start, end - start, charset);
   }
 
   /** The white space at the start of a container, which new members repeat. */
-  default String indent(Node container) {
+  String indent(Node container) {
     int unit = unit();
     int end = container.innerStart;
     while (end < container.innerEnd && text(end, end + unit).isBlank()) {
@@ -92,7 +134,7 @@ public interface Syntax {
   }
 
   /** Just after the last thing in a container. */
-  default int endOfContent(Node container) {
+  int endOfContent(Node container) {
     int unit = unit();
     int end = container.innerEnd;
     while (end > container.innerStart && text(end - unit, end).isBlank()) {
@@ -102,7 +144,7 @@ public interface Syntax {
   }
 
   /** The bytes of one character of markup. */
-  default int unit() {
-    return " ".getBytes(charset()).length;
+  int unit() {
+    return " ".getBytes(charset).length;
   }
 }

@@ -19,24 +19,24 @@ import org.codehaus.stax2.XMLStreamReader2;
 import org.jspecify.annotations.Nullable;
 
 /** A flow in XML. */
-final class XmlSyntax implements Syntax {
-  private final byte[] bytes;
-  private final @Nullable Set<String> wanted;
-  private final Charset charset;
-  private final Encoding encoding;
-  private final boolean folds;
-  private final Node root;
+final class XmlSyntax extends Syntax {
+  XmlSyntax(String file, byte[] bytes, @Nullable Set<String> wanted) {
+    super(file, bytes, wanted);
+  }
 
-  /** Parses the elements with the wanted names, and passes over the rest; null wants all. */
-  XmlSyntax(String file, byte[] bytes, @Nullable Set<String> wanted, boolean folds) {
-    this.folds = folds;
-    this.bytes = bytes;
-    this.wanted = wanted;
+  @Override
+  Node read() {
     try {
       XMLStreamReader2 prolog = Xml.reader(new ByteArrayInputStream(bytes));
       charset = Charset.forName(prolog.getEncoding());
       prolog.close();
-      encoding = new Encoding(bytes, charset);
+      if (!charset.canEncode()) {
+        throw new FlowstampException(
+            Kind.MALFORMED_INPUT,
+            Location.of(file),
+            "Java cannot write " + charset + "; save it as UTF-8");
+      }
+      Encoding encoding = new Encoding(bytes, charset);
       // Given bytes, Woodstox counts those of the declaration and then characters.
       int mark = Encoding.markLength(bytes, charset);
       XMLStreamReader2 in =
@@ -46,10 +46,10 @@ final class XmlSyntax implements Syntax {
                   charset.newDecoder()));
       Node top = Node.ABSENT;
       while (in.hasNext()) {
-        top = in.next() == XMLStreamConstants.START_ELEMENT ? read(in) : top;
+        top = in.next() == XMLStreamConstants.START_ELEMENT ? read(in, encoding) : top;
       }
       in.close();
-      root = top;
+      return top;
     } catch (XMLStreamException e) {
       throw Xml.malformed(file, e);
     } catch (IllegalArgumentException e) {
@@ -58,15 +58,9 @@ final class XmlSyntax implements Syntax {
           Location.of(file),
           "it declares an encoding that Java does not know");
     }
-    if (!charset.canEncode()) {
-      throw new FlowstampException(
-          Kind.MALFORMED_INPUT,
-          Location.of(file),
-          "Java cannot write " + charset + "; save it as UTF-8");
-    }
   }
 
-  private Node read(XMLStreamReader2 in) throws XMLStreamException {
+  private Node read(XMLStreamReader2 in, Encoding encoding) throws XMLStreamException {
     var from = in.getLocationInfo().getStartLocation();
     Node node = new Node(in.getLocalName(), from.getLineNumber(), from.getColumnNumber());
     node.element = true;
@@ -77,12 +71,8 @@ final class XmlSyntax implements Syntax {
     for (int event = in.next(); event != XMLStreamConstants.END_ELEMENT; event = in.next()) {
       if (event == XMLStreamConstants.START_ELEMENT) {
         node.container = true;
-        if (wanted == null || wanted.contains(in.getLocalName())) {
-          Node child = read(in);
-          node.add(
-              folds
-                  ? fold(child.name, child, it -> new XmlSyntax("", bytes(it), wanted, false).root)
-                  : child);
+        if (wants(in.getLocalName())) {
+          node.add(folded(in.getLocalName(), read(in, encoding)));
         } else {
           in.skipElement();
         }
@@ -100,22 +90,7 @@ final class XmlSyntax implements Syntax {
   }
 
   @Override
-  public Node root() {
-    return root;
-  }
-
-  @Override
-  public byte[] bytes() {
-    return bytes;
-  }
-
-  @Override
-  public Charset charset() {
-    return charset;
-  }
-
-  @Override
-  public Edit fill(Node.Entry entry, @Nullable String text) {
+  Edit fill(Node.Entry entry, @Nullable String text) {
     Node value = entry.value();
     Node key = entry.holder().get("key");
     if (value.isAbsent()) {
@@ -133,7 +108,7 @@ final class XmlSyntax implements Syntax {
 
   // Commons Text would drop a control character silently, and leave a carriage return to be lost.
   @Override
-  public String escape(String text) {
+  String escape(String text) {
     CharsetEncoder encoder = charset.name().startsWith("UTF-") ? null : charset.newEncoder();
     StringBuilder out = new StringBuilder(text.length() + 16);
     for (int i = 0; i < text.length(); i += Character.charCount(text.codePointAt(i))) {
@@ -164,29 +139,29 @@ final class XmlSyntax implements Syntax {
   }
 
   @Override
-  public String value(Tree value) {
+  String value(Tree value) {
     StringBuilder out = new StringBuilder(escape(value.text()));
     value.forEachField((name, field) -> out.append(member(name, field)));
     return out.toString();
   }
 
   @Override
-  public String entry(String key, Tree value) {
+  String entry(String key, Tree value) {
     return member("entry", Tree.of(ImmutableMap.of("key", key, "value", value)));
   }
 
   @Override
-  public String member(String name, Tree value) {
+  String member(String name, Tree value) {
     return container(name, List.of(value(value)));
   }
 
   @Override
-  public String container(String name, List<String> members) {
+  String container(String name, List<String> members) {
     return "<" + name + ">" + String.join("", members) + "</" + name + ">";
   }
 
   @Override
-  public Edit append(Node container, List<String> members) {
+  Edit append(Node container, List<String> members) {
     if (container.innerStart == container.end) {
       return edit(container.start, container.end, container(container.name, members));
     }
