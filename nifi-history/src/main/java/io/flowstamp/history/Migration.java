@@ -80,8 +80,8 @@ final class Migration implements Model {
     for (Step step : steps) {
       if (step.certain) {
         facts.add(fate(step.keys.get(0)));
-      } else if (step.keys.size() == 2) {
-        facts.add(new Fact(Fact.Kind.ALIAS, step.keys));
+      } else {
+        facts.add(new Fact(step.keys.size() == 2 ? Fact.Kind.ALIAS : Fact.Kind.REMOVES, step.keys));
       }
     }
     facts.removeIf(fact -> fact.names().size() == 2 && fact.name(0).equals(fact.name(1)));

@@ -123,6 +123,7 @@ class ComponentReaderTest {
                   void migrateProperties(C c) {
                     c.renameProperty("mode", "Mode");
                     if (c.isPropertySet("Mode")) { c.renameProperty("Port", "UDP Port"); }
+                    else { c.removeProperty("Port"); }
                     c.renameProperty("sure", "Sure");
                     if (Boolean.parseBoolean(c.getPropertyValue("skip").get())) { return; }
                     c.renameProperty("late", "Late");
@@ -133,6 +134,7 @@ class ComponentReaderTest {
             "renames|..|sure|Sure",
             "alias|..|Port|UDP Port",
             "alias|..|late|Late",
+            "removes|..|Port",
             "consults|..|skip");
   }
 

@@ -57,7 +57,9 @@ final class MigrationProbe {
     }
     Recorder everything = migrate(component, new Recorder(true));
     facts.addAll(everything.facts);
-    for (String key : everything.touched) {
+    Set<String> touched = migrate(component, new Recorder(false)).touched;
+    touched.addAll(everything.touched);
+    for (String key : touched) {
       Recorder one = new Recorder(false);
       one.keys.add(key);
       Set<String> left = migrate(component, one).keys;

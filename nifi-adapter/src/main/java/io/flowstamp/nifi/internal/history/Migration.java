@@ -8,7 +8,7 @@ import java.util.Set;
  * What one release does to a component when it imports a flow.
  *
  * @param renamed the final key of each key that it renames whatever the values are
- * @param removed the keys that it drops; it may read them first
+ * @param removed the keys that it drops, always or for some values; it may read them first
  * @param consulted the keys that it reads as the file has them, so that renaming them beforehand
  *     may change its result
  * @param relationships the new name of each old relationship, or several if it is split

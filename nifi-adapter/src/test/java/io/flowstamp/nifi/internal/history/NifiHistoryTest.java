@@ -68,7 +68,7 @@ class NifiHistoryTest {
 
     assertThat(password.declared()).isFalse();
     assertThat(password.sensitive()).isTrue();
-    assertThat(http.migration().removed()).contains(password.name());
+    assertThat(http.migration().removed()).contains("Proxy Type").doesNotContain(password.name());
     assertThat(http.migration().consulted()).contains(password.name());
     assertThat(http.migration().createdServices())
         .containsExactly("org.apache.nifi.proxy.StandardProxyConfigurationService");
