@@ -25,7 +25,8 @@ record Fact(String kind, long since, long until, List<String> names) {
   static long number(String version) {
     long[] parts = new long[3];
     int part = 0;
-    for (char c : version.toCharArray()) {
+    for (int i = 0; i < version.length(); i++) {
+      char c = version.charAt(i);
       if (c >= '0' && c <= '9') {
         parts[part] = parts[part] * 10 + c - '0';
       } else if (c != '.' || ++part == parts.length) {
