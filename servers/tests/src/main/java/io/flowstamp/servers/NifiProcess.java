@@ -1,7 +1,7 @@
 package io.flowstamp.servers;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.util.Comparator.reverseOrder;
 import static java.util.Objects.requireNonNull;
 
@@ -18,23 +18,44 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** A NiFi with an empty canvas that listens on 127.0.0.1, and ends when this JVM does. */
+/**
+ * A NiFi that listens on 127.0.0.1, keeps everything in one folder, and ends when this JVM does.
+ */
 public final class NifiProcess {
   private static final Duration STARTUP = Duration.ofMinutes(5);
 
-  private NifiProcess() {}
+  private final NifiVersion version;
+  private final Path home;
+  private volatile @Nullable Process process;
 
-  /** Starts a server to try things on: {@code [1|2] [PORT]}, by default NiFi 2 on port 8080. */
+  private NifiProcess(NifiVersion version, Path home) {
+    this.version = version;
+    this.home = home;
+  }
+
+  /**
+   * Starts a server to try things on: {@code [1|2|cluster] [PORT]}, by default NiFi 2 on port 8080.
+   */
   public static void main(String[] args) throws IOException, InterruptedException {
-    NifiVersion version = NifiVersion.valueOf("V" + (args.length > 0 ? args[0] : "2"));
-    String port = args.length > 1 ? args[1] : "8080";
-    Path home = emptyHome("local-" + port);
-    Process process = start(version, home, Map.of("nifi.web.http.port", port));
-    System.out.printf(
-        "NiFi %s is at http://127.0.0.1:%s and logs to %s. Ctrl-C stops it.%n",
-        version, port, home.resolve("nifi.log"));
-    process.waitFor();
+    String what = args.length > 0 ? args[0] : "2";
+    int port = args.length > 1 ? Integer.parseInt(args[1]) : 8080;
+    List<NifiProcess> nodes =
+        what.equals("cluster")
+            ? ClusterNodes.configure("local", List.of(port, port + 1))
+            : List.of(
+                configure(
+                    NifiVersion.valueOf("V" + what),
+                    emptyHome("local-" + port),
+                    Map.of("nifi.web.http.port", String.valueOf(port))));
+    startAll(nodes);
+    for (NifiProcess node : nodes) {
+      System.out.printf(
+          "NiFi %s is at http://127.0.0.1:%d and logs to %s. Ctrl-C stops it.%n",
+          node.version, port++, node.log());
+    }
+    requireNonNull(nodes.get(0).process).waitFor();
   }
 
   /** The working folder of the server with this name, cleared of its last run. */
@@ -50,38 +71,73 @@ public final class NifiProcess {
     return Files.createDirectories(home);
   }
 
-  /** Starts a server with further {@code nifi.properties}, and waits until it answers. */
-  static Process start(NifiVersion version, Path home, Map<String, String> settings)
-      throws IOException, InterruptedException {
-    if (version == NifiVersion.V2) {
-      packStandardNar();
+  /** Starts these servers side by side, and waits until all answer. */
+  static void startAll(List<NifiProcess> servers) throws IOException, InterruptedException {
+    for (NifiProcess server : servers) {
+      server.launch();
     }
-    configure(version, home, settings);
-    Path log = home.resolve("nifi.log");
-    Process process =
+    for (NifiProcess server : servers) {
+      server.awaitStart();
+    }
+  }
+
+  /** Starts the server on the flow and state of its last start, and waits until it answers. */
+  void start() throws IOException, InterruptedException {
+    startAll(List.of(this));
+  }
+
+  /** Shuts the server down in good order. */
+  void stop() {
+    Process running = requireNonNull(process);
+    // Process.destroy would also close its standard input, which halts it.
+    running.toHandle().destroy();
+    running.onExit().join();
+  }
+
+  /** Ends the server as a power cut would. */
+  void kill() {
+    if (process != null) {
+      process.destroyForcibly().onExit().join();
+    }
+  }
+
+  Path home() {
+    return home;
+  }
+
+  private Path log() {
+    return home.resolve("nifi.log");
+  }
+
+  private void launch() throws IOException {
+    if (Files.exists(log())) {
+      Files.move(log(), home.resolve("earlier.log"), REPLACE_EXISTING);
+    }
+    process =
         version
             .java(
                 List.of(),
                 "-Dnifi.properties.file.path=nifi.properties",
                 "-Dlogback.configurationFile=logback.xml",
                 "-Dorg.apache.nifi.management.server.address=127.0.0.1:" + freePort(),
+                "-Dzookeeper.admin.enableServer=false",
                 Boot.class.getName(),
                 version.name())
             .directory(home.toFile())
             .redirectErrorStream(true)
-            .redirectOutput(log.toFile())
+            .redirectOutput(log().toFile())
             .start();
-    Runtime.getRuntime()
-        .addShutdownHook(new Thread(() -> process.destroyForcibly().onExit().join()));
+  }
+
+  private void awaitStart() throws IOException, InterruptedException {
     Instant deadline = Instant.now().plus(STARTUP);
-    while (!Files.readString(log, ISO_8859_1).contains("Started Application")) {
-      if (!process.isAlive() || Instant.now().isAfter(deadline)) {
-        process.destroyForcibly();
-        throw new IOException("NiFi " + version + " did not start: see " + log);
+    while (!Files.readString(log(), ISO_8859_1).contains("Started Application")) {
+      if (!requireNonNull(process).isAlive() || Instant.now().isAfter(deadline)) {
+        kill();
+        throw new IOException("NiFi " + version + " did not start: see " + log());
       }
       Thread.sleep(200);
     }
-    return process;
   }
 
   /** A loopback port that nothing listens on. */
@@ -91,7 +147,7 @@ public final class NifiProcess {
     }
   }
 
-  private static void packStandardNar() throws IOException, InterruptedException {
+  private static synchronized void packStandardNar() throws IOException, InterruptedException {
     Path lib = NifiVersion.V2.lib();
     Path nar = lib.resolve("nifi-standard-nar-" + NifiVersion.V2 + ".nar");
     if (Files.exists(nar)) {
@@ -108,23 +164,37 @@ public final class NifiProcess {
     }
   }
 
-  private static void configure(NifiVersion version, Path home, Map<String, String> settings)
-      throws IOException {
-    for (String name : List.of("nifi.properties", "state.xml", "logback.xml")) {
-      try (InputStream in = requireNonNull(NifiProcess.class.getResourceAsStream(name))) {
+  /** A server in this folder, with further {@code nifi.properties}, that is yet to be started. */
+  static NifiProcess configure(NifiVersion version, Path home, Map<String, String> settings)
+      throws IOException, InterruptedException {
+    if (version == NifiVersion.V2) {
+      packStandardNar();
+    }
+    for (String name : List.of("state.xml", "logback.xml")) {
+      try (InputStream in = resource(name)) {
         Files.copy(in, home.resolve(name));
       }
     }
-    Properties own = new Properties();
-    own.put("nifi.nar.library.directory", version.lib().toString());
+    Properties all = new Properties();
+    try (InputStream in = resource("nifi.properties")) {
+      all.load(in);
+    }
+    all.put("nifi.nar.library.directory", version.lib().toString());
     Path bundles = Files.createDirectories(NifiVersion.CLASSES.resolveSibling("bundles"));
-    own.put("nifi.nar.library.directory.bundles", bundles.toString());
-    own.put(
+    all.put("nifi.nar.library.directory.bundles", bundles.toString());
+    all.put(
         "nifi.flow.configuration.file",
         version == NifiVersion.V1 ? "./flow.xml.gz" : "./flow.json.gz");
-    own.putAll(settings);
-    try (OutputStream out = Files.newOutputStream(home.resolve("nifi.properties"), APPEND)) {
-      own.store(out, null);
+    all.putAll(settings);
+    try (OutputStream out = Files.newOutputStream(home.resolve("nifi.properties"))) {
+      all.store(out, null);
     }
+    NifiProcess server = new NifiProcess(version, home);
+    Runtime.getRuntime().addShutdownHook(new Thread(server::kill));
+    return server;
+  }
+
+  private static InputStream resource(String name) {
+    return requireNonNull(NifiProcess.class.getResourceAsStream(name));
   }
 }

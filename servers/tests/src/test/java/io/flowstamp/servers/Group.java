@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
+import io.flowstamp.deploy.internal.rest.ParentLock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -157,6 +158,12 @@ public record Group(Nifi nifi, String id) implements AutoCloseable {
                 .as(() -> "queue " + connection + "; bulletins: " + bulletins())
                 .hasSizeGreaterThanOrEqualTo(count));
     return flowFiles(connection);
+  }
+
+  /** Clears the lock that a killed run has left on this group, to save waiting for its lease. */
+  public void expireLock() {
+    String comments = nifi.get(path()).at("/component/comments").asText();
+    nifi.edit(path(), Map.of("comments", ParentLock.withoutClaim(comments)));
   }
 
   /** Stops all processors and ports. */

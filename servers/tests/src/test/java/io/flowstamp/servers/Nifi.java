@@ -1,16 +1,19 @@
 package io.flowstamp.servers;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumMap;
@@ -19,6 +22,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
 
@@ -42,8 +47,10 @@ public final class Nifi {
   private final NifiVersion version;
   private final URI url;
   private final HttpClient http;
+  final NifiProcess process;
 
-  Nifi(NifiVersion version, URI url, HttpClient.Builder http) {
+  Nifi(NifiVersion version, NifiProcess process, URI url, HttpClient.Builder http) {
+    this.process = process;
     this.version = version;
     this.url = url;
     this.http = http.version(HttpClient.Version.HTTP_1_1).build();
@@ -54,9 +61,15 @@ public final class Nifi {
     return RUNNING.computeIfAbsent(version, unused -> unchecked(() -> start(version)));
   }
 
-  /** Both servers. */
+  /**
+   * Both servers, or the one that the system property {@code nifi} names, as {@code 1} or {@code
+   * 2}.
+   */
   public static List<Nifi> both() {
-    return List.of(of(NifiVersion.V1), of(NifiVersion.V2));
+    return Stream.of(NifiVersion.values())
+        .filter(version -> version.toString().startsWith(System.getProperty("nifi", "")))
+        .map(Nifi::of)
+        .toList();
   }
 
   private static Nifi start(NifiVersion version) throws IOException, InterruptedException {
@@ -64,8 +77,35 @@ public final class Nifi {
     Path home = NifiProcess.emptyHome(version.toString());
     Map<String, String> settings = TestNar.install(home);
     settings.put("nifi.web.http.port", port);
-    NifiProcess.start(version, home, settings);
-    return new Nifi(version, URI.create("http://127.0.0.1:" + port), HttpClient.newBuilder());
+    NifiProcess process = NifiProcess.configure(version, home, settings);
+    process.start();
+    URI url = URI.create("http://127.0.0.1:" + port);
+    return new Nifi(version, process, url, HttpClient.newBuilder());
+  }
+
+  /** Shuts these servers down, and starts them at their addresses with their flows and state. */
+  public static void restart(List<Nifi> servers) throws IOException, InterruptedException {
+    for (Nifi nifi : servers) {
+      nifi.awaitSave();
+      nifi.process.stop();
+    }
+    NifiProcess.startAll(servers.stream().map(nifi -> nifi.process).toList());
+    servers.forEach(nifi -> eventually(nifi::root));
+  }
+
+  /** NiFi saves its flow a moment after each change, and not when it shuts down. */
+  private void awaitSave() {
+    String last = UUID.randomUUID().toString();
+    edit(root().path(), Map.of("comments", last));
+    Path flow = process.home().resolve("flow.json.gz");
+    eventually(
+        () -> {
+          try (InputStream in = new GZIPInputStream(Files.newInputStream(flow))) {
+            assertThat(new String(in.readAllBytes(), UTF_8).contains(last)).isTrue();
+          } catch (IOException e) {
+            throw new AssertionError("the flow is being written", e);
+          }
+        });
   }
 
   /** Repeats assertions until they hold, for at most a minute. */

@@ -25,7 +25,7 @@ import javax.net.ssl.TrustManagerFactory;
  * @param nifi the server as its admin sees it
  * @param home the folder of those files, and of {@code server.pem}
  */
-public record SecureNifi(Nifi nifi, Path home, Process process) implements AutoCloseable {
+public record SecureNifi(Nifi nifi, Path home) implements AutoCloseable {
   /** Opens every key store, and logs in any user. */
   public static final String PASSWORD = "p&ss=w+rd%";
 
@@ -60,11 +60,13 @@ public record SecureNifi(Nifi nifi, Path home, Process process) implements AutoC
             (key, file) ->
                 settings.putAll(
                     Map.of(key, file, key + "Type", "PKCS12", key + "Passwd", PASSWORD)));
-    Process process = NifiProcess.start(NifiVersion.V2, home, settings);
+    NifiProcess process = NifiProcess.configure(NifiVersion.V2, home, settings);
+    process.start();
     URI url = URI.create("https://127.0.0.1:" + port);
-    Nifi nifi = new Nifi(NifiVersion.V2, url, HttpClient.newBuilder().sslContext(asAdmin(home)));
+    Nifi nifi =
+        new Nifi(NifiVersion.V2, process, url, HttpClient.newBuilder().sslContext(asAdmin(home)));
     openCanvas(nifi);
-    return new SecureNifi(nifi, home, process);
+    return new SecureNifi(nifi, home);
   }
 
   /** A token of the admin's. */
@@ -76,7 +78,7 @@ public record SecureNifi(Nifi nifi, Path home, Process process) implements AutoC
 
   @Override
   public void close() {
-    process.destroyForcibly().onExit().join();
+    nifi.process.kill();
   }
 
   /** At a first start not even the admin has a policy for the root group. */

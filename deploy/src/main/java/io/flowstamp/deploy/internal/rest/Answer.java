@@ -24,6 +24,9 @@ record Answer(URI url, HttpResponse<byte[]> response) {
           "currently connecting|trying to connect|(is|are) not connected|is initializing"
               + "|process of voting|too many outstanding|disconnected from its configured cluster");
 
+  /** Conflicts that no waiting ends. */
+  private static final Pattern LASTING = Pattern.compile("(?i)already exists|version control");
+
   static boolean tellsOfStaleRevision(String said) {
     return STALE.matcher(said).find();
   }
@@ -76,17 +79,19 @@ record Answer(URI url, HttpResponse<byte[]> response) {
                   + " OIDC client credentials or a client certificate");
       case 403 ->
           failure(Reason.FORBIDDEN, "this user lacks a permission; add it to NiFi's policies");
-      case 409 ->
-          setback(
-              Outlook.DOUBTFUL,
-              failure(
-                  Reason.CONFLICT,
-                  "NiFi's present state does not allow this; mend that and run again"));
+      case 409 -> conflict();
       default ->
           failure(
               status == 404 ? Reason.MISSING : Reason.REJECTED,
               said().isEmpty() ? NOT_NIFI : "NiFi refused the request");
     };
+  }
+
+  private RuntimeException conflict() {
+    ServerException failure =
+        failure(
+            Reason.CONFLICT, "NiFi's present state does not allow this; mend that and run again");
+    return LASTING.matcher(said()).find() ? failure : setback(Outlook.DOUBTFUL, failure);
   }
 
   private Setback setback(Outlook outlook, ServerException failure) {

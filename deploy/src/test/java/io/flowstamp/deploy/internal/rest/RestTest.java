@@ -95,6 +95,7 @@ class RestTest {
   @CsvSource({
     "400, [1] is not the most up-to-date revision, STALE",
     "409, Node a is unable to fulfill this request due to: Invalid Revision given, STALE",
+    "409, Cannot create a Parameter Context because one already exists with the name, CONFLICT",
     "400, No such type, REJECTED",
     "403, Unable to modify, FORBIDDEN",
     "404, Unable to find processor, MISSING",
