@@ -19,14 +19,17 @@ final class ClusterNodes {
 
   private ClusterNodes() {}
 
-  /** A node for each of these web ports, yet to be started. */
-  static List<NifiProcess> configure(String name, List<Integer> ports)
+  /**
+   * A node for each of these web ports, with further {@code nifi.properties}, yet to be started.
+   */
+  static List<NifiProcess> configure(String name, List<Integer> ports, Map<String, String> more)
       throws IOException, InterruptedException {
     int zooKeeper = freePort();
     List<NifiProcess> nodes = new ArrayList<>();
     for (int port : ports) {
       Path home = NifiProcess.emptyHome(name + "-node" + (nodes.size() + 1));
       Map<String, String> settings = membership(ports.size(), LOOPBACK + ":" + zooKeeper);
+      settings.putAll(more);
       settings.put("nifi.web.http.port", String.valueOf(port));
       if (nodes.isEmpty()) {
         Files.writeString(

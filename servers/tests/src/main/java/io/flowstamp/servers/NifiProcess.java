@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * A NiFi that listens on 127.0.0.1, keeps everything in one folder, and ends when this JVM does.
  */
 public final class NifiProcess {
-  private static final Duration STARTUP = Duration.ofMinutes(5);
+  static final Duration STARTUP = Duration.ofMinutes(5);
 
   private final NifiVersion version;
   private final Path home;
@@ -37,13 +37,15 @@ public final class NifiProcess {
 
   /**
    * Starts a server to try things on: {@code [1|2|cluster] [PORT]}, by default NiFi 2 on port 8080.
+   * Port 0 is any free one.
    */
   public static void main(String[] args) throws IOException, InterruptedException {
     String what = args.length > 0 ? args[0] : "2";
-    int port = args.length > 1 ? Integer.parseInt(args[1]) : 8080;
+    int given = args.length > 1 ? Integer.parseInt(args[1]) : 8080;
+    int port = given == 0 ? freePort() : given;
     List<NifiProcess> nodes =
         what.equals("cluster")
-            ? ClusterNodes.configure("local", List.of(port, port + 1))
+            ? ClusterNodes.configure("local", List.of(port, port + 1), Map.of())
             : List.of(
                 configure(
                     NifiVersion.valueOf("V" + what),
@@ -105,7 +107,7 @@ public final class NifiProcess {
     return home;
   }
 
-  private Path log() {
+  Path log() {
     return home.resolve("nifi.log");
   }
 

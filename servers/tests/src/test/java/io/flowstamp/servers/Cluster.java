@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.util.List;
+import org.awaitility.Awaitility;
 
 /**
  * Two nodes of NiFi 2.
@@ -17,7 +18,8 @@ import java.util.List;
 public record Cluster(Nifi first, Nifi second) implements AutoCloseable {
   public static Cluster start() throws IOException, InterruptedException {
     List<Integer> ports = List.of(NifiProcess.freePort(), NifiProcess.freePort());
-    List<NifiProcess> nodes = ClusterNodes.configure("cluster", ports);
+    List<NifiProcess> nodes =
+        ClusterNodes.configure("cluster", ports, TestNar.install(NifiProcess.emptyHome("cluster")));
     NifiProcess.startAll(nodes);
     Cluster cluster =
         new Cluster(node(nodes.get(0), ports.get(0)), node(nodes.get(1), ports.get(1)));
@@ -41,13 +43,22 @@ public record Cluster(Nifi first, Nifi second) implements AutoCloseable {
     awaitConnected(2);
   }
 
+  /** Waits until the second node asks to join, which the cluster then takes a moment over. */
+  public void awaitSecondKnocking() {
+    Awaitility.await()
+        .atMost(NifiProcess.STARTUP)
+        .untilAsserted(() -> assertThat(statuses()).doesNotContain("DISCONNECTED"));
+  }
+
+  private List<String> statuses() {
+    return first.get("/controller/cluster").findValuesAsText("status");
+  }
+
   /** Waits until so many nodes are connected, and the first one serves the flow. */
   public void awaitConnected(int count) {
     eventually(
         () -> {
-          assertThat(first.get("/controller/cluster").findValuesAsText("status"))
-              .filteredOn("CONNECTED"::equals)
-              .hasSize(count);
+          assertThat(statuses()).filteredOn("CONNECTED"::equals).hasSize(count);
           first.root();
         });
   }

@@ -160,6 +160,55 @@ public record Group(Nifi nifi, String id) implements AutoCloseable {
     return flowFiles(connection);
   }
 
+  /** Sets properties of a processor as a person does: stops it, edits, and starts it if it ran. */
+  public void editByHand(String processor, Map<String, String> properties) {
+    String path = "/processors/" + processor(processor).path("id").asText();
+    boolean ran = nifi.get(path).at("/component/state").asText().equals("RUNNING");
+    if (ran) {
+      setState(path, "STOPPED");
+    }
+    eventually(() -> nifi.edit(path, Map.of("config", Map.of("properties", properties))));
+    if (ran) {
+      setState(path, "RUNNING");
+    }
+  }
+
+  private void setState(String path, String state) {
+    eventually(
+        () ->
+            nifi.put(
+                path + "/run-status",
+                Map.of("revision", nifi.get(path).path("revision"), "state", state)));
+  }
+
+  /** Adds a component with these fields, such as one of the {@code processors}; returns its id. */
+  public String add(String kind, Map<String, ?> component) {
+    return nifi.create(path() + "/" + kind, component).path("id").asText();
+  }
+
+  /** Adds an empty group. */
+  public Group addGroup(String name) {
+    return new Group(nifi, add("process-groups", Map.of("name", name)));
+  }
+
+  /** Drags this group into another. */
+  public void moveInto(Group other) {
+    JsonNode entity = nifi.get(path());
+    Map<String, ?> selection =
+        Map.of(
+            "parentGroupId", entity.at("/component/parentGroupId"),
+            "processGroups", Map.of(id, entity.path("revision")));
+    JsonNode snippet = nifi.post("/snippets", Map.of("snippet", selection)).at("/snippet/id");
+    nifi.put(
+        "/snippets/" + snippet.asText(),
+        Map.of("snippet", Map.of("id", snippet, "parentGroupId", other.id)));
+  }
+
+  /** The names of the entities directly in this group. */
+  public List<String> names(String kind) {
+    return own(kind).stream().map(entity -> entity.at("/component/name").asText()).toList();
+  }
+
   /** Clears the lock that a killed run has left on this group, to save waiting for its lease. */
   public void expireLock() {
     String comments = nifi.get(path()).at("/component/comments").asText();

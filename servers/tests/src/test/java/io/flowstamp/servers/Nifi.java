@@ -1,5 +1,6 @@
 package io.flowstamp.servers;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -136,6 +137,13 @@ public final class Nifi {
     return bytes("/flow/runtime-manifest");
   }
 
+  /** How many requests the server has answered since it started, by its own log. */
+  public long requestsAnswered() throws IOException {
+    try (Stream<String> log = Files.lines(process.log(), ISO_8859_1)) {
+      return log.filter(line -> line.contains(" RequestLog ")).count();
+    }
+  }
+
   /** The top of the canvas. */
   public Group root() {
     return new Group(this, get("/process-groups/root").path("id").asText());
@@ -159,6 +167,11 @@ public final class Nifi {
   /** Posts anything that Jackson can write, such as a {@code Map}. */
   public JsonNode post(String path, Object body) {
     return send("POST", path, body);
+  }
+
+  /** Creates a component with these fields, and returns its entity. */
+  public JsonNode create(String path, Map<String, ?> component) {
+    return post(path, Map.of("revision", Map.of("version", 0), "component", component));
   }
 
   /** Puts anything that Jackson can write, such as a {@code Map}. */

@@ -1,6 +1,7 @@
 package io.flowstamp.servers;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
@@ -72,6 +73,7 @@ public final class Relay implements AutoCloseable {
   private static final String COOKIE = "node=";
 
   private final List<Request> requests = new CopyOnWriteArrayList<>();
+  private final List<String> unfinished = new CopyOnWriteArrayList<>();
   private final AtomicInteger dealt = new AtomicInteger();
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final HttpClient client =
@@ -120,6 +122,23 @@ public final class Relay implements AutoCloseable {
     return dealt.get();
   }
 
+  /** Waits for the work that NiFi goes on with although its client is gone. */
+  public void awaitBackgroundRequests() {
+    for (String path : unfinished) {
+      Nifi.eventually(
+          () -> assertThat(nodes.get(0).get(path).at("/request/complete").asBoolean()).isTrue());
+    }
+  }
+
+  private void note(Request request, HttpResponse<byte[]> answer) throws IOException {
+    if (request.method().equals("DELETE")) {
+      unfinished.remove(request.path());
+    } else if (request.path().endsWith("-requests") && answer.statusCode() / 100 == 2) {
+      String uri = Nifi.JSON.readTree(answer.body()).at("/request/uri").asText();
+      unfinished.add(uri.replaceFirst(".*/nifi-api", ""));
+    }
+  }
+
   private void relay(HttpExchange exchange) throws IOException {
     try (exchange) {
       Request request =
@@ -163,12 +182,15 @@ public final class Relay implements AutoCloseable {
 
   private HttpResponse<byte[]> send(Request request, int node)
       throws IOException, InterruptedException {
-    return client.send(
-        HttpRequest.newBuilder(URI.create(nodes.get(node).url() + "/nifi-api" + request.path()))
-            .header("Content-Type", "application/json")
-            .method(request.method(), BodyPublishers.ofString(request.body()))
-            .build(),
-        BodyHandlers.ofByteArray());
+    HttpResponse<byte[]> answer =
+        client.send(
+            HttpRequest.newBuilder(URI.create(nodes.get(node).url() + "/nifi-api" + request.path()))
+                .header("Content-Type", "application/json")
+                .method(request.method(), BodyPublishers.ofString(request.body()))
+                .build(),
+            BodyHandlers.ofByteArray());
+    note(request, answer);
+    return answer;
   }
 
   private static void answer(HttpExchange exchange, int status, byte[] body) throws IOException {

@@ -3,6 +3,8 @@ package io.flowstamp.servers;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Suppliers;
 import io.flowstamp.servers.extensions.OnePasswordLogin;
 import java.io.InputStream;
 import java.net.URI;
@@ -14,6 +16,7 @@ import java.security.KeyStore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
@@ -28,6 +31,14 @@ import javax.net.ssl.TrustManagerFactory;
 public record SecureNifi(Nifi nifi, Path home) implements AutoCloseable {
   /** Opens every key store, and logs in any user. */
   public static final String PASSWORD = "p&ss=w+rd%";
+
+  private static final Supplier<SecureNifi> SHARED =
+      Suppliers.memoize(() -> Nifi.unchecked(SecureNifi::start));
+
+  /** The one server of this JVM, started at first use. */
+  public static SecureNifi shared() {
+    return SHARED.get();
+  }
 
   public static SecureNifi start() throws Exception {
     Path home = NifiProcess.emptyHome("secure");
@@ -65,8 +76,11 @@ public record SecureNifi(Nifi nifi, Path home) implements AutoCloseable {
     URI url = URI.create("https://127.0.0.1:" + port);
     Nifi nifi =
         new Nifi(NifiVersion.V2, process, url, HttpClient.newBuilder().sslContext(asAdmin(home)));
-    openCanvas(nifi);
-    return new SecureNifi(nifi, home);
+    SecureNifi secure = new SecureNifi(nifi, home);
+    // At a first start not even the admin has a policy for the root group.
+    String root = nifi.get("/flow/process-groups/root").at("/processGroupFlow/id").asText();
+    secure.grant("admin", "/process-groups/" + root, "read", "write");
+    return secure;
   }
 
   /** A token of the admin's. */
@@ -81,20 +95,34 @@ public record SecureNifi(Nifi nifi, Path home) implements AutoCloseable {
     nifi.process.kill();
   }
 
-  /** At a first start not even the admin has a policy for the root group. */
-  private static void openCanvas(Nifi nifi) {
-    String admin = nifi.get("/tenants/users").at("/users/0/id").asText();
-    String root = nifi.get("/flow/process-groups/root").at("/processGroupFlow/id").asText();
-    for (String action : List.of("read", "write")) {
-      Map<String, ?> policy =
-          Map.of(
-              "resource",
-              "/process-groups/" + root,
-              "action",
-              action,
-              "users",
-              List.of(Map.of("id", admin)));
-      nifi.post("/policies", Map.of("revision", Map.of("version", 0), "component", policy));
+  /** Lets a user, who is added if need be, read or write a resource. */
+  public void grant(String user, String resource, String... actions) {
+    Map<String, ?> tenant = Map.of("id", idOf("CN=" + user));
+    for (String action : actions) {
+      JsonNode policy = policyOf(action, resource);
+      List<Object> users = new ArrayList<>(List.of(tenant));
+      policy.at("/component/users").forEach(users::add);
+      nifi.edit("/policies/" + policy.path("id").asText(), Map.of("users", users));
+    }
+  }
+
+  private String idOf(String identity) {
+    return nifi.get("/tenants/users")
+        .path("users")
+        .valueStream()
+        .filter(user -> user.at("/component/identity").asText().equals(identity))
+        .findFirst()
+        .orElseGet(() -> nifi.create("/tenants/users", Map.of("identity", identity)))
+        .path("id")
+        .asText();
+  }
+
+  /** Asking for a policy gives an inherited one where there is none, so it is made first. */
+  private JsonNode policyOf(String action, String resource) {
+    try {
+      return nifi.create("/policies", Map.of("resource", resource, "action", action));
+    } catch (AssertionError exists) {
+      return nifi.get("/policies/" + action + resource);
     }
   }
 

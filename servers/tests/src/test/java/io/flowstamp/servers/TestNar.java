@@ -52,6 +52,6 @@ final class TestNar {
         }
       }
     }
-    return new HashMap<>(Map.of("nifi.nar.library.directory.tests", "./nars"));
+    return new HashMap<>(Map.of("nifi.nar.library.directory.tests", nar.getParent().toString()));
   }
 }

@@ -22,13 +22,18 @@ record Answer(URI url, HttpResponse<byte[]> response) {
   private static final Pattern REGROUPING =
       Pattern.compile(
           "currently connecting|trying to connect|(is|are) not connected|is initializing"
-              + "|process of voting|too many outstanding|disconnected from its configured cluster");
+              + "|process of voting|too many outstanding|disconnected from its configured cluster"
+              + "|fulfill this request due to: Unexpected Response Code 5");
 
   /** Conflicts that no waiting ends. */
   private static final Pattern LASTING = Pattern.compile("(?i)already exists|version control");
 
   static boolean tellsOfStaleRevision(String said) {
     return STALE.matcher(said).find();
+  }
+
+  static boolean tellsOfRegrouping(String said) {
+    return REGROUPING.matcher(said).find();
   }
 
   int status() {
@@ -64,7 +69,7 @@ record Answer(URI url, HttpResponse<byte[]> response) {
           Outlook.PASSING,
           failure(Reason.UNAVAILABLE, "the server kept failing; see its log, and run again"));
     }
-    if ((status == 400 || status == 409) && REGROUPING.matcher(said()).find()) {
+    if ((status == 400 || status == 409) && tellsOfRegrouping(said())) {
       throw setback(
           Outlook.PASSING,
           failure(Reason.CONFLICT, "the cluster is not whole; run again once its nodes are in"));

@@ -3,6 +3,7 @@ package io.flowstamp.deploy.internal.rest;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.flowstamp.deploy.internal.rest.ServerException.Reason;
+import io.flowstamp.deploy.internal.rest.Setback.Outlook;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -23,22 +24,35 @@ final class BackgroundRequest {
   }
 
   JsonNode complete(String requests, Object entity) {
+    return rest.retries().run(() -> attempt(requests, entity));
+  }
+
+  private JsonNode attempt(String requests, Object entity) {
     submit(requests, entity);
-    // The node that knew of the request has restarted, or an ingress has moved us to another.
-    if (request.isMissingNode() && !took.getAsBoolean()) {
-      submit(requests, entity);
-      if (request.isMissingNode() && !took.getAsBoolean()) {
-        throw failure(
-            Reason.UNAVAILABLE,
-            "it lost track of the request twice; if it is a cluster, have the proxy before it keep"
-                + " each client on one node");
-      }
-    }
     String failed = Json.text(request, "failureReason");
+    // The node that knew of the request has restarted, or an ingress has moved us to another.
+    if (request.isMissingNode()) {
+      return doneOr(
+          Outlook.DOUBTFUL,
+          failure(
+              Reason.UNAVAILABLE,
+              "it kept losing track of the request; if it is a cluster, have the proxy before it"
+                  + " keep each client on one node"));
+    }
+    if (Answer.tellsOfRegrouping(failed)) {
+      return doneOr(Outlook.PASSING, failure(Reason.CONFLICT, failed));
+    }
     if (!failed.isEmpty()) {
       throw failure(Answer.tellsOfStaleRevision(failed) ? Reason.STALE : Reason.REJECTED, failed);
     }
     return request;
+  }
+
+  private JsonNode doneOr(Outlook outlook, ServerException failure) {
+    if (took.getAsBoolean()) {
+      return MissingNode.getInstance();
+    }
+    throw new Setback(outlook, false, Duration.ZERO, failure);
   }
 
   /** Leaves the finished request, or a missing one if NiFi's word on it is lost. */

@@ -161,7 +161,8 @@ public final class Rest {
   }
 
   /**
-   * Submits one of NiFi's background requests, and waits for its end.
+   * Submits one of NiFi's background requests, and waits for its end. One that broke off half-way
+   * may leave stopped what it had stopped, also if it then counts as done.
    *
    * @param what completes "NiFi could not"
    * @param took whether its work is done, for when NiFi's own word on that is lost

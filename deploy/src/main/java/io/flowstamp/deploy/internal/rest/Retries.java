@@ -9,6 +9,7 @@ import dev.failsafe.RetryPolicyBuilder;
 import io.flowstamp.deploy.internal.rest.Setback.Outlook;
 import java.net.URI;
 import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
@@ -71,9 +72,10 @@ record Retries(URI url, Duration timeout) {
   }
 
   private static Duration pauseAfter(ExecutionContext<Object> attempts) {
-    long doubling = 25L << Math.min(attempts.getAttemptCount(), 10);
+    long mean = Math.min(25L << Math.min(attempts.getAttemptCount(), 10), LONGEST_PAUSE_MILLIS);
+    // Two runs that ask for the runtime manifest together both fail, for as long as they keep step.
+    long scattered = mean / 2 + ThreadLocalRandom.current().nextLong(mean);
     return Comparators.max(
-        Duration.ofMillis(Math.min(doubling, LONGEST_PAUSE_MILLIS)),
-        attempts.<Setback>getLastException().retryAfter);
+        Duration.ofMillis(scattered), attempts.<Setback>getLastException().retryAfter);
   }
 }

@@ -68,7 +68,7 @@ class RestTest {
     ServerException failure = failure(() -> hasty.get("x"));
     assertThat(failure).hasMessageContainingAll("500 for GET /nifi-api/x", "disk full");
     assertThat(failure.reason()).isEqualTo(Reason.UNAVAILABLE);
-    assertThat(mock.requests).as("with pauses between them").hasSizeLessThan(9);
+    assertThat(mock.requests).as("with pauses between them").hasSizeLessThan(12);
     assertThat(hasty.answers()).isFalse();
   }
 
@@ -205,6 +205,16 @@ class RestTest {
     ServerException failure = failure(() -> rest.complete("jobs", Map.of(), "do it", () -> true));
     assertThat(failure).hasMessageContaining("NiFi could not do it: " + why);
     assertThat(failure.reason()).isEqualTo(reason);
+  }
+
+  @Test
+  void aBackgroundRequestThatMetAJoiningNodeIsSubmittedAgain() {
+    Reply joining =
+        job("\"complete\": true, \"failureReason\": \"Node b is currently connecting\"");
+    mock.on("jobs", SUBMITTED);
+    mock.on("job/1", joining, OK, job("\"complete\": true"));
+    rest.complete("jobs", Map.of(), "do it", () -> false);
+    assertThat(mock.log()).filteredOn("POST jobs"::equals).hasSize(2);
   }
 
   @Test

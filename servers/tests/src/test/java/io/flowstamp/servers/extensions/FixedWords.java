@@ -13,13 +13,15 @@ public final class FixedWords extends AbstractControllerService implements Words
   public static final String STUCK = "stuck";
 
   private static final PropertyDescriptor WORD = text("word").required(true).build();
+  private static final PropertyDescriptor VOICE =
+      text("voice").allowableValues("soft", "loud").build();
   private static final PropertyDescriptor PASSWORD = text("password").sensitive(true).build();
 
   private volatile String word;
 
   @Override
   protected List<PropertyDescriptor> getSupportedPropertyDescriptors() {
-    return List.of(WORD, PASSWORD, SERVICE);
+    return List.of(WORD, VOICE, PASSWORD, SERVICE);
   }
 
   @OnEnabled
