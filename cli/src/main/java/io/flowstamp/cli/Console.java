@@ -53,6 +53,7 @@ final class Console {
   private final Set<Problem> said = new HashSet<>();
   private final Set<String> hinted = new HashSet<>();
   private boolean progressShown;
+  private boolean inProject;
 
   Console(
       OutputStream out,
@@ -109,10 +110,34 @@ final class Console {
   void report(Problem problem) {
     clearProgress();
     err.println(format(problem, colourErr));
-    String hint = hint(problem.kind());
+    hint(problem);
+  }
+
+  /** From now on the hints are those for a project. */
+  void enterProject() {
+    inProject = true;
+  }
+
+  void passedOver(int feeds) {
+    if (feeds > 0) {
+      status(count(feeds, "feed") + " passed over, for other templates");
+    }
+  }
+
+  /** Names, once, the option that helps with such a problem. */
+  void hint(Problem problem) {
+    String hint = inProject ? projectHint(problem.kind()) : hint(problem.kind());
     if (!hint.isEmpty() && hinted.add(hint)) {
       err.println(Style.FAINT.on("  hint: " + hint, colourErr));
     }
+  }
+
+  private static String projectHint(Kind kind) {
+    return switch (kind) {
+      case MISSING_FIELD -> "";
+      case UNKNOWN_EXPRESSION_SUPPORT -> "flowstamp descriptors saves them from your server";
+      default -> hint(kind);
+    };
   }
 
   /** The options that bear on a kind of problem, of which the libraries know nothing. */
@@ -131,12 +156,18 @@ final class Console {
   void report(String name, List<Problem> problems) {
     for (Problem problem : problems) {
       if (problem.isError()) {
-        report(name.isEmpty() || problem.place().startsWith(name) ? problem : problem.within(name));
+        boolean named = problem.place().startsWith(name) || isAt(problem, name);
+        report(named ? problem : problem.within(name));
       } else if (!isOnlyForCheck(problem)
           && (said.size() < REMEMBERED_NOTES ? said.add(problem) : !said.contains(problem))) {
         report(problem);
       }
     }
+  }
+
+  // An entry that is no feed goes by its file or line, which its problem tells already.
+  private static boolean isAt(Problem problem, String name) {
+    return problem.origin() != null && name.startsWith(problem.origin().file());
   }
 
   // These would come with every run, and mostly tell of what was meant.

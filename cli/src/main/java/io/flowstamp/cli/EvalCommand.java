@@ -4,10 +4,12 @@ import io.flowstamp.feeds.FeedEntry;
 import io.flowstamp.feeds.FeedTemplate;
 import io.flowstamp.feeds.FeedTemplate.Deferral;
 import io.flowstamp.internal.secrets.Secrets;
+import io.flowstamp.metadata.Feed;
 import io.flowstamp.nifi.internal.expression.NifiExpressions;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
+import io.flowstamp.project.Environment;
 import io.flowstamp.resolve.Change;
 import io.flowstamp.resolve.Deferred;
 import java.util.ArrayList;
@@ -15,8 +17,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -28,12 +32,18 @@ import picocli.CommandLine.Parameters;
     description = "Resolve one text, as the value of a property with Expression Language.",
     footer = {
       "%nExamples:",
+      "  flowstamp eval '$${config.schema}.$${metadata.table}' -e prod --only orders",
       "  flowstamp eval '/in/$${metadata.feedName}' -f users.yaml",
       "  flowstamp eval '$${config.root}/$${filename}' -c app.yml --run -a filename=a.csv"
     })
 final class EvalCommand implements Callable<Integer> {
   @Parameters(paramLabel = "TEXT", description = "Template text; quote it for the shell.")
   String text;
+
+  @Mixin final ProjectOptions project;
+
+  @Option(names = "--only", paramLabel = "FEED", description = "The project's feed to read.")
+  @Nullable String feedName;
 
   @Option(names = "--run", description = "Go on as NiFi would at run time.")
   boolean run;
@@ -50,6 +60,7 @@ final class EvalCommand implements Callable<Integer> {
 
   EvalCommand(Console console) {
     this.console = console;
+    this.project = new ProjectOptions(console);
     this.inputs = new Inputs(console);
   }
 
@@ -57,17 +68,20 @@ final class EvalCommand implements Callable<Integer> {
   public Integer call() {
     inputs.require(run || attributePairs.isEmpty(), "--attribute goes with --run");
     Map<String, String> attributes = inputs.pairs("--attribute", attributePairs);
-    FeedTemplate.Builder builder = inputs.builder(inputs.config());
+    boolean named = project.isGiven() || feedName != null;
+    Environment environment =
+        named || (inputs.configs.isEmpty() && project.exists())
+            ? inputs.applyTo(project.environment())
+            : null;
+    FeedTemplate.Builder builder =
+        environment == null ? inputs.builder(inputs.config()) : environment.builder();
     // A text has no parameter context to refer to, unless it is asked for or run.
     boolean parameters = inputs.runtime == null ? run : inputs.runtime == Inputs.Mode.PARAMETERS;
-    Change change;
-    try (Stream<FeedEntry> feeds = inputs.feeds().stream()) {
-      change =
-          builder
-              .deferral(parameters ? Deferral.PARAMETERS : Deferral.KEEP)
-              .resolver()
-              .explain(text, inputs.only(feeds).orElse(null));
-    }
+    Change change =
+        builder
+            .deferral(parameters ? Deferral.PARAMETERS : Deferral.KEEP)
+            .resolver()
+            .explain(text, feed(environment).orElse(null));
     console.report("", change.problems());
     if (change.problems().stream().anyMatch(Problem::isError)) {
       return Main.PROBLEMS;
@@ -78,6 +92,15 @@ final class EvalCommand implements Callable<Integer> {
             ? Secrets.MASK
             : run ? asNifiWould(value, change.deferred(), attributes) : value);
     return Main.DONE;
+  }
+
+  private Optional<Feed> feed(@Nullable Environment environment) {
+    if (environment != null && feedName != null) {
+      return environment.inventory().feed(feedName).feed();
+    }
+    try (Stream<FeedEntry> feeds = inputs.feeds().stream()) {
+      return inputs.only(feeds);
+    }
   }
 
   private static String asNifiWould(

@@ -9,6 +9,11 @@ import io.flowstamp.feeds.FeedTemplate;
 import io.flowstamp.feeds.StampedFlow;
 import io.flowstamp.feeds.internal.files.OutputFile;
 import io.flowstamp.feeds.internal.report.Difference;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Problem;
+import io.flowstamp.project.Environment;
+import io.flowstamp.project.Inventory;
+import io.flowstamp.project.Member;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,9 +30,9 @@ import picocli.CommandLine.Parameters;
     description = "Show each change: before, after, why, and what lost.",
     footer = {
       "%nExamples:",
-      "  flowstamp explain ingest.json -c application.properties -f users.yaml",
-      "  flowstamp explain ingest.json -c app.yml -f users.yaml --format html -o why.html",
-      "  flowstamp explain ingest.json -c app.yml -f users.yaml -p dev --against prod"
+      "  flowstamp explain -e prod --only sales/orders",
+      "  flowstamp explain -e dev --against prod --only orders",
+      "  flowstamp explain ingest.json -c app.yml -f users.yaml --format html -o why.html"
     })
 final class ExplainCommand implements Callable<Integer> {
   enum Format {
@@ -36,8 +41,23 @@ final class ExplainCommand implements Callable<Integer> {
     HTML
   }
 
-  @Parameters(paramLabel = "FLOW", description = "A flow in JSON or XML, or a Kylo archive.")
-  Path flow;
+  /**
+   * What there is to explain under one profile or environment.
+   *
+   * @param read the files that must not be written over
+   * @param problems why entries of the list are not among the flows
+   */
+  private record Side(
+      String name, List<StampedFlow> flows, List<Path> read, List<Problem> problems) {}
+
+  @Parameters(
+      paramLabel = "FLOW",
+      arity = "0..1",
+      description = "In place of the project: a flow in JSON or XML, or a Kylo archive.")
+  @Nullable Path flow;
+
+  @Mixin final ProjectOptions project;
+  @Mixin final Selection only = new Selection();
 
   @Option(
       names = "--format",
@@ -47,8 +67,8 @@ final class ExplainCommand implements Callable<Integer> {
 
   @Option(
       names = "--against",
-      paramLabel = "PROFILE",
-      description = "Show what differs under this other profile.")
+      paramLabel = "NAME",
+      description = "Show what differs in this other environment or, with a FLOW, profile.")
   @Nullable String against;
 
   @Option(
@@ -64,60 +84,114 @@ final class ExplainCommand implements Callable<Integer> {
 
   ExplainCommand(Console console) {
     this.console = console;
+    this.project = new ProjectOptions(console);
     this.inputs = new Inputs(console);
   }
 
   @Override
   public Integer call() {
     inputs.require(against == null || format != Format.HTML, "--against gives text or json");
-    Config config = inputs.configFor(flow);
-    List<Path> read = inputs.files(flow, config);
-    List<StampedFlow> flows = stamp(config);
-    List<StampedFlow> all = new ArrayList<>(flows);
-    TextReport text = new TextReport(console.colours() && output == null);
-    String report;
-    if (against == null) {
-      report =
-          switch (format) {
-            case TEXT -> text.changes(flows);
-            case JSON -> JsonReport.changes(flows);
-            case HTML -> ExplanationPage.render(flows);
-          };
-    } else {
-      Config other = inputs.config(against);
-      read.addAll(other.files());
-      List<StampedFlow> others = stamp(other);
-      all.addAll(others);
-      List<Difference> differences = new ArrayList<>();
-      for (int i = 0; i < flows.size(); i++) {
-        differences.addAll(Difference.between(flows.get(i), others.get(i)));
-      }
-      String own = inputs.profiles.isEmpty() ? "base" : String.join(",", inputs.profiles);
-      report =
-          format == Format.JSON
-              ? JsonReport.differences(own, against, differences)
-              : text.differences(own, against, differences);
-    }
+    List<Side> sides = flow == null ? ofProject() : ofFlow(flow);
+    byte[] report =
+        (sides.size() == 1 ? changes(sides.get(0)) : differences(sides.get(0), sides.get(1)))
+            .getBytes(UTF_8);
     if (output == null) {
-      console.write(out -> out.write(report.getBytes(UTF_8)));
+      console.write(out -> out.write(report));
     } else {
-      OutputFile.refuseInput(output, OutputFile.identities(read));
-      OutputFile.write(output, report.getBytes(UTF_8), false);
+      for (Side side : sides) {
+        OutputFile.refuseInput(output, OutputFile.identities(side.read()));
+      }
+      OutputFile.write(output, report, false);
     }
-    all.forEach(stamped -> console.report("", stamped.problems()));
-    return all.stream().anyMatch(StampedFlow::failed) ? Main.PROBLEMS : Main.DONE;
+    boolean failed = !sides.get(0).problems().isEmpty();
+    sides.get(0).problems().forEach(console::report);
+    for (Side side : sides) {
+      for (StampedFlow stamped : side.flows()) {
+        console.report(hasSeveralFeeds(side) ? stamped.name() : "", stamped.problems());
+        failed |= stamped.failed();
+      }
+    }
+    return failed ? Main.PROBLEMS : Main.DONE;
   }
 
-  private List<StampedFlow> stamp(Config config) {
-    // To tell that two secrets differ takes their values, though neither is shown.
-    FeedTemplate template =
-        inputs.compile(
-            conversion.applyTo(inputs.builder(config)).withSecrets(against != null), flow);
-    List<StampedFlow> flows = new ArrayList<>();
-    try (FeedSelection feeds = template.select(inputs.feeds())) {
-      flows.add(inputs.only(feeds.stream()).map(template::stamp).orElseGet(template::stamp));
+  private String changes(Side side) {
+    return switch (format) {
+      case TEXT -> text().changes(side.flows());
+      case JSON -> JsonReport.changes(side.flows());
+      case HTML -> ExplanationPage.render(side.flows());
+    };
+  }
+
+  private String differences(Side own, Side other) {
+    List<Difference> differences = new ArrayList<>();
+    boolean several = hasSeveralFeeds(own);
+    for (int i = 0; i < own.flows().size(); i++) {
+      String prefix = several ? own.flows().get(i).name() + ": " : "";
+      for (Difference it : Difference.between(own.flows().get(i), other.flows().get(i))) {
+        differences.add(new Difference(prefix + it.place(), it.one(), it.other()));
+      }
     }
-    flows.addAll(template.sharedFlows());
-    return flows;
+    return format == Format.JSON
+        ? JsonReport.differences(own.name(), other.name(), differences)
+        : text().differences(own.name(), other.name(), differences);
+  }
+
+  private static boolean hasSeveralFeeds(Side side) {
+    return side.flows().size() > 1 && side.flows().get(1).feed().isPresent();
+  }
+
+  private TextReport text() {
+    return new TextReport(console.colours() && output == null);
+  }
+
+  private List<Side> ofProject() {
+    Side own = side(project.environment());
+    return against == null ? List.of(own) : List.of(own, side(project.environment(against)));
+  }
+
+  private Side side(Environment listed) {
+    Environment environment = inputs.applyTo(listed).withSettings(this::settle);
+    return side(environment.name(), environment.inventory(), environment.inputs());
+  }
+
+  private List<Side> ofFlow(Path file) {
+    project.refuseBesideFlow();
+    String profiles = inputs.profiles.isEmpty() ? "base" : String.join(",", inputs.profiles);
+    Side own = side(profiles, file, inputs.configFor(file));
+    return against == null
+        ? List.of(own)
+        : List.of(own, side(against, file, inputs.config(against)));
+  }
+
+  private Side side(String name, Path file, Config config) {
+    FeedTemplate template = inputs.compile(settle(inputs.builder(config)), file);
+    List<Path> read = inputs.files(file, config);
+    try (FeedSelection feeds = template.select(inputs.feeds())) {
+      if (!only.patterns.isEmpty()) {
+        return side(name, Inventory.of(template, feeds.stream()), read);
+      }
+      List<StampedFlow> flows = new ArrayList<>();
+      flows.add(inputs.only(feeds.stream()).map(template::stamp).orElseGet(template::stamp));
+      flows.addAll(template.sharedFlows());
+      return new Side(name, flows, read, List.of());
+    }
+  }
+
+  /** The feeds come first, as a report goes by the name of its first flow. */
+  private Side side(String name, Inventory all, List<Path> read) {
+    Inventory picked = all.only(only.patterns);
+    List<Member> members = new ArrayList<>(picked.feeds());
+    members.addAll(picked.sharedFlows());
+    picked.services().ifPresent(members::add);
+    if (members.isEmpty()) {
+      inputs.require(!picked.problems().isEmpty(), "there is no feed to explain; add one first");
+      throw new FlowstampException(picked.problems());
+    }
+    return new Side(name, members.stream().map(Member::stamp).toList(), read, picked.problems());
+  }
+
+  // To tell that two secrets differ takes their values, though neither is shown.
+  private FeedTemplate.Builder settle(FeedTemplate.Builder builder) {
+    return conversion.applyTo(builder).withSecrets(against != null);
   }
 }

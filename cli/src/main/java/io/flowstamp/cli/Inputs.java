@@ -202,7 +202,8 @@ final class Inputs {
   /** The feed of a command that takes at most one. */
   Optional<Feed> only(Stream<FeedEntry> entries) {
     List<Feed> found = entries.limit(2).map(FeedEntry::feed).toList();
-    require(found.size() < 2, spec.name() + " takes one feed, and -f gives several");
+    require(
+        found.size() < 2, spec.name() + " takes one feed, and -f gives several; pick with --only");
     return found.stream().findFirst();
   }
 

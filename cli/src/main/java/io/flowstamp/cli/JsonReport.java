@@ -33,7 +33,8 @@ final class JsonReport {
       for (Change change : flow.resolution().outcomes()) {
         ObjectNode node =
             changes.addObject().put("flow", flow.template().file()).put("place", change.place());
-        node.put("group", change.component().group().path())
+        node.put("name", flow.name())
+            .put("group", change.component().group().path())
             .put("component", change.component().name());
         node.put("type", change.component().type())
             .put("id", change.component().id())
@@ -85,12 +86,13 @@ final class JsonReport {
     side.change().ifPresent(change -> reasons(change, node));
   }
 
-  static String findings(List<Finding> findings) {
+  static String findings(List<Finding> findings, String sort) {
     ObjectNode root = JsonNodeFactory.instance.objectNode();
     ArrayNode items = root.putArray("problems");
     for (Finding finding : findings) {
       ObjectNode node = problem(finding.problem(), items.addObject()).put("flow", finding.flow());
-      finding.profiles().forEach(node.putArray("profiles")::add);
+      origin(finding.origin().orElse(null), node);
+      finding.profiles().forEach(node.putArray(sort + "s")::add);
       finding.feeds().forEach(node.putArray("feeds")::add);
       node.put("moreFeeds", finding.moreFeeds());
     }

@@ -18,12 +18,15 @@ import picocli.CommandLine.ParameterException;
     mixinStandardHelpOptions = true,
     versionProvider = Main.Version.class,
     synopsisSubcommandLabel = "COMMAND",
-    description = "Turns a NiFi flow template, configuration and a feed into a flow ready to run.",
+    description = "Keeps many NiFi flows in step with a few templates and a list of feeds.",
     footer = {
-      "%nExamples:",
+      "%nIn a folder with a flowstamp.yaml, each command works on that project:",
+      "  flowstamp check",
+      "  flowstamp explain -e prod --only sales/orders",
+      "  flowstamp deploy -e prod --start",
+      "%nWithout one, name the files:",
       "  flowstamp resolve ingest.json -c application.properties -f feeds -o out",
-      "  flowstamp explain ingest.json -c application.properties -f users.yaml",
-      "  flowstamp resolve --help",
+      "%nflowstamp COMMAND --help tells more.",
       "%nExit status: 0 done, 1 problems in the inputs, 2 a wrong call."
     })
 public final class Main {
@@ -32,7 +35,7 @@ public final class Main {
   static final int WRONG_CALL = 2;
 
   private static final List<String> COMMANDS =
-      List.of("resolve", "explain", "check", "eval", "deploy");
+      List.of("check", "deploy", "explain", "resolve", "eval", "descriptors", "completion");
 
   private Main() {}
 
@@ -61,7 +64,7 @@ public final class Main {
     }
   }
 
-  private static CommandLine commandLine(Console console, String[] args) {
+  private static CommandLine commandLine(Console console, String... args) {
     CommandLine line = new CommandLine(new Main());
     // Reading the options of every command would slow each start.
     for (String name :
@@ -90,6 +93,8 @@ public final class Main {
       case "explain" -> new ExplainCommand(console);
       case "check" -> new CheckCommand(console);
       case "eval" -> new EvalCommand(console);
+      case "descriptors" -> new DescriptorsCommand(console);
+      case "completion" -> new CompletionCommand(console, () -> commandLine(console));
       default -> new DeployCommand(console);
     };
   }

@@ -55,6 +55,7 @@ final class ProjectOptions {
           exists(),
           "there is no flowstamp.yaml in this folder or one above; go to a project, pass"
               + " --project DIR, or start one with flowstamp extract");
+      console.enterProject();
       project = folder == null ? Project.find(Path.of("")) : Project.load(folder);
     }
     return project;

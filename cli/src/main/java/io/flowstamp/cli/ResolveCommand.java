@@ -11,11 +11,18 @@ import io.flowstamp.feeds.FeedTemplate.Deferral;
 import io.flowstamp.feeds.StampedFlow;
 import io.flowstamp.feeds.internal.files.OutputFile;
 import io.flowstamp.feeds.internal.report.VariableFile;
+import io.flowstamp.problem.Problem;
+import io.flowstamp.project.Environment;
+import io.flowstamp.project.Inventory;
+import io.flowstamp.project.Member;
+import io.flowstamp.project.internal.FlowFiles;
+import io.flowstamp.project.internal.output.OutputFolder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,21 +37,33 @@ import picocli.CommandLine.Parameters;
     description = "Write the flow of each feed.",
     footer = {
       "%nExamples:",
-      "  flowstamp resolve ingest.json -c application.properties -f users.yaml",
+      "  flowstamp resolve -e prod -o out --prune",
+      "  flowstamp resolve -e dev --only sales/orders",
       "  flowstamp resolve ingest.json -c app.yml -p prod -f feeds.csv -o out",
       "  flowstamp resolve kylo-feed.zip -c application.properties --to json -o out"
     })
 final class ResolveCommand implements Callable<Integer> {
   private static final long PROGRESS_NANOS = 100_000_000;
 
-  @Parameters(paramLabel = "FLOW", description = "A flow in JSON or XML, or a Kylo archive.")
-  Path flow;
+  @Parameters(
+      paramLabel = "FLOW",
+      arity = "0..1",
+      description = "In place of the project: a flow in JSON or XML, or a Kylo archive.")
+  @Nullable Path flow;
+
+  @Mixin final ProjectOptions project;
+  @Mixin final Selection only = new Selection();
 
   @Option(
       names = {"-o", "--output"},
       paramLabel = "PATH",
       description = "A file; a folder for several feeds or an archive.")
   @Nullable String output;
+
+  @Option(
+      names = "--prune",
+      description = "Remove the files that the project wrote there for feeds that are gone.")
+  boolean prune;
 
   @Mixin final Inputs inputs;
   @Mixin final Conversion conversion = new Conversion();
@@ -68,6 +87,7 @@ final class ResolveCommand implements Callable<Integer> {
 
   ResolveCommand(Console console) {
     this.console = console;
+    this.project = new ProjectOptions(console);
     this.inputs = new Inputs(console);
   }
 
@@ -79,35 +99,96 @@ final class ResolveCommand implements Callable<Integer> {
     inputs.require(
         runtimeFile == null || inputs.runtime != Inputs.Mode.PARAMETERS,
         "--runtime-file goes with --runtime keep");
-    Config config = inputs.configFor(flow);
-    FeedTemplate.Builder builder =
-        conversion.applyTo(inputs.builder(config)).withSecrets(withSecrets);
-    FeedTemplate template =
-        inputs.compile(runtimeFile == null ? builder : builder.deferral(Deferral.VARIABLES), flow);
-    List<Path> read = inputs.files(flow, config);
-    if (runtimeFile != null) {
-      OutputFile.refuseInput(runtimeFile, OutputFile.identities(read));
-      read.add(runtimeFile);
-    }
-    boolean resolved;
-    try (FeedSelection feeds = template.select(inputs.feeds())) {
-      List<FeedEntry> first = feeds.peek();
-      inputs.require(output != null || first.size() < 2, "several feeds need a folder: pass -o");
-      if (output != null && feeds.needsFolder(output)) {
-        resolved =
-            intoFolder(template, Path.of(output), read, first.isEmpty() ? null : feeds.stream());
-      } else {
-        resolved =
-            one(first.isEmpty() ? template.stamp() : template.stamp(first.get(0).feed()), read);
-        if (!template.sharedFlows().isEmpty()) {
-          console.status("The archive has shared flows too; pass -o FOLDER to write them.");
-        }
-      }
-    }
+    inputs.require(
+        !prune || (flow == null && only.patterns.isEmpty() && inputs.feedPaths.isEmpty()),
+        "--prune must know all the feeds of a project; leave out the FLOW, -f and --only");
+    inputs.require(!prune || output != null, "--prune needs the folder: pass -o");
+    boolean written = flow == null ? ofProject() : ofFlow(flow);
+    boolean resolved = written && !counts.containsKey(Status.FAILED);
     if (resolved && runtimeFile != null) {
       variables.writeTo(runtimeFile);
     }
     return resolved ? Main.DONE : Main.PROBLEMS;
+  }
+
+  private boolean ofProject() {
+    Environment environment = inputs.applyTo(project.environment()).withSettings(this::settle);
+    Inventory inventory = environment.inventory().only(only.patterns);
+    List<Path> read = withRuntimeFile(environment.inputs());
+    reportUnread(inventory);
+    // What a feed needs comes along only into a folder.
+    List<Member> picked =
+        Stream.of(inventory.feeds(), inventory.sharedFlows())
+            .filter(members -> !members.isEmpty())
+            .findFirst()
+            .orElse(inventory.members());
+    if (!prune && isOneFile(picked)) {
+      return one(picked.get(0).stamp(), read);
+    }
+    OutputFolder folder = new OutputFolder(folder(), inventory, read);
+    folder.write(outcome -> count(outcome, inventory.members().size()));
+    String removed = "";
+    if (prune && inventory.isComplete()) {
+      List<Path> files = folder.prune();
+      files.forEach(file -> console.status("removed " + file));
+      removed = ", " + files.size() + " removed";
+    } else if (prune) {
+      removed = "; none is removed until the feeds can be read in full";
+    }
+    return summarize(removed);
+  }
+
+  private boolean ofFlow(Path file) {
+    project.refuseBesideFlow();
+    Config config = inputs.configFor(file);
+    FeedTemplate template = inputs.compile(settle(inputs.builder(config)), file);
+    List<Path> read = withRuntimeFile(inputs.files(file, config));
+    try (FeedSelection feeds = template.select(inputs.feeds())) {
+      if (!only.patterns.isEmpty()) {
+        Inventory picked = Inventory.of(template, feeds.stream()).only(only.patterns);
+        Stream<FeedEntry> entries =
+            picked.feeds().stream().flatMap(member -> member.feed().stream()).map(FeedEntry::of);
+        reportUnread(picked);
+        return isOneFile(picked.feeds())
+            ? one(picked.feeds().get(0).stamp(), read)
+            : intoFolder(template, read, entries, picked.feeds().size());
+      }
+      List<FeedEntry> first = feeds.peek();
+      if (first.size() > 1 || (output != null && feeds.needsFolder(output))) {
+        Stream<FeedEntry> entries = first.isEmpty() ? null : feeds.stream();
+        return intoFolder(template, read, entries, console.showsProgress() ? countFeeds() : 0);
+      }
+      boolean resolved =
+          one(first.isEmpty() ? template.stamp() : template.stamp(first.get(0).feed()), read);
+      if (!template.sharedFlows().isEmpty()) {
+        console.status("The archive has shared flows too; pass -o FOLDER to write them.");
+      }
+      return resolved;
+    }
+  }
+
+  private FeedTemplate.Builder settle(FeedTemplate.Builder builder) {
+    FeedTemplate.Builder settled = conversion.applyTo(builder).withSecrets(withSecrets);
+    return runtimeFile == null ? settled : settled.deferral(Deferral.VARIABLES);
+  }
+
+  private List<Path> withRuntimeFile(List<Path> read) {
+    if (runtimeFile == null) {
+      return read;
+    }
+    OutputFile.refuseInput(runtimeFile, OutputFile.identities(read));
+    return Stream.concat(read.stream(), Stream.of(runtimeFile)).toList();
+  }
+
+  private void reportUnread(Inventory inventory) {
+    for (Problem problem : inventory.problems()) {
+      console.report(problem);
+      counts.merge(Status.FAILED, 1L, Long::sum);
+    }
+  }
+
+  private boolean isOneFile(List<Member> picked) {
+    return picked.size() == 1 && (output == null || FlowFiles.isNamedAsOne(Path.of(output)));
   }
 
   private boolean one(StampedFlow stamped, List<Path> read) {
@@ -132,36 +213,37 @@ final class ResolveCommand implements Callable<Integer> {
   }
 
   private boolean intoFolder(
-      FeedTemplate template, Path folder, List<Path> read, @Nullable Stream<FeedEntry> feeds) {
+      FeedTemplate template, List<Path> read, @Nullable Stream<FeedEntry> feeds, long total) {
+    Batch batch = new Batch(template, folder(), read);
+    batch.writeSharedFlows().forEach(outcome -> count(outcome, 0));
+    if (feeds == null) {
+      count(batch.writeWithoutFeed(), 0);
+    } else {
+      batch.write(feeds, outcome -> count(outcome, total));
+    }
+    return summarize("");
+  }
+
+  private Path folder() {
+    inputs.require(output != null, "several feeds need a folder: pass -o, or pick one with --only");
+    Path folder = Path.of(Objects.requireNonNull(output));
     inputs.require(
         !Files.isRegularFile(folder),
         "several feeds or an archive need a folder, and " + folder + " is a file");
-    Batch batch = new Batch(template, folder, read);
-    batch.writeSharedFlows().forEach(this::count);
-    if (feeds == null) {
-      count(batch.writeWithoutFeed());
-    } else {
-      long total = console.showsProgress() ? countFeeds() : 0;
-      batch.write(
-          feeds,
-          outcome -> {
-            count(outcome);
-            done++;
-            if (total > 0 && System.nanoTime() - shownAt > PROGRESS_NANOS) {
-              console.progress(done, total);
-              shownAt = System.nanoTime();
-            }
-          });
-    }
+    return folder;
+  }
+
+  private boolean summarize(String more) {
     console.status(
-        folder
+        folder()
             + ": "
             + counts.getOrDefault(Status.WRITTEN, 0L)
             + " written, "
             + counts.getOrDefault(Status.UNCHANGED, 0L)
             + " unchanged, "
             + counts.getOrDefault(Status.FAILED, 0L)
-            + " failed");
+            + " failed"
+            + more);
     return !counts.containsKey(Status.FAILED);
   }
 
@@ -172,11 +254,18 @@ final class ResolveCommand implements Callable<Integer> {
     }
   }
 
-  private void count(Outcome outcome) {
+  private void count(Outcome outcome, long total) {
     console.report(outcome.name(), outcome.problems());
     counts.merge(outcome.status(), 1L, Long::sum);
     if (runtimeFile != null) {
       outcome.flow().ifPresent(variables::add);
+    }
+    if (total > 0 && console.showsProgress()) {
+      done++;
+      if (System.nanoTime() - shownAt > PROGRESS_NANOS) {
+        console.progress(done, total);
+        shownAt = System.nanoTime();
+      }
     }
   }
 }

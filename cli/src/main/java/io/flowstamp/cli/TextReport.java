@@ -8,7 +8,6 @@ import io.flowstamp.problem.Problem;
 import io.flowstamp.project.internal.check.Finding;
 import io.flowstamp.resolve.Change;
 import io.flowstamp.resolve.Deferred;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -90,25 +89,12 @@ final class TextReport {
             });
   }
 
-  String findings(List<Finding> findings) {
+  String findings(List<Finding> findings, String sort) {
     for (Finding finding : findings) {
       out.append(Console.format(finding.problem(), coloured)).append('\n');
-      List<String> where = new ArrayList<>();
-      if (!finding.flow().isEmpty()) {
-        where.add(finding.flow());
-      }
-      if (!finding.feeds().isEmpty()) {
-        where.add(
-            "feed "
-                + String.join(", ", finding.feeds())
-                + (finding.moreFeeds() ? " and others" : ""));
-      }
-      if (!finding.profiles().isEmpty()) {
-        where.add("profile " + String.join(", ", finding.profiles()));
-      }
-      if (!where.isEmpty()) {
-        out.append(Style.FAINT.on(Console.printable("  in " + String.join("; ", where)), coloured))
-            .append('\n');
+      String reach = finding.reach(sort);
+      if (!reach.isEmpty()) {
+        out.append(Style.FAINT.on(Console.printable("  " + reach), coloured)).append('\n');
       }
     }
     return out.toString();

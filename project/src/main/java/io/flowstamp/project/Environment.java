@@ -1,17 +1,26 @@
 package io.flowstamp.project;
 
 import io.flowstamp.config.Config;
+import io.flowstamp.feeds.FeedList;
 import io.flowstamp.feeds.FeedTemplate;
 import io.flowstamp.nifi.descriptors.Descriptors;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
+import io.flowstamp.problem.Problem;
+import io.flowstamp.problem.Severity;
+import io.flowstamp.project.internal.FlowFiles;
+import io.flowstamp.project.internal.Usage;
+import io.flowstamp.resolve.Option;
+import io.flowstamp.resolve.Resolver;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One place that a project is deployed to, such as {@code prod}. Immutable. */
@@ -73,9 +82,25 @@ public final class Environment {
     return target.ca();
   }
 
-  /** Where the manifest of its server is kept. */
-  public Optional<Path> descriptorsFile() {
-    return target.descriptors();
+  /** Where the manifest of its server is kept; by default {@code nifi/<name>.json.gz}. */
+  public Path descriptorsFile() {
+    return target.descriptors().orElse(project.folder().resolve("nifi/" + name() + ".json.gz"));
+  }
+
+  /**
+   * The files and folders that it is read from.
+   *
+   * @hidden
+   */
+  public List<Path> inputs() {
+    ProjectFile file = project.content();
+    List<Path> inputs = new ArrayList<>(List.of(file.path(), descriptorsFile()));
+    Stream.of(config().files(), file.flows(), file.feeds(), otherFeeds).forEach(inputs::addAll);
+    inputs.addAll(FlowFiles.among(file.flows()));
+    Stream.of(file.feeds(), otherFeeds).forEach(lists -> inputs.addAll(FeedList.of(lists).files()));
+    file.services().ifPresent(inputs::add);
+    ca().ifPresent(inputs::add);
+    return inputs;
   }
 
   /** This environment with more configuration, such as overrides or other variables. */
@@ -131,7 +156,7 @@ public final class Environment {
   }
 
   /**
-   * What is known of the component types of its server; none, if it names no manifest.
+   * What is known of the component types of its server; none, if no manifest was saved.
    *
    * @throws FlowstampException if the manifest that it names cannot be read
    */
@@ -139,14 +164,17 @@ public final class Environment {
     if (descriptors != null) {
       return descriptors;
     }
-    Optional<Path> file = descriptorsFile();
-    if (file.isPresent() && !Files.exists(file.get())) {
+    Path file = descriptorsFile();
+    if (Files.exists(file)) {
+      return Descriptors.load(List.of(file));
+    }
+    if (target.descriptors().isPresent()) {
       throw new FlowstampException(
           Kind.UNREADABLE_INPUT,
           origin(),
-          "there is no " + file.get() + " yet; flowstamp descriptors saves it from the server");
+          "there is no " + file + " yet; flowstamp descriptors saves it from the server");
     }
-    return Descriptors.load(file.stream().toList());
+    return Descriptors.none();
   }
 
   /**
@@ -155,7 +183,11 @@ public final class Environment {
    * @throws FlowstampException if its configuration or descriptors cannot be read
    */
   public FeedTemplate.Builder builder() {
-    return settings.apply(FeedTemplate.builder(config()).descriptors(descriptors()));
+    return builder(config(), descriptors());
+  }
+
+  private FeedTemplate.Builder builder(Config config, Descriptors known) {
+    return settings.apply(FeedTemplate.builder(config).descriptors(known));
   }
 
   /**
@@ -164,11 +196,50 @@ public final class Environment {
    * @throws FlowstampException with every fault of the configuration, the flows and the wiring
    */
   public Inventory inventory() {
-    Templates templates = Templates.compile(project.content(), builder());
-    if (!templates.problems().isEmpty()) {
-      throw new FlowstampException(templates.problems());
+    List<Problem> faults = new ArrayList<>();
+    Inventory inventory = inventory(faults::add);
+    if (!faults.isEmpty()) {
+      faults.addAll(inventory.problems());
+      throw new FlowstampException(faults);
     }
-    return Inventory.of(project.content(), templates, otherFeeds);
+    return inventory;
+  }
+
+  /**
+   * As {@link #inventory()}, but with what is left once each fault of the flows, the wiring and the
+   * rules has been handed over.
+   *
+   * @hidden
+   */
+  public Inventory inventory(Consumer<Problem> faults) {
+    Config config = config();
+    Descriptors known = descriptors();
+    FeedTemplate.Builder builder = builder(config, known);
+    Templates templates = Templates.compile(project.content(), builder);
+    templates.problems().forEach(faults);
+    Inventory inventory = Inventory.of(project.content(), templates, otherFeeds);
+    // The component of a rule may be in a flow that could not be read.
+    if (templates.problems().isEmpty() && !builder.resolver().has(Option.LENIENT)) {
+      Usage usage = new Usage();
+      usage.declare(config, known);
+      misspeltRules(inventory, usage, builder.resolver())
+          .forEach(problem -> faults.accept(problem.as(Severity.ERROR)));
+    }
+    return inventory;
+  }
+
+  private static List<Problem> misspeltRules(Inventory inventory, Usage usage, Resolver resolver) {
+    for (Member member : inventory.members()) {
+      member.feed().ifPresent(feed -> usage.declare(feed, resolver));
+    }
+    inventory.templates().forEach(template -> usage.offer(template.compiled().flow()));
+    Stream.concat(inventory.services().stream(), inventory.sharedFlows().stream())
+        .forEach(member -> usage.observe(member.stamp()));
+    if (!usage.misspelt().isEmpty()) {
+      // Only stamping tells whether another key reads it, and that is too slow for every run.
+      inventory.feeds().forEach(member -> usage.observe(member.stamp()));
+    }
+    return usage.misspelt();
   }
 
   @Override

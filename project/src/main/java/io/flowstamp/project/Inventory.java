@@ -4,7 +4,6 @@ import io.flowstamp.feeds.FeedEntry;
 import io.flowstamp.feeds.FeedList;
 import io.flowstamp.feeds.FeedTemplate;
 import io.flowstamp.feeds.internal.kylo.SharedLink;
-import io.flowstamp.internal.names.Nearest;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
@@ -100,15 +99,16 @@ public final class Inventory {
     Roll feeds;
     boolean complete;
     if (lists.isEmpty()) {
-      feeds = roll(templates.stream().map(Inventory::byItself).toList());
+      feeds = Roll.ofTemplates(templates);
       // Where a template asks for a feed, the list has gone astray; its feeds are not retired.
       complete =
-          feeds.members().stream()
-              .flatMap(member -> member.stamp().problems().stream())
-              .noneMatch(problem -> problem.kind() == Kind.MISSING_FIELD);
+          feeds.problems().isEmpty()
+              && feeds.members().stream()
+                  .flatMap(member -> member.stamp().problems().stream())
+                  .noneMatch(problem -> problem.kind() == Kind.MISSING_FIELD);
     } else {
       try (Stream<FeedEntry> entries = FeedList.of(lists).stream()) {
-        feeds = Roll.call(entries, templates, true);
+        feeds = Roll.call(entries, templates, flows.allRead());
       }
       complete = feeds.problems().isEmpty() && otherFeeds.isEmpty();
     }
@@ -122,15 +122,7 @@ public final class Inventory {
         flows.services().map(Member::withoutFeed),
         withCarried(shared, templates),
         feeds,
-        complete);
-  }
-
-  private static Member byItself(Template template) {
-    return template
-        .compiled()
-        .feed()
-        .map(feed -> Member.of(template, feed))
-        .orElseGet(() -> Member.withoutFeed(template, template.name()));
+        complete && flows.problems().isEmpty());
   }
 
   private static Roll roll(List<Member> members) {
@@ -253,15 +245,7 @@ public final class Inventory {
     if (picked.isEmpty()) {
       // The feed that was meant may be among those that could not be read.
       List<Problem> problems = new ArrayList<>(problems());
-      List<String> names = new ArrayList<>();
-      for (Member member : all) {
-        names.add(text.contains("/") ? member.name() : member.name().replaceFirst(".*/", ""));
-      }
-      problems.add(
-          Problem.of(
-              Kind.UNMATCHED_FEED_ENTRY,
-              text,
-              "no feed has such a name" + Nearest.offer(text, names)));
+      problems.add(pattern.picksNothing(all.stream().map(Member::name).toList()));
       throw new FlowstampException(problems);
     }
     return picked;

@@ -3,6 +3,7 @@ package io.flowstamp.project;
 import io.flowstamp.feeds.StampedFlow;
 import io.flowstamp.feeds.internal.kylo.SharedLink;
 import io.flowstamp.metadata.Feed;
+import io.flowstamp.problem.Location;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -54,7 +55,12 @@ public final class Member {
     return new Member(List.of(SHARED, flow.name()), archive, null, DeployEntry.NONE, () -> flow);
   }
 
-  static List<String> pathOf(Feed feed) {
+  /**
+   * The path that a feed has as a member.
+   *
+   * @hidden
+   */
+  public static List<String> pathOf(Feed feed) {
     String name = feed.systemFeedName();
     return feed.categorySystemName().map(category -> List.of(category, name)).orElse(List.of(name));
   }
@@ -67,6 +73,11 @@ public final class Member {
   /** Its path as people write it, such as {@code sales/orders}; or {@code services}. */
   public String name() {
     return path.isEmpty() ? "services" : String.join("/", path);
+  }
+
+  /** Where its feed is listed; without one, the file of its flow. */
+  public Location origin() {
+    return feed != null ? feed.origin() : Location.of(template.file().toString());
   }
 
   /** The flow that it is made from. */
@@ -89,9 +100,18 @@ public final class Member {
     return entry.formerly();
   }
 
-  /** How its output ports lead to shared flows. */
+  /**
+   * How its output ports lead to shared flows.
+   *
+   * @hidden
+   */
   public List<SharedLink> links() {
-    return path.size() > 1 && path.get(0).equals(SHARED) ? List.of() : template.links();
+    return isSharedFlow() ? List.of() : template.links();
+  }
+
+  /** Whether it is a flow that all feeds share. */
+  public boolean isSharedFlow() {
+    return path.size() > 1 && path.get(0).equals(SHARED);
   }
 
   /** Resolves it. What is wrong is in the result's problems; nothing is thrown. */

@@ -1,5 +1,6 @@
 package io.flowstamp.project;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import io.flowstamp.feeds.internal.kylo.SharedLink;
 import io.flowstamp.internal.input.Limits;
@@ -215,6 +216,8 @@ final class ProjectReader {
       return Optional.empty();
     } else if (text.isEmpty()) {
       refuse(value, key + (value.isContainer() ? " takes one value" : " is empty; leave it out"));
+    } else if (CharMatcher.javaIsoControl().matchesAnyOf(text)) {
+      refuse(value, key + " holds a tab, line end or the like; in double quotes, write / for \\");
     } else if (text.contains("${")) {
       refuse(value, "placeholders are not resolved in this file; write out the " + key);
     } else {

@@ -10,10 +10,12 @@ import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
+import io.flowstamp.project.internal.FlowFiles;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The entries of a feed list, each paired with its template or else refused with the reason. */
@@ -36,7 +38,7 @@ record Roll(List<Member> members, List<Problem> problems, int passedOver) {
         String wanted = feed.field("metadata.templateName").text().strip();
         List<Template> fitting = wanted.isEmpty() ? templates : byName.get(Spelling.of(wanted));
         if (fitting.size() == 1) {
-          members.add(Member.of(fitting.get(0), outsideShared(names.claim(feed))));
+          members.add(Member.of(fitting.get(0), names.claim(feed)));
         } else if (closed) {
           problems.add(unpaired(feed, wanted, fitting, templates));
         } else {
@@ -46,54 +48,74 @@ record Roll(List<Member> members, List<Problem> problems, int passedOver) {
         problems.addAll(e.problems());
       }
     }
-    List<Member> sound = withSoundPasts(members, problems);
+    List<Member> sound = inPlacesOfTheirOwn(members, problems);
     return new Roll(sound, List.copyOf(problems), passedOver);
   }
 
-  /** Of two feeds that claim one group, either might get the other's state. */
-  private static List<Member> withSoundPasts(List<Member> members, List<Problem> problems) {
-    Map<List<String>, Member> claims = new HashMap<>();
-    members.forEach(member -> claims.put(member.path(), member));
-    List<Member> sound = new ArrayList<>();
-    for (Member member : members) {
-      Member rival = member.formerly().map(past -> claims.putIfAbsent(past, member)).orElse(null);
-      if (rival == null || rival == member) {
-        sound.add(member);
-      } else {
-        problems.add(
-            Problem.of(
-                Kind.DUPLICATE_FEED,
-                member.feed().orElseThrow().origin(),
-                "deploy.formerly names %s, which belongs to the feed at %s; remove it if the move is done"
-                    .formatted(
-                        String.join("/", member.formerly().orElseThrow()),
-                        rival.feed().orElseThrow().origin())));
+  /** Each template for itself, or for the feed in its archive. */
+  static Roll ofTemplates(List<Template> templates) {
+    FeedNames names = new FeedNames();
+    List<Member> members = new ArrayList<>();
+    List<Problem> problems = new ArrayList<>();
+    for (Template template : templates) {
+      try {
+        members.add(
+            template
+                .compiled()
+                .feed()
+                .map(feed -> Member.of(template, names.claim(feed)))
+                .orElseGet(() -> Member.withoutFeed(template, template.name())));
+      } catch (FlowstampException e) {
+        problems.addAll(e.problems());
       }
     }
+    List<Member> sound = inPlacesOfTheirOwn(members, problems);
+    return new Roll(sound, List.copyOf(problems), 0);
+  }
+
+  /** A group that has two owners would be overwritten, moved or removed by one of them. */
+  private static List<Member> inPlacesOfTheirOwn(List<Member> members, List<Problem> problems) {
+    Map<List<String>, Member> claims = new HashMap<>();
+    members.forEach(member -> claims.put(member.path(), member));
+    for (Member member : members) {
+      if (member.path().size() > 1) {
+        claims.put(member.path().subList(0, 1), member);
+      }
+    }
+    List<Member> sound = new ArrayList<>();
+    for (Member member : members) {
+      clash(member, claims).ifPresentOrElse(problems::add, () -> sound.add(member));
+    }
     return List.copyOf(sound);
+  }
+
+  private static Optional<Problem> clash(Member member, Map<List<String>, Member> claims) {
+    Member holder = claims.getOrDefault(member.path(), member);
+    List<String> past = member.formerly().orElse(member.path());
+    Member heir = claims.computeIfAbsent(past, free -> member);
+    String message;
+    if (member.path().get(0).equals(Member.SHARED) || past.get(0).equals(Member.SHARED)) {
+      message = "\"shared\" is the group of the shared flows; choose another name";
+    } else if (holder != member) {
+      message = "%s is the category of %s too; rename one".formatted(member, holder);
+    } else if (heir != member) {
+      message =
+          "deploy.formerly names %s, which belongs to the feed at %s; remove it if the move is done"
+              .formatted(String.join("/", past), heir.origin());
+    } else {
+      return Optional.empty();
+    }
+    return Optional.of(Problem.of(Kind.UNUSABLE_NAME, member.origin(), message));
   }
 
   /** By the names of their files; by that of the file with its ending, or of the flow, if free. */
   private static ListMultimap<String, Template> byName(List<Template> templates) {
     ListMultimap<String, Template> byName = ArrayListMultimap.create();
     for (Template template : templates) {
-      Stream.of(template.compiled().flow().name(), String.valueOf(template.file().getFileName()))
-          .map(Spelling::of)
-          .distinct()
-          .forEach(name -> byName.put(name, template));
+      FlowFiles.namesOf(template.compiled()).forEach(name -> byName.put(name, template));
     }
     templates.forEach(it -> byName.replaceValues(Spelling.of(it.name()), List.of(it)));
     return byName;
-  }
-
-  private static Feed outsideShared(Feed feed) {
-    if (Member.pathOf(feed).get(0).equals(Member.SHARED)) {
-      throw new FlowstampException(
-          Kind.UNUSABLE_NAME,
-          feed.origin(),
-          "\"shared\" is the group of the shared flows; choose another name");
-    }
-    return feed;
   }
 
   private static Problem unpaired(

@@ -14,9 +14,23 @@ import java.util.List;
  * @param links how its output ports lead to shared flows
  */
 public record Template(String name, Path file, FeedTemplate compiled, List<SharedLink> links) {
-  /** Copies the links. */
+  /**
+   * Copies the links.
+   *
+   * @hidden
+   */
   public Template {
     links = List.copyOf(links);
+  }
+
+  /**
+   * How its output ports lead to shared flows.
+   *
+   * @hidden
+   */
+  @Override
+  public List<SharedLink> links() {
+    return links;
   }
 
   static Template of(FeedTemplate compiled) {

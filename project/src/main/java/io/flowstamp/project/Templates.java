@@ -1,7 +1,6 @@
 package io.flowstamp.project;
 
 import io.flowstamp.feeds.FeedTemplate;
-import io.flowstamp.feeds.internal.files.Folders;
 import io.flowstamp.feeds.internal.kylo.SharedLink;
 import io.flowstamp.internal.names.Nearest;
 import io.flowstamp.internal.rules.Spelling;
@@ -13,6 +12,7 @@ import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.project.ProjectFile.Connection;
+import io.flowstamp.project.internal.FlowFiles;
 import io.flowstamp.resolve.Option;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,31 +26,32 @@ import java.util.Set;
 
 /** The flows of a project: found, compiled and wired, with all that went wrong on the way. */
 final class Templates {
-  private static final List<String> ENDINGS = List.of("json", "xml", "gz", "zip", "snapshot");
-
   private final Map<String, Template> forFeeds = new LinkedHashMap<>();
   private final Map<String, Template> shared = new LinkedHashMap<>();
   private final Map<Path, Element> tops = new HashMap<>();
   private final List<Problem> problems = new ArrayList<>();
   private Optional<Template> services = Optional.empty();
+  private boolean allRead = true;
 
   private Templates() {}
 
   static Templates compile(ProjectFile project, FeedTemplate.Builder builder) {
     Templates all = new Templates();
     FeedTemplate.Builder sharing = builder.with(Option.SHARED);
-    all.services = project.services().flatMap(file -> all.compile(file, sharing));
+    all.services = project.services().flatMap(file -> all.compile(file, sharing, false));
     all.services.ifPresent(all::requireOnlyServices);
     for (Path root : project.flows()) {
       for (Path file : all.filesOf(root)) {
         if (!project.services().equals(Optional.of(file))) {
-          all.compile(file, file.startsWith(root.resolve(Member.SHARED)) ? sharing : builder)
-              .ifPresent(all::add);
+          boolean shared = file.startsWith(root.resolve(Member.SHARED));
+          // Only where feeds name their templates does it show if one has been written over.
+          boolean mayBeOther = !shared && !file.equals(root) && !project.feeds().isEmpty();
+          all.compile(file, shared ? sharing : builder, mayBeOther).ifPresent(all::add);
         }
       }
     }
     // A flow that could not be read would be reported once more, as unknown.
-    if (all.problems.isEmpty()) {
+    if (all.allRead) {
       project.connections().forEach(all::connect);
     }
     return all;
@@ -58,20 +59,27 @@ final class Templates {
 
   private List<Path> filesOf(Path root) {
     try {
-      return Folders.expand(List.of(root), ENDINGS);
+      return FlowFiles.among(List.of(root));
     } catch (FlowstampException e) {
-      problems.addAll(e.problems());
+      unread(e);
       return List.of();
     }
   }
 
-  private Optional<Template> compile(Path file, FeedTemplate.Builder builder) {
+  private Optional<Template> compile(Path file, FeedTemplate.Builder builder, boolean mayBeOther) {
     try {
       return Optional.of(Template.of(file, builder.compile(file)));
     } catch (FlowstampException e) {
-      problems.addAll(e.problems());
+      if (!mayBeOther || !FlowFiles.isPlainlyNoFlow(e)) {
+        unread(e);
+      }
       return Optional.empty();
     }
+  }
+
+  private void unread(FlowstampException refusal) {
+    allRead = false;
+    problems.addAll(refusal.problems());
   }
 
   private void add(Template template) {
@@ -160,6 +168,10 @@ final class Templates {
 
   Optional<Template> services() {
     return services;
+  }
+
+  boolean allRead() {
+    return allRead;
   }
 
   List<Problem> problems() {

@@ -66,6 +66,8 @@ class InventoryTest extends Folder {
         "b,x,errors,, | there is no template errors",
         "A,x,load,, | the feed at feeds.csv:2 is named x.a too",
         "b,shared,load,, | \"shared\" is the group of the shared flows",
+        "x,,load,, | x is the category of x/a too",
+        "b,x,load,,shared/errors | \"shared\" is the group of the shared flows",
         "b,x,load,paused, | deploy.state is running or stopped, not paused",
         "b,x,load,,x/a | deploy.formerly names x/a, which belongs to the feed at feeds.csv:2",
         "b,x,load,,old/a | deploy.formerly names old/a",

@@ -30,7 +30,7 @@ class ProjectFileTest extends Folder {
     assertThat(prod.url()).contains("https://nifi.example.com");
     assertThat(prod.parent()).contains("team/ingest");
     assertThat(prod.ca()).contains(dir.resolve("ca.pem"));
-    assertThat(prod.descriptorsFile()).contains(dir.resolve("nifi/prod.json.gz"));
+    assertThat(prod.descriptorsFile()).isEqualTo(dir.resolve("nifi/prod.json.gz"));
     assertThat(prod.config().files())
         .containsExactly(dir.resolve("conf/a.yml"), dir.resolve("conf/a-eu.yml"));
   }

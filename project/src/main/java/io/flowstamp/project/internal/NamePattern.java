@@ -1,7 +1,10 @@
 package io.flowstamp.project.internal;
 
 import io.flowstamp.internal.kylo.SystemName;
+import io.flowstamp.internal.names.Nearest;
 import io.flowstamp.internal.names.Unicode;
+import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Problem;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -47,6 +50,14 @@ public final class NamePattern {
     String system =
         String.join("/", List.of(text.split("/", -1)).stream().map(SystemName::of).toList());
     return system.equals(name) || system.equals(last);
+  }
+
+  /** The error for a pattern that picks none of the feeds of these names. */
+  public Problem picksNothing(List<String> names) {
+    List<String> alike =
+        text.contains("/") ? names : names.stream().map(it -> it.replaceFirst(".*/", "")).toList();
+    return Problem.of(
+        Kind.UNMATCHED_FEED_ENTRY, text, "no feed has such a name" + Nearest.offer(text, alike));
   }
 
   @Override

@@ -74,7 +74,8 @@ public final class OutputFile {
     return files.stream().map(OutputFile::identity).collect(Collectors.toSet());
   }
 
-  private static Path identity(Path file) {
+  /** What two paths of one file have in common. */
+  public static Path identity(Path file) {
     try {
       return file.toRealPath();
     } catch (IOException absent) {

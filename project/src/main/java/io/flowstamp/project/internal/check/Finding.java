@@ -1,7 +1,10 @@
 package io.flowstamp.project.internal.check;
 
+import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -9,14 +12,36 @@ import java.util.stream.Stream;
  *
  * @param problem what is wrong
  * @param flow the file of the flow that has it; empty for a problem of the configuration or a feed
- * @param profiles the profiles that have it
+ * @param profiles the profiles, or in a project the environments, that have it
  * @param feeds the first few feeds that have it; none if it takes no feed to see it
  * @param moreFeeds whether other feeds have it too
  */
 public record Finding(
     Problem problem, String flow, List<String> profiles, List<String> feeds, boolean moreFeeds) {
-  static Finding of(Problem problem, String flow) {
+  /** A problem that no profile or feed is known to have yet. */
+  public static Finding of(Problem problem, String flow) {
     return new Finding(problem, flow, List.of(), List.of(), false);
+  }
+
+  /** Its file and line; where the problem has none, the file of its flow. */
+  public Optional<Location> origin() {
+    return Optional.ofNullable(problem.origin())
+        .or(() -> flow.isEmpty() ? Optional.empty() : Optional.of(Location.of(flow)));
+  }
+
+  /** The flow, feeds and profiles that have it, where {@code sort} is the word for a profile. */
+  public String reach(String sort) {
+    List<String> parts = new ArrayList<>();
+    if (!flow.isEmpty()) {
+      parts.add(flow);
+    }
+    if (!feeds.isEmpty()) {
+      parts.add("feed " + String.join(", ", feeds) + (moreFeeds ? " and others" : ""));
+    }
+    if (!profiles.isEmpty()) {
+      parts.add(sort + " " + String.join(", ", profiles));
+    }
+    return parts.isEmpty() ? "" : "in " + String.join("; ", parts);
   }
 
   Finding seenIn(String profile, String feed) {

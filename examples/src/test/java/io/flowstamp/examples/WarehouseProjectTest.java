@@ -1,0 +1,36 @@
+package io.flowstamp.examples;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.flowstamp.testkit.ProjectKit;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class WarehouseProjectTest {
+  @RegisterExtension
+  static final ProjectKit WAREHOUSE =
+      ProjectKit.of("warehouse").variable("WAREHOUSE_PASSWORD", "only-for-this-test");
+
+  @TestFactory
+  Stream<DynamicTest> everyFlowIsReadyToDeploy() {
+    return WAREHOUSE.forEachFlow(
+        flow -> assertThat(flow).hasNoProblems().hasNoUnresolvedPlaceholders().leaksNoSecrets());
+  }
+
+  @Test
+  void productionHasTheLargerPool() {
+    assertThat(WAREHOUSE.stamp("services", "prod"))
+        .property("Warehouse", "Max Total Connections")
+        .hasValue("8");
+  }
+
+  @Test
+  void ordersAreReadFromTheShop() {
+    assertThat(WAREHOUSE.stamp("sales/orders", "dev"))
+        .property("Find new rows", "Table Name")
+        .hasValue("shop.orders");
+  }
+}

@@ -1,0 +1,109 @@
+package io.flowstamp.project.internal;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import io.flowstamp.flow.Component;
+import io.flowstamp.internal.names.Nearest;
+import io.flowstamp.internal.rules.Selector;
+import io.flowstamp.internal.rules.Spelling;
+import io.flowstamp.nifi.descriptors.Descriptors;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** What rules can pick in some flows, and so what a rule that picks nothing may have meant. */
+final class RuleTargets {
+  private static final int LONGEST_NAME = 500;
+
+  private final ListMultimap<String, Component> bySelector = ArrayListMultimap.create();
+  private final Set<String> types = new HashSet<>();
+
+  // Two names that are one slip apart are alike once at most one letter is dropped from each. So
+  // no rule is compared with every selector, which would take the square of a project's size.
+  private final ListMultimap<String, String> byShortening = ArrayListMultimap.create();
+  private final Set<String> propertyRules = new HashSet<>();
+
+  void add(Descriptors target) {
+    target.typeNames().forEach(type -> types.add(Spelling.of(type.replaceFirst(".*\\.", ""))));
+  }
+
+  void add(Component component) {
+    types.add(Spelling.of(component.simpleType()));
+    Selector.of(component).forEach(selector -> bySelector.put(selector.prefix(), component));
+    byShortening.clear();
+  }
+
+  /** Whether a rule, as {@link Selector#spell} gives it, finds a component by type or name. */
+  boolean finds(String rule) {
+    return !rule.startsWith(Selector.ALL_PROCESSORS)
+        && selectorsIn(rule).anyMatch(bySelector::containsKey);
+  }
+
+  /** The rule that would match, and that one slip turns into this one. */
+  Optional<String> meantBy(String rule) {
+    if (byShortening.isEmpty()) {
+      index();
+    }
+    if (rule.startsWith(Selector.ALL_PROCESSORS)) {
+      return propertyRules.contains(rule)
+          ? Optional.empty()
+          : slips(rule).filter(propertyRules::contains).findFirst();
+    }
+    return selectorsIn(rule)
+        .flatMap(typed -> mended(typed, rule.substring(typed.length())))
+        .findFirst();
+  }
+
+  private Stream<String> mended(String typed, String key) {
+    // A type that exists was meant as it is written, though these flows lack it.
+    boolean realType = types.contains(type(typed));
+    return slips(typed)
+        .filter(selector -> !realType || type(typed).equals(type(selector)))
+        .filter(selector -> bySelector.get(selector).stream().anyMatch(it -> takes(it, key)))
+        .map(selector -> selector + key);
+  }
+
+  private void index() {
+    bySelector.get(Selector.ALL_PROCESSORS).stream()
+        .flatMap(component -> component.properties().stream())
+        .map(property -> Spelling.of(property.descriptor().displayName()))
+        .forEach(name -> propertyRules.add(Selector.ALL_PROCESSORS + name));
+    Stream.concat(bySelector.keySet().stream(), propertyRules.stream())
+        .forEach(name -> shortenings(name).forEach(shorter -> byShortening.put(shorter, name)));
+  }
+
+  private Stream<String> slips(String typed) {
+    return shortenings(typed)
+        .flatMap(shorter -> byShortening.get(shorter).stream())
+        .filter(real -> Nearest.isSlip(typed, real) && !essence(typed).equals(essence(real)));
+  }
+
+  private static Stream<String> shortenings(String name) {
+    return IntStream.rangeClosed(0, name.length() > LONGEST_NAME ? -1 : name.length())
+        .mapToObj(i -> name.substring(0, i) + name.substring(Math.min(i + 1, name.length())));
+  }
+
+  /** Each start of a rule that could be its selector, as names may hold dots. */
+  private static Stream<String> selectorsIn(String rule) {
+    return IntStream.range("nifi.".length(), Math.min(rule.length(), LONGEST_NAME))
+        .filter(i -> rule.charAt(i) == '.')
+        .mapToObj(dot -> rule.substring(0, dot + 1));
+  }
+
+  private static String type(String selector) {
+    return selector.replaceFirst("^nifi\\.([^.\\[]*).*", "$1");
+  }
+
+  private static boolean takes(Component component, String key) {
+    return key.startsWith("+")
+        || key.startsWith("@")
+        || !Spelling.match(key, component.properties()).isEmpty();
+  }
+
+  // Versions, and FTP and SFTP, differ by a letter on purpose.
+  private static String essence(String name) {
+    return name.replace("sftp", "ftp").replaceAll("\\d", "").replaceAll("_[a-z](?=[\\]._]|$)", "_");
+  }
+}

@@ -1,0 +1,194 @@
+package io.flowstamp.project.internal.check;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import io.flowstamp.config.Config;
+import io.flowstamp.feeds.FeedEntry;
+import io.flowstamp.feeds.FeedList;
+import io.flowstamp.feeds.FeedTemplate;
+import io.flowstamp.feeds.internal.files.FeedNames;
+import io.flowstamp.internal.names.Nearest;
+import io.flowstamp.internal.rules.Spelling;
+import io.flowstamp.metadata.Feed;
+import io.flowstamp.nifi.descriptors.Descriptors;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Location;
+import io.flowstamp.problem.Problem;
+import io.flowstamp.project.Member;
+import io.flowstamp.project.internal.FlowFiles;
+import io.flowstamp.project.internal.NamePattern;
+import io.flowstamp.resolve.Option;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * Resolves flows that are in no project for their feeds under each profile, writes nothing, and
+ * collects the findings. A flow in a folder named {@code shared} is a shared flow. A feed with a
+ * {@code templateName} goes with the flow or file of that name, and any other feed with every flow.
+ */
+public final class FlowCheck {
+  private final List<Path> paths;
+  private final FeedList feeds;
+  private final List<NamePattern> patterns;
+  private final Descriptors target;
+  private final Function<Config, FeedTemplate.Builder> settings;
+  private final Findings findings = new Findings();
+  private int passedOver;
+
+  /**
+   * Prepares a check.
+   *
+   * @param paths flows, and folders of them
+   * @param patterns the feeds to check; none for all
+   * @param target the NiFi that the flows are for, or none
+   * @param settings how templates are compiled against a configuration
+   */
+  public FlowCheck(
+      List<Path> paths,
+      FeedList feeds,
+      List<String> patterns,
+      Descriptors target,
+      Function<Config, FeedTemplate.Builder> settings) {
+    this.paths = paths;
+    this.feeds = feeds;
+    this.patterns = patterns.stream().map(NamePattern::of).toList();
+    this.target = target;
+    this.settings = settings;
+  }
+
+  /**
+   * Checks everything under one configuration; {@code name} is empty where there are no profiles.
+   */
+  public void profile(String name, Supplier<Config> loader) {
+    findings.under(
+        name,
+        () -> {
+          Config config = loader.get();
+          findings.declare(config, target);
+          new Pass(settings.apply(config)).run();
+        });
+  }
+
+  /** All that the profiles so far have shown, the gravest first. */
+  public List<Finding> findings() {
+    return findings.list(patterns.isEmpty());
+  }
+
+  /** How many feeds are for another template than the one flow that was checked. */
+  public int passedOver() {
+    return passedOver;
+  }
+
+  /** The check under one profile. */
+  private final class Pass {
+    private final FeedTemplate.Builder builder;
+    private final List<FeedTemplate> forFeeds = new ArrayList<>();
+    private final ListMultimap<String, FeedTemplate> byName = ArrayListMultimap.create();
+    private final Set<FeedTemplate> unfed = new LinkedHashSet<>();
+    private final Set<NamePattern> picking = new HashSet<>();
+    private final FeedNames names = new FeedNames();
+    private boolean allRead = true;
+    private int flows;
+
+    Pass(FeedTemplate.Builder builder) {
+      this.builder = builder;
+    }
+
+    void run() {
+      Set<Path> named = Set.copyOf(paths);
+      FlowFiles.among(paths).forEach(file -> compile(file, named.contains(file)));
+      if (flows == 0 && allRead) {
+        throw new FlowstampException(
+            Kind.UNREADABLE_INPUT, Location.of(paths.get(0).toString()), "there is no flow in it");
+      }
+      passedOver = 0;
+      try (Stream<FeedEntry> entries = feeds.stream()) {
+        entries.forEach(entry -> findings.attempt(() -> stamp(entry.feed())));
+      }
+      patterns.stream()
+          .filter(pattern -> !picking.contains(pattern))
+          .forEach(pattern -> findings.report(pattern.picksNothing(List.of())));
+      for (FeedTemplate template : patterns.isEmpty() ? unfed : Set.<FeedTemplate>of()) {
+        inspectAlone(template);
+      }
+    }
+
+    private void compile(Path file, boolean named) {
+      boolean shared = file.getParent() != null && file.getParent().endsWith(Member.SHARED);
+      try {
+        FeedTemplate template = (shared ? builder.with(Option.SHARED) : builder).compile(file);
+        flows++;
+        unfed.add(template);
+        template.sharedFlows().forEach(findings::inspect);
+        if (!template.isShared()) {
+          forFeeds.add(template);
+          FlowFiles.namesOf(template).forEach(name -> byName.put(name, template));
+        }
+      } catch (FlowstampException e) {
+        if (named || !FlowFiles.isPlainlyNoFlow(e)) {
+          allRead = false;
+          e.problems().forEach(findings::report);
+        }
+      }
+    }
+
+    private void stamp(Feed feed) {
+      String wanted = feed.field("metadata.templateName").text();
+      List<FeedTemplate> own = wanted.isBlank() ? forFeeds : byName.get(Spelling.of(wanted));
+      if (own.isEmpty() && flows == 1) {
+        passedOver++;
+        return;
+      }
+      // A feed in the only file given needs no name, as it needs none to be resolved.
+      if (!feed.categoryAndFeedName().isEmpty() || feeds.files().size() > 1) {
+        names.claim(feed);
+      }
+      if (!isPicked(feed)) {
+        return;
+      }
+      findings.declare(feed, builder.resolver());
+      if (own.isEmpty() && !wanted.isBlank() && allRead) {
+        String offer = Nearest.offer(wanted, Lists.transform(forFeeds, it -> it.flow().name()));
+        String message = "no checked flow or file has the templateName " + wanted + offer;
+        throw new FlowstampException(Kind.UNMATCHED_FEED_ENTRY, feed.origin(), message);
+      }
+      for (FeedTemplate template : own) {
+        findings.inspect(template.stamp(feed));
+        unfed.remove(template);
+      }
+    }
+
+    private boolean isPicked(Feed feed) {
+      List<NamePattern> fitting =
+          patterns.stream().filter(pattern -> pattern.picks(Member.pathOf(feed))).toList();
+      picking.addAll(fitting);
+      return patterns.isEmpty() || !fitting.isEmpty();
+    }
+
+    private void inspectAlone(FeedTemplate template) {
+      if (passedOver > 0 && !template.isShared()) {
+        findings.report(
+            Problem.of(
+                Kind.UNMATCHED_FEED_ENTRY,
+                Location.of(template.flow().file()),
+                "each feed has another templateName than " + template.flow().name()));
+      }
+      if (feeds.files().isEmpty() || template.feed().isPresent()) {
+        findings.attempt(
+            () ->
+                findings.inspect(template.feed().map(template::stamp).orElseGet(template::stamp)));
+      } else {
+        findings.inspectIdle(template.stamp());
+      }
+    }
+  }
+}
