@@ -3,6 +3,7 @@ package io.flowstamp.config;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import io.flowstamp.config.ConfigFiles.Category;
 import io.flowstamp.internal.config.Entry;
 import io.flowstamp.internal.config.Entry.Layer;
@@ -10,16 +11,22 @@ import io.flowstamp.internal.config.Line;
 import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.text.lookup.StringLookup;
@@ -34,7 +41,10 @@ public final class Config {
   private static final String NOT_SECRETS = "flowstamp.not-secrets";
 
   private record Sources(
-      List<Path> files, Map<String, Category> categories, StringLookup environment) {}
+      List<Path> files,
+      Map<String, Category> categories,
+      StringLookup environment,
+      boolean lacksSecretFolder) {}
 
   private final Sources sources;
   private final @Nullable Config lower;
@@ -82,7 +92,7 @@ public final class Config {
    * @hidden
    */
   public static boolean isRule(String key) {
-    return key.length() > 4 && key.charAt(4) == '.' && key.regionMatches(true, 0, "nifi", 0, 4);
+    return Line.isRule(key);
   }
 
   /**
@@ -122,6 +132,55 @@ public final class Config {
     return name.isEmpty() ? null : sources.environment().apply(name);
   }
 
+  /**
+   * The name and value of the variable that stands for a key: {@code db.host}, else {@code
+   * DB_HOST}.
+   *
+   * @hidden
+   */
+  public Optional<Map.Entry<String, String>> variable(String key) {
+    String upper =
+        key.toUpperCase(Locale.ROOT).replace('.', '_').replace('[', '_').replace("]", "");
+    // Whoever writes ${path} means the attribute of a FlowFile, and not where programs are found.
+    List<String> names =
+        key.equals("path")
+            ? List.of(key)
+            : List.of(key, upper.replace("-", ""), upper.replace('-', '_'));
+    for (String name : names) {
+      String value = environment(name);
+      if (value != null) {
+        return Optional.of(Map.entry(name, value));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /**
+   * The text of a file less a last line end, or empty if there is none. A relative path starts from
+   * the folder of the file that names it.
+   *
+   * @throws FlowstampException if it cannot be read
+   * @hidden
+   */
+  public Optional<String> secretFile(String path, Location namedAt) {
+    try {
+      return Optional.of(Path.of(namedAt.file()).resolveSibling(path))
+          .filter(Files::exists)
+          .map(SecretFiles::text);
+    } catch (InvalidPathException e) {
+      throw new FlowstampException(Kind.UNREADABLE_INPUT, namedAt, "no file can have this path");
+    }
+  }
+
+  /**
+   * Whether an optional folder of secrets is absent, so that any missing key may be one of them.
+   *
+   * @hidden
+   */
+  public boolean lacksSecretFolder() {
+    return sources.lacksSecretFolder();
+  }
+
   /** Every file that was read. */
   public List<Path> files() {
     return sources.files();
@@ -138,17 +197,31 @@ public final class Config {
   }
 
   /**
-   * Whether an entry is a secret by its name, its encryption or {@code flowstamp.secrets}.
+   * Whether an entry is a secret by its name, its encryption, its folder or {@code
+   * flowstamp.secrets}.
    *
    * @hidden
    */
   public boolean isSecret(Entry entry) {
-    return Entry.isEncrypted(entry.rawValue()) ? !isPublic(entry.key()) : isSecret(entry.key());
+    return entry.isMounted() || Entry.isEncrypted(entry.rawValue())
+        ? !isPublic(entry.key())
+        : isSecret(entry.key());
   }
 
   /** Whether a field of a feed or a variable of the environment is a secret. */
   public boolean isSecret(String name) {
-    return (Secrets.readsAsSecret(name) || secrets.contains(name)) && !isPublic(name);
+    String list = name.endsWith("]") ? name.replaceFirst("(\\[\\d+])+$", "") : name;
+    return (Secrets.readsAsSecret(name) || secrets.contains(name) || secrets.contains(list))
+        && !isPublic(name);
+  }
+
+  /**
+   * Whether reports mask what a name gives: a secret, or one with a secret word anywhere in it.
+   *
+   * @hidden
+   */
+  public boolean looksSecret(String name) {
+    return isSecret(name) || (Secrets.looksSecret(name) && !isPublic(name));
   }
 
   /**
@@ -160,9 +233,12 @@ public final class Config {
     return secrets.equals(other.secrets) && notSecrets.equals(other.notSecrets);
   }
 
-  /** Whether {@code flowstamp.not-secrets} lists this key. */
+  /** Whether {@code flowstamp.not-secrets} lists this name, or it is the shell's {@code PWD}. */
   public boolean isPublic(String key) {
-    return notSecrets.contains(key);
+    return notSecrets.contains(key)
+        || ((key.equals("PWD") || key.equals("OLDPWD"))
+            && entry(key) == null
+            && environment(key) != null);
   }
 
   /** This configuration with the file of a category; itself if there is none. */
@@ -219,22 +295,41 @@ public final class Config {
   /** Collects the layers of a {@link Config}. */
   public static final class Builder {
     private final List<Path> files = new ArrayList<>();
-    private final List<String> profiles = new ArrayList<>();
+    private final Set<Path> optional = new HashSet<>();
+    private final Map<String, Boolean> profiles = new LinkedHashMap<>();
     private final List<Line> values = new ArrayList<>();
     private final List<Line> overrides = new ArrayList<>();
     private StringLookup environment = name -> System.getProperty(name, System.getenv(name));
 
     private Builder() {}
 
-    /** Adds a {@code .properties} or YAML file, above those added before. */
+    /**
+     * Adds a {@code .properties} or YAML file above those added before, or a folder whose files are
+     * each the secret value of one key.
+     */
     public Builder file(Path file) {
       files.add(file);
       return this;
     }
 
-    /** Reads {@code application-<profile>.properties} after each {@code application.properties}. */
+    /** As {@link #file}, but it may be absent; the files beside it are read all the same. */
+    public Builder fileIfPresent(Path file) {
+      optional.add(file);
+      return file(file);
+    }
+
+    /**
+     * Reads the documents for this profile, and {@code application-<profile>.properties} after each
+     * {@code application.properties}.
+     */
     public Builder profile(String profile) {
-      profiles.add(profile);
+      profiles.put(profile, true);
+      return this;
+    }
+
+    /** As {@link #profile}, but it is no error if no file or document has it. */
+    public Builder profileIfPresent(String profile) {
+      profiles.putIfAbsent(profile, false);
       return this;
     }
 
@@ -269,17 +364,21 @@ public final class Config {
      * @throws FlowstampException if one cannot be read, or a profile has none
      */
     public Config build() {
-      ConfigFiles reader = new ConfigFiles();
-      Deque<Line> lines = reader.layers(files, profiles);
+      ConfigFiles reader = new ConfigFiles(environment, optional);
+      Deque<Line> lines =
+          reader.load(files, profiles, Lists.newArrayList(Iterables.concat(values, overrides)));
       lines.addAll(values);
       // Each line goes as its entry comes, so that a large file is not held twice.
       Map<String, Entry> entries =
           stack(Iterables.consumingIterable(lines), Layer.FILE, null, new LinkedHashMap<>());
-      Map<String, Category> categories =
-          files.isEmpty() ? Map.of() : Map.copyOf(reader.categories(files.get(0)));
-      Sources sources = new Sources(List.copyOf(reader.read), categories, environment);
-      return new Config(
-          sources, null, stack(overrides, Layer.OVERRIDE, null, entries), reader.problems);
+      Sources sources =
+          new Sources(
+              List.copyOf(reader.read),
+              Map.copyOf(reader.categories),
+              environment,
+              reader.lacksSecretFolder);
+      stack(overrides, Layer.OVERRIDE, null, entries);
+      return new Config(sources, null, entries, List.copyOf(reader.problems));
     }
   }
 }

@@ -1,176 +1,202 @@
 package io.flowstamp.config;
 
-import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Sets;
+import com.google.common.io.MoreFiles;
 import io.flowstamp.internal.config.Line;
-import io.flowstamp.internal.input.Limits;
-import io.flowstamp.internal.tree.Tree;
-import io.flowstamp.internal.tree.Yaml;
+import io.flowstamp.internal.input.Listing;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.Deque;
-import java.util.Iterator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
+import org.apache.commons.text.lookup.StringLookup;
 
-/** Finds and reads the files of a configuration, and notes what is wrong in them. */
+/** Finds the files of a configuration, and puts the documents that apply in order. Used once. */
 final class ConfigFiles {
-  private static final List<String> EXTENSIONS = List.of(".properties", ".yml", ".yaml");
-  private static final String OVERRIDE = ".override";
+  /** Lowest first, as in Spring Boot. */
+  private static final List<String> ENDINGS = List.of(".yaml", ".yml", ".properties");
 
   /** The file of one category. Its problems fail only the feeds of that category. */
   record Category(List<Line> lines, List<Problem> problems) {}
 
-  final List<Path> read = new ArrayList<>();
-  final List<Problem> problems = new ArrayList<>();
+  final Set<Path> read = new LinkedHashSet<>();
+  final Set<Problem> problems = new LinkedHashSet<>();
+  final Map<String, Category> categories = new TreeMap<>();
 
-  /** The lines of each file and its siblings, lowest layer first. */
-  Deque<Line> layers(List<Path> files, List<String> profiles) {
+  boolean lacksSecretFolder;
+
+  private final StringLookup environment;
+  private final Set<Path> optional;
+  private final Map<Path, List<Section>> documents = new HashMap<>();
+  private final Set<Problem> failures = new LinkedHashSet<>();
+  private final Set<String> profilesSeen = new HashSet<>();
+
+  /** An optional file may be absent; its siblings are read all the same. */
+  ConfigFiles(StringLookup environment, Set<Path> optional) {
+    this.optional = optional;
+    this.environment = environment;
+  }
+
+  /**
+   * The lines of each file and its siblings, lowest layer first.
+   *
+   * @param given the caller's profiles, each with whether a file must have it
+   * @param above the caller's own lines, which may choose profiles too
+   */
+  Deque<Line> load(List<Path> files, Map<String, Boolean> given, List<Line> above) {
+    Map<String, Line> spring = new HashMap<>();
+    new Walk(Profiles.UNDECIDED).over(files).forEach(section -> spring.putAll(section.spring()));
+    spring.putAll(Section.of(above).spring());
+    if (above.stream().anyMatch(line -> line.key().equals(Section.IMPORT))) {
+      throw new FlowstampException(
+          Kind.MALFORMED_INPUT, "", Section.IMPORT + " works only in a file");
+    }
+    Profiles profiles = Profiles.choose(given, spring, environment);
     Deque<Line> lines = new ArrayDeque<>();
-    List<Problem> failures = new ArrayList<>();
-    Set<String> unseen = new TreeSet<>(profiles);
-    for (Path file : files) {
-      lines.addAll(read(file, failures, problems));
-      for (String profile : profiles) {
-        for (Path sibling : siblings(file, profile)) {
-          unseen.remove(profile);
-          lines.addAll(read(sibling, failures, problems));
-        }
-      }
-      Path override = file.resolveSibling(file.getFileName() + OVERRIDE);
-      if (Files.exists(override)) {
-        lines.addAll(read(override, failures, problems));
-      }
-    }
-    for (String profile : unseen) {
-      String base = files.isEmpty() ? "application" : stem(files.get(0));
-      String wanted =
-          "expected " + base + "-" + profile + ".properties beside a configuration file";
-      failures.add(
-          Problem.of(
-              Kind.UNREADABLE_INPUT, "profile " + profile, "no file has this profile; " + wanted));
-    }
+    new Walk(profiles).over(files).forEach(section -> lines.addAll(section.lines()));
+    Optional<Path> first = files.stream().filter(file -> !Files.isDirectory(file)).findFirst();
+    first.ifPresent(file -> readCategories(file.resolveSibling("categories"), profiles));
+    documents.clear();
+    profiles.required().forEach((name, asked) -> require(name, asked, first));
     if (!failures.isEmpty()) {
-      throw new FlowstampException(failures);
+      throw new FlowstampException(List.copyOf(failures));
     }
     return lines;
   }
 
-  /** The files in {@code categories/} beside a file, by name. A feed's text never makes a path. */
-  Map<String, Category> categories(Path beside) {
-    Path folder = beside.resolveSibling("categories");
-    Map<String, Category> categories = new TreeMap<>();
-    if (!Files.isDirectory(folder)) {
-      return categories;
+  private void require(String profile, Location asked, Optional<Path> first) {
+    if (!profilesSeen.contains(profile)) {
+      String file =
+          first.map(MoreFiles::getNameWithoutExtension).orElse("application")
+              + "-"
+              + profile
+              + ".properties";
+      String message =
+          "no file or document has this profile; expected " + file + " beside a configuration file";
+      failures.add(Problem.of(Kind.UNREADABLE_INPUT, asked, message));
     }
-    try (DirectoryStream<Path> files =
-        Files.newDirectoryStream(folder, "*.{properties,yml,yaml}")) {
+  }
+
+  // All are read now, so that a feed's text never makes a path.
+  private void readCategories(Path folder, Profiles profiles) {
+    for (Path file : Files.isDirectory(folder) ? Listing.files(folder) : List.<Path>of()) {
+      if (!folder.equals(file.getParent())
+          || ENDINGS.stream().noneMatch(file.toString()::endsWith)) {
+        continue;
+      }
+      ConfigFiles own = new ConfigFiles(environment, Set.of());
+      Walk walk = own.new Walk(profiles);
+      walk.add(file, file.toString(), true);
+      read.addAll(own.read);
+      profilesSeen.addAll(own.profilesSeen);
+      List<Line> lines = walk.sections.stream().flatMap(it -> it.lines().stream()).toList();
+      String name = MoreFiles.getNameWithoutExtension(file);
+      if (categories.put(
+              name, new Category(lines, List.copyOf(Sets.union(own.failures, own.problems))))
+          != null) {
+        String message = "two files configure " + name + "; keep one";
+        failures.add(Problem.of(Kind.MALFORMED_INPUT, Location.of(folder.toString()), message));
+      }
+    }
+  }
+
+  private List<Section> documentsOf(Path file, String ending) {
+    if (optional.contains(file) && !Files.exists(file)) {
+      return List.of();
+    } else if (!Files.isDirectory(file)) {
+      read.add(file);
+      return ConfigFile.read(file, ending, problems);
+    }
+    List<Line> keys = SecretFiles.keysIn(file);
+    keys.forEach(key -> read.add(Path.of(key.origin().file())));
+    return List.of(new Section(keys, Map.of()));
+  }
+
+  /** One pass over the files, under some profiles. */
+  private final class Walk {
+    private final Profiles profiles;
+    private final List<Section> sections = new ArrayList<>();
+    private final Set<Path> imported = new HashSet<>();
+
+    Walk(Profiles profiles) {
+      this.profiles = profiles;
+    }
+
+    List<Section> over(List<Path> files) {
       for (Path file : files) {
-        List<Problem> found = new ArrayList<>();
-        if (categories.put(stem(file), new Category(read(file, found, found), found)) != null) {
-          String message = "two files configure " + stem(file) + "; keep one";
-          throw new FlowstampException(Kind.MALFORMED_INPUT, Location.of("" + folder), message);
+        imported.add(file.toAbsolutePath().normalize());
+        addWithProfiles(file, file.toString(), false);
+        Path override = file.resolveSibling(file.getFileName() + ".override");
+        if (Files.exists(override)) {
+          add(override, override.toString(), false);
         }
       }
-    } catch (IOException e) {
-      throw new FlowstampException(Kind.UNREADABLE_INPUT, folder.toString(), e);
+      return sections;
     }
-    return categories;
-  }
 
-  private static List<Path> siblings(Path file, String profile) {
-    return EXTENSIONS.stream()
-        .map(extension -> file.resolveSibling(stem(file) + "-" + profile + extension))
-        .filter(Files::exists)
-        .toList();
-  }
-
-  private static String stem(Path file) {
-    return com.google.common.io.Files.getNameWithoutExtension(file.toString());
-  }
-
-  private List<Line> read(Path file, List<Problem> failures, List<Problem> findings) {
-    read.add(file);
-    String name = file.toString();
-    String kind = name.toLowerCase(Locale.ROOT).replace(OVERRIDE, "");
-    try {
-      byte[] bytes = Limits.read(file);
-      boolean yaml = kind.endsWith(".yml") || kind.endsWith(".yaml") || kind.endsWith(".json");
-      List<Line> lines = yaml ? yaml(name, bytes, findings) : PropertiesFile.read(name, bytes);
-      inspect(lines, findings);
-      return lines;
-    } catch (FlowstampException e) {
-      failures.addAll(e.problems());
-      return List.of();
-    }
-  }
-
-  private static List<Line> yaml(String file, byte[] bytes, List<Problem> findings) {
-    Iterator<Tree> documents =
-        Yaml.documents(
-            file,
-            new ByteArrayInputStream(bytes),
-            (key, where) -> findings.add(repeated(key, where, "further up")));
-    Tree root = documents.hasNext() ? documents.next() : Tree.ABSENT;
-    if (documents.hasNext()) {
-      throw new FlowstampException(
-          Kind.MALFORMED_INPUT,
-          Location.of(file, documents.next().line()),
-          "a second YAML document; put each profile in a file of its own");
-    }
-    if (!root.isNothing() && root.shape() != Tree.Shape.OBJECT) {
-      throw new FlowstampException(
-          Kind.MALFORMED_INPUT, Location.of(file), "expected lines of the form key: value");
-    }
-    return Line.flatten(root, Location.of(file));
-  }
-
-  private static void inspect(List<Line> lines, List<Problem> findings) {
-    Line earlier = null;
-    for (Line line : ImmutableList.sortedCopyOf(Comparator.comparing(Line::key), lines)) {
-      if (isCutRule(line.key())) {
-        findings.add(cutRule(line));
-      } else if (earlier != null && earlier.key().equals(line.key())) {
-        findings.add(repeated(line.key(), line.origin(), "on line " + earlier.origin().line()));
+    private void addWithProfiles(Path file, String ending, boolean conditional) {
+      add(file, ending, conditional);
+      for (String profile : profiles.active()) {
+        for (String format : ENDINGS) {
+          Path sibling =
+              file.resolveSibling(MoreFiles.getNameWithoutExtension(file) + "-" + profile + format);
+          if (Files.exists(sibling)) {
+            profilesSeen.add(profile);
+            add(sibling, format, true);
+          }
+        }
       }
-      earlier = line;
     }
-  }
 
-  private static Problem repeated(String key, Location where, String earlier) {
-    return Problem.of(
-        Kind.DUPLICATE_KEY, where, key + " is already given " + earlier + "; keep one");
-  }
+    /** Adds a file; a conditional one is read only after the profiles are chosen. */
+    void add(Path file, String ending, boolean conditional) {
+      try {
+        // A pipe can be read only once, whether or not that goes well.
+        if (documents.putIfAbsent(file, List.of()) == null) {
+          documents.put(file, documentsOf(file, ending));
+        }
+        for (Section section : documents.getOrDefault(file, List.of())) {
+          section.condition().map(Profiles::namedIn).ifPresent(profilesSeen::addAll);
+          if (section.condition().map(profiles::meet).orElse(true)) {
+            add(section, file, conditional || section.condition().isPresent());
+          }
+        }
+      } catch (FlowstampException e) {
+        failures.addAll(e.problems());
+      }
+    }
 
-  private static boolean isCutRule(String key) {
-    return Config.isRule(key) && key.lastIndexOf('[') > key.lastIndexOf(']');
-  }
+    private void add(Section section, Path file, boolean conditional) {
+      sections.add(section);
+      for (Line line : section.spring().values()) {
+        if (conditional && line.key().startsWith(Section.PROFILES)) {
+          throw Section.refusal(
+              line, line.key() + " comes too late here; move it to a document for all profiles");
+        } else if (line.key().equals(Section.IMPORT)) {
+          Section.items(line, environment)
+              .forEach(it -> add(Import.of(it, file, line), conditional));
+        }
+      }
+    }
 
-  private static Problem cutRule(Line line) {
-    // Only as far as the bracket and the key after it: the rest of the line is the value.
-    String rest =
-        line.value().contains("].")
-            ? line.value().replaceFirst("(?s)(]\\.[^=:\\s]*).*", "$1")
-            : "…]";
-    String meant =
-        (line.key() + " " + rest).toLowerCase(Locale.ROOT).replaceAll("(?<=\\[) +| +(?=])", "");
-    String cause = "a space, colon or equals sign ends the key at " + line.key();
-    String mend =
-        meant.replaceAll(" +", "_")
-            + " (a colon or equals sign in a name needs a backslash before it)";
-    return Problem.of(Kind.MISTYPED_LINE, line.origin(), cause + "; write " + mend);
+    private void add(Import found, boolean conditional) {
+      if (!Files.exists(found.path())) {
+        lacksSecretFolder |= found.folder();
+      } else if (imported.add(found.path().toAbsolutePath().normalize())) {
+        addWithProfiles(found.path(), found.ending(), conditional);
+      }
+    }
   }
 }

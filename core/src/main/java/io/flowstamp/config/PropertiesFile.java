@@ -2,6 +2,7 @@ package io.flowstamp.config;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.google.common.collect.Iterables;
 import com.google.common.primitives.Bytes;
 import io.flowstamp.internal.config.Line;
 import io.flowstamp.internal.input.Limits;
@@ -28,12 +29,21 @@ final class PropertiesFile {
   private static final int CHUNK_BYTES = 1 << 16;
   private static final String ESCAPABLE = "\\tnrf :=#!";
 
+  /**
+   * A comment of dashes.
+   *
+   * @param exact whether it is Spring Boot's {@code #---}, with no comment above or below it
+   */
+  private record Divider(int line, boolean exact) {}
+
   private final byte[] bytes;
   private final ByteArrayOutputStream numbered = new ByteArrayOutputStream();
   private final String file;
   private final Map<Integer, String> slips = new HashMap<>();
+  private final List<Divider> dividers = new ArrayList<>();
   private int at;
   private int line = 1;
+  private int lastComment = -1;
 
   private PropertiesFile(String file, byte[] bytes) {
     this.file = file;
@@ -41,7 +51,8 @@ final class PropertiesFile {
     this.at = peek(0) == 0xEF && peek(1) == 0xBB && peek(2) == 0xBF ? 3 : 0;
   }
 
-  static List<Line> read(String file, byte[] bytes) {
+  /** The lines of each document. */
+  static List<List<Line>> read(String file, byte[] bytes) {
     PropertiesFile scan = new PropertiesFile(file, bytes);
     scan.refuseOtherFormats();
     List<Line> lines = new ArrayList<>();
@@ -51,7 +62,29 @@ final class PropertiesFile {
         throw scan.refusal(Kind.LIMIT_EXCEEDED, 0, "more than the limit of a million keys");
       }
     }
-    return lines;
+    return scan.divide(lines);
+  }
+
+  // Dashes that Spring Boot takes for ornament still divide where a profile follows them.
+  private List<List<Line>> divide(List<Line> lines) {
+    List<List<Line>> documents = new ArrayList<>();
+    dividers.add(new Divider(Integer.MAX_VALUE, false));
+    boolean exact = true;
+    int from = 0;
+    for (Divider next : dividers) {
+      int to = from;
+      while (to < lines.size() && lines.get(to).origin().line() < next.line()) {
+        to++;
+      }
+      List<Line> part = lines.subList(from, to);
+      if (exact || part.stream().anyMatch(Section::isCondition)) {
+        documents.add(new ArrayList<>());
+      }
+      Iterables.getLast(documents).addAll(part);
+      exact = next.exact();
+      from = to;
+    }
+    return documents;
   }
 
   /** Some more lines, so that a large file is not held twice. */
@@ -97,14 +130,26 @@ final class PropertiesFile {
         passLineEnd();
       }
     }
-    boolean comment = peek(at) == '#' || peek(at) == '!';
-    while (comment && !isLineEnd(peek(at))) {
-      at++;
-    }
-    if (!isLineEnd(peek(at))) {
+    if (peek(at) == '#' || peek(at) == '!') {
+      comment();
+    } else if (!isLineEnd(peek(at))) {
       entry();
     }
     passLineEnd();
+  }
+
+  private void comment() {
+    int from = at;
+    while (!isLineEnd(peek(at))) {
+      at++;
+    }
+    String text = new String(bytes, from + 1, at - from - 1, ISO_8859_1);
+    if (text.strip().startsWith("---") && text.strip().endsWith("---")) {
+      int below = peek(at + (peek(at) == '\r' && peek(at + 1) == '\n' ? 2 : 1));
+      boolean alone = lastComment != line - 1 && below != peek(from) && isLineEnd(peek(from - 1));
+      dividers.add(new Divider(line, alone && text.stripTrailing().equals("---")));
+    }
+    lastComment = line;
   }
 
   private void entry() {

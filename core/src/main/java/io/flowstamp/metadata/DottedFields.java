@@ -1,5 +1,6 @@
 package io.flowstamp.metadata;
 
+import io.flowstamp.internal.config.Line;
 import io.flowstamp.internal.input.Limits;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.problem.FlowstampException;
@@ -28,7 +29,7 @@ final class DottedFields {
         rest.remove(path);
         nested = Tree.object(rest, feed.line());
         nested =
-            path.startsWith("config.")
+            path.startsWith("config.") || Line.isRule(path)
                 ? nested.with("config", nested.get("config").with(path, field.getValue()))
                 : put(nested, path, 0, field.getValue(), origin, 0);
       }

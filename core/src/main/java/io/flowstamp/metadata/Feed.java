@@ -266,6 +266,15 @@ public final class Feed {
     return value.line() > 0 ? Location.of(origin.file(), value.line()) : origin;
   }
 
+  /**
+   * All its fields.
+   *
+   * @hidden
+   */
+  public Tree data() {
+    return data;
+  }
+
   /** Its name and origin, never its values. */
   @Override
   public String toString() {

@@ -1,5 +1,7 @@
 package io.flowstamp.problem;
 
+import io.flowstamp.internal.secrets.Secrets;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,12 @@ public record Problem(
     @Nullable Location origin,
     @Nullable Excerpt excerpt) {
 
+  /** Masks the credentials of any URL or connection string that it quotes. */
+  public Problem {
+    place = Secrets.masked(place);
+    message = Secrets.masked(message);
+  }
+
   /**
    * One line of text, and the part of it that is at fault.
    *
@@ -36,7 +44,11 @@ public record Problem(
       int from = Math.max(text.lastIndexOf('\n', start - 1) + 1, start - CONTEXT);
       int lineEnd = text.indexOf('\n', start);
       int to = Math.min(lineEnd < 0 ? text.length() : lineEnd, start + 2 * CONTEXT);
-      String line = text.substring(from, to).replace('\t', ' ').replace('\r', ' ');
+      // Before the cut, which could part a credential from its name; and keeping every position.
+      char[] shown = text.toCharArray();
+      Secrets.credentialsIn(text)
+          .forEach(it -> Arrays.fill(shown, it.lowerEndpoint(), it.upperEndpoint(), '*'));
+      String line = new String(shown, from, to - from).replace('\t', ' ').replace('\r', ' ');
       return new Excerpt(line, start - from, Math.min(end, to) - from);
     }
   }

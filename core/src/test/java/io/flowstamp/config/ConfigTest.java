@@ -71,7 +71,7 @@ class ConfigTest {
     for (byte[] bytes :
         List.of(
             text.getBytes(UTF_8), ("\uFEFF" + text).getBytes(UTF_8), text.getBytes(ISO_8859_1))) {
-      assertThat(PropertiesFile.read("f", bytes))
+      assertThat(PropertiesFile.read("f", bytes).get(0))
           .containsExactly(
               new Line("a", "café", Location.of("f", 3), null),
               new Line("b", "x ", Location.of("f", 5), null));
@@ -110,6 +110,7 @@ class ConfigTest {
     expected.load(new StringReader(text));
     Map<Object, Object> actual = new HashMap<>();
     PropertiesFile.read("f", text.getBytes(UTF_8))
+        .get(0)
         .forEach(line -> actual.put(line.key(), line.value()));
 
     assertThat(actual).isEqualTo(expected);
@@ -136,7 +137,6 @@ class ConfigTest {
         "a: !s3cr3t|as a tag",
         "a: *s3cr3t|quote a value",
         "a: {cipher}s3cr3t|not valid YAML",
-        "a: 1~---~b: 2|second YAML document",
         "a:~  b: 1~a:~  c: 2|given twice",
         "just s3cr3t|key: value"
       })

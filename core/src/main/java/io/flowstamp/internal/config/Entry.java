@@ -22,6 +22,7 @@ public final class Entry {
   private final String file;
   private final int line;
   private final @Nullable String slip;
+  private final boolean mounted;
   private final Layer layer;
   private final int rank;
   private final @Nullable Entry hidden;
@@ -36,6 +37,7 @@ public final class Entry {
     this.file = line.origin().file();
     this.line = line.origin().line();
     this.slip = line.slip();
+    this.mounted = line.mounted();
     this.layer = layer;
     this.rank = rank;
     this.hidden = hidden;
@@ -88,9 +90,13 @@ public final class Entry {
   /** Whether nothing in the value has a meaning to Flowstamp or to NiFi. */
   public boolean isPlain() {
     return slip == null
-        && !value.startsWith("{")
-        && value.indexOf('$') < 0
-        && value.indexOf('#') < 0;
+        && (mounted
+            || (!value.startsWith("{") && value.indexOf('$') < 0 && value.indexOf('#') < 0));
+  }
+
+  /** Whether the value is the whole of a file in a folder of secrets. */
+  public boolean isMounted() {
+    return mounted;
   }
 
   /** The placeholders of the value. */

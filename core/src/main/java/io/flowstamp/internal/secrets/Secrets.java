@@ -2,11 +2,17 @@ package io.flowstamp.internal.secrets;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Range;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** Tells secrets by their names. */
+/**
+ * Tells secrets by their names and forms. Refusing is exact, since a wrong guess stops a right
+ * flow: {@link #readsAsSecret}. Masking is generous, since a wrong guess there costs little: all
+ * the rest.
+ */
 public final class Secrets {
   /** What reports show in place of a secret. */
   public static final String MASK = "********";
@@ -30,6 +36,16 @@ public final class Secrets {
           "encryptkey",
           "encryptionkey");
 
+  // Short words count only whole, as they are part of "passive" and "author".
+  private static final Pattern SECRET_WORD =
+      Pattern.compile(
+          "passw|passphrase|passcode|pwd|secret|token|credential|authorization"
+              + "|(private|api|access|account|encrypt|encryption|license|master|sas|shared|signing|subscription)_?key"
+              + "|(^|_)(pass|pw|creds)(_|$)|(^|_)auth_?$|(db|key|store)pass(_|$)");
+  private static final Pattern BETWEEN_WORDS = Pattern.compile("\\P{L}+|(?<=\\p{Ll})(?=\\p{Lu})");
+
+  private static final List<String> SIGNS = List.of("=", ":", "--", "<", "Bearer ", "Basic ");
+
   private Secrets() {}
 
   /** Whether a key or property name ends in a word such as "password", or in "API key". */
@@ -41,6 +57,39 @@ public final class Secrets {
    * Whether a text has a placeholder such as {@code ${db.password:text}}, with a secret default.
    */
   public static boolean hasSecretDefault(String text) {
-    return DEFAULTED.matcher(text).results().anyMatch(name -> readsAsSecret(name.group(1)));
+    return DEFAULTED.matcher(text).results().anyMatch(name -> looksSecret(name.group(1)));
+  }
+
+  /** Whether a name has a secret word anywhere in it, as {@code db.password.prod} has. */
+  public static boolean looksSecret(String name) {
+    String words = BETWEEN_WORDS.matcher(name).replaceAll("_").toLowerCase(Locale.ROOT);
+    return SECRET_WORD.matcher(words).find() || readsAsSecret(name);
+  }
+
+  /** The value of a key, property or field as any report may show it. */
+  public static @Nullable String shown(String name, @Nullable String value) {
+    if (value == null) {
+      return null;
+    }
+    boolean hidden =
+        hasSecretDefault(value) || (looksSecret(name) && !Credentials.isOnlyAName(value));
+    return hidden ? MASK : masked(value);
+  }
+
+  /** A text without the credentials in its URLs, connection strings and headers. */
+  public static String masked(String text) {
+    StringBuilder shown = new StringBuilder();
+    int at = 0;
+    for (Range<Integer> credential : credentialsIn(text)) {
+      shown.append(text, at, credential.lowerEndpoint()).append(MASK);
+      at = credential.upperEndpoint();
+    }
+    return at == 0 ? text : shown.append(text, at, text.length()).toString();
+  }
+
+  /** Where those credentials stand, in order; each range leaves out its upper end. */
+  public static List<Range<Integer>> credentialsIn(String text) {
+    // Every message comes by here, and few have any of the signs that a credential needs.
+    return Iterables.any(SIGNS, text::contains) ? Credentials.in(text) : List.of();
   }
 }
