@@ -66,12 +66,13 @@ public final class ParentLock implements AutoCloseable {
     return acquire(rest, parentId, owner, onWait, LEASE);
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // Should the heartbeat die, each write renews.
   static ParentLock acquire(
       Rest rest, String parentId, String owner, Consumer<String> onWait, Duration lease) {
     ParentLock lock = new ParentLock(rest, parentId, Claim.ofThisRun(owner), lease);
     lock.awaitTurn(onWait);
     long beat = lease.toMillis() / 4;
-    var unused = lock.heartbeat.scheduleWithFixedDelay(lock::beat, beat, beat, MILLISECONDS);
+    lock.heartbeat.scheduleWithFixedDelay(lock::beat, beat, beat, MILLISECONDS);
     return lock;
   }
 
@@ -87,8 +88,13 @@ public final class ParentLock implements AutoCloseable {
 
   /** Lets the next run in. If the server cannot be told, the claim runs out by itself. */
   @Override
-  public synchronized void close() {
-    heartbeat.shutdown();
+  public void close() {
+    // A renewal may be waiting out a failing server.
+    heartbeat.shutdownNow();
+    release();
+  }
+
+  private synchronized void release() {
     if (ended != null) {
       return;
     }
