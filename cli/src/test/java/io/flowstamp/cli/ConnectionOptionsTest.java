@@ -16,7 +16,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import picocli.CommandLine;
-import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.ParameterException;
 
 class ConnectionOptionsTest {
@@ -24,14 +25,20 @@ class ConnectionOptionsTest {
   private static final String CLIENT =
       "NIFI_OIDC_TOKEN_URL=HERE/oidc NIFI_OIDC_CLIENT_ID=ci NIFI_OIDC_CLIENT_SECRET=s";
 
+  @Command
+  private static final class Host {
+    @Mixin ConnectionOptions options;
+  }
+
   private static ConnectionOptions parse(String variables, String... args) {
     Map<String, String> environment =
         Splitter.on(' ').omitEmptyStrings().withKeyValueSeparator('=').split(variables);
     OutputStream nowhere = OutputStream.nullOutputStream();
-    ConnectionOptions options =
+    Host command = new Host();
+    command.options =
         new ConnectionOptions(new Console(nowhere, false, nowhere, false, environment));
-    new CommandLine(CommandSpec.create()).addMixin("connection", options).parseArgs(args);
-    return options;
+    new CommandLine(command).parseArgs(args);
+    return command.options;
   }
 
   @ParameterizedTest
