@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -80,7 +81,10 @@ class ManualTest extends Project {
                   ? folder.resolve(word)
                   : word);
     }
-    Run run = Run.of(args);
+    if (Files.exists(folder.resolve("flowstamp.yaml"))) {
+      args.add("--project=" + folder);
+    }
+    Run run = Run.with(Map.of("WAREHOUSE_PASSWORD", "only-for-this-test"), false, args);
     return (run.out() + run.err()).replace(out.toString(), "out").replace(folder + "/", "");
   }
 
@@ -89,9 +93,7 @@ class ManualTest extends Project {
   void excerptsComeFromTheExamplesAndLinksLeadSomewhere(Path page) throws IOException {
     StringBuilder examples = new StringBuilder();
     try (Stream<Path> files =
-        Stream.concat(
-            Files.walk(ROOT.resolve("examples/src")),
-            Files.walk(ROOT.resolve("examples/ingest")))) {
+        Files.walk(ROOT.resolve("examples")).filter(file -> !file.toString().contains("target"))) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
         examples.append(Files.readString(file).replaceAll("\\s", ""));
       }

@@ -2,7 +2,11 @@ package io.flowstamp.examples;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.flowstamp.project.Inventory;
+import io.flowstamp.project.Member;
+import io.flowstamp.project.Project;
 import io.flowstamp.testkit.ProjectKit;
+import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -25,6 +29,12 @@ class WarehouseProjectTest {
     assertThat(WAREHOUSE.stamp("services", "prod"))
         .property("Warehouse", "Max Total Connections")
         .hasValue("8");
+  }
+
+  @Test
+  void listsItsFeeds() {
+    Inventory prod = Project.load(Path.of("warehouse")).environment("prod").inventory();
+    assertThat(prod.feeds()).map(Member::name).contains("sales/orders");
   }
 
   @Test

@@ -63,6 +63,7 @@ class ProjectFileTest extends Folder {
       delimiter = '|',
       value = {
         "'' | 1 the project needs a name",
+        "name: a;enviroments:;;  dev: {} | 2 the project has no key enviroments; did you mean",
         "name: a;name: b | 2 name is given twice",
         "name: a;---;name: b | 3 a second YAML document",
         "name: a;environments: [dev, prod] | 2 environments takes lines",

@@ -136,6 +136,10 @@ public final class Tree {
     return line;
   }
 
+  Tree onLine(int other) {
+    return new Tree(shape, text, names, parts, index, other);
+  }
+
   /** The items of a sequence; none for anything else. */
   public List<Tree> items() {
     return shape == Shape.LIST ? Collections.unmodifiableList(Arrays.asList(parts)) : List.of();

@@ -224,7 +224,9 @@ public final class Yaml extends AbstractIterator<Tree> {
       } else if (key.text().equals("<<")) {
         merged.addAll(value.shape() == Shape.LIST ? value.items() : List.of(value));
       } else {
-        Tree earlier = fields.put(key.text(), value);
+        // What stands below a key starts a line later, but is looked for at the key.
+        Tree earlier =
+            fields.put(key.text(), value.isContainer() ? value.onLine(key.line()) : value);
         if (earlier != null && earlier.isContainer()) {
           // All that stands under the first would be lost.
           throw Json.givenTwice(Location.of(file, key.line()), key.text());
