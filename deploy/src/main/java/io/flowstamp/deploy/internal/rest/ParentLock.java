@@ -8,6 +8,7 @@ import io.flowstamp.deploy.internal.rest.ServerException.Reason;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Lets one run at a time change a parent group.
  *
  * <p>The holder keeps a {@link Claim} in the parent's comments, and NiFi's revisions make each
- * change of them a compare-and-set. No clock is compared with another's: the holder renews its
+ * change of them a compare-and-set. No two machines' clocks are compared: the holder renews its
  * claim four times in a lease, and a rival takes over one that it has itself watched stand still
  * for a whole lease. So the holder may write for half a lease after it began a renewal that took.
  */
@@ -37,6 +38,19 @@ public final class ParentLock implements AutoCloseable {
     }
   }
 
+  /**
+   * By both of this machine's clocks: one can be set back, and the other stands while it sleeps.
+   */
+  private record Moment(long ticks, Instant time) {
+    static Moment now() {
+      return new Moment(System.nanoTime(), Instant.now());
+    }
+
+    boolean isWithin(Duration span) {
+      return System.nanoTime() - ticks < span.toNanos() && Instant.now().isBefore(time.plus(span));
+    }
+  }
+
   private final Rest rest;
   private final String path;
   private final Duration lease;
@@ -44,7 +58,7 @@ public final class ParentLock implements AutoCloseable {
       Executors.newSingleThreadScheduledExecutor(
           new ThreadFactoryBuilder().setDaemon(true).setNameFormat("flowstamp-lock").build());
   private Claim claim;
-  private volatile long trustedUntil;
+  private volatile Moment renewed = Moment.now();
   private volatile @Nullable ServerException ended;
 
   private ParentLock(Rest rest, String parentId, Claim claim, Duration lease) {
@@ -111,12 +125,12 @@ public final class ParentLock implements AutoCloseable {
   }
 
   private void awaitTurn(Consumer<String> onWait) {
-    long deadline = System.nanoTime() + rest.retries().timeout().toNanos();
+    Moment start = Moment.now();
     Claim watched = null;
     // Looks are counted, not seconds: while the server is silent, the holder cannot renew either.
     int stillFor = 0;
     while (true) {
-      long began = System.nanoTime();
+      Moment began = Moment.now();
       Parent parent = read(rest);
       Claim rival = isMine(parent) ? null : parent.claim().orElse(null);
       if (rival == null || (rival.equals(watched) && ++stillFor >= LOOKS_IN_A_LEASE)) {
@@ -126,7 +140,7 @@ public final class ParentLock implements AutoCloseable {
         continue;
       }
       if (!rival.equals(watched)) {
-        if (watched != null && System.nanoTime() - deadline > 0) {
+        if (watched != null && !start.isWithin(rest.retries().timeout())) {
           throw new FlowstampException(
               Kind.DEPLOY_REFUSED,
               parent.place(),
@@ -164,12 +178,12 @@ public final class ParentLock implements AutoCloseable {
   }
 
   private boolean isTrusted() {
-    return ended == null && trustedUntil - System.nanoTime() > 0;
+    return ended == null && renewed.isWithin(lease.dividedBy(2));
   }
 
   private synchronized void renew() {
     while (ended == null) {
-      long began = System.nanoTime();
+      Moment began = Moment.now();
       Parent parent = read(rest);
       if (!isMine(parent)) {
         String cause =
@@ -189,11 +203,11 @@ public final class ParentLock implements AutoCloseable {
     throw ended;
   }
 
-  private boolean stake(Parent parent, long began) {
+  private boolean stake(Parent parent, Moment began) {
     claim = claim.renewed();
     boolean took = swap(rest, parent, claim.onto(parent.comments()));
     if (took) {
-      trustedUntil = began + lease.toNanos() / 2;
+      renewed = began;
     }
     return took;
   }
