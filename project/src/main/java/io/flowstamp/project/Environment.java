@@ -137,22 +137,25 @@ public final class Environment {
    */
   public Config config() {
     Config.Builder builder = Config.builder();
-    project.content().config().forEach(builder::file);
-    target.profiles().orElseGet(this::ownProfile).forEach(builder::profile);
+    project.content().config().forEach(builder::fileIfPresent);
+    target.profiles().forEach(builder::profile);
+    if (target.hasOwnProfile()) {
+      builder.profileIfPresent(name());
+    }
     layers.accept(builder);
-    return builder.build();
+    try {
+      return builder.build();
+    } catch (FlowstampException e) {
+      throw new FlowstampException(e.problems().stream().map(this::traced).toList());
+    }
   }
 
-  private List<String> ownProfile() {
-    for (Path file : project.content().config()) {
-      String stem = com.google.common.io.Files.getNameWithoutExtension(file.toString());
-      for (String ending : List.of(".properties", ".yml", ".yaml")) {
-        if (Files.exists(file.resolveSibling(stem + "-" + name() + ending))) {
-          return List.of(name());
-        }
-      }
-    }
-    return List.of();
+  // The configuration knows that a profile was asked for, but not where.
+  private Problem traced(Problem problem) {
+    boolean listed =
+        target.profiles().stream()
+            .anyMatch(it -> Location.of("profile " + it).equals(problem.origin()));
+    return listed ? problem.from(origin()) : problem;
   }
 
   /**

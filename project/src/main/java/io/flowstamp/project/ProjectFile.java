@@ -30,13 +30,15 @@ record ProjectFile(
   /**
    * One entry of {@code environments}.
    *
-   * @param profiles empty where the file leaves it to the environment's name
+   * @param profiles those that it lists
+   * @param hasOwnProfile whether it lists none, and so takes that of its name if there is one
    */
   record Target(
       String name,
       Optional<String> url,
       Optional<String> parent,
-      Optional<List<String>> profiles,
+      List<String> profiles,
+      boolean hasOwnProfile,
       Optional<Path> descriptors,
       Optional<Path> ca,
       Location origin) {}

@@ -54,6 +54,7 @@ final class ProjectReader {
   static ProjectFile read(Path file, byte[] content) {
     ProjectReader reader = new ProjectReader(file);
     ProjectFile project = reader.project(reader.document(content));
+    reader.problems.addAll(StrayProfiles.in(project));
     if (!reader.problems.isEmpty()) {
       reader.problems.sort(Comparator.comparing(p -> Objects.requireNonNull(p.origin()).line()));
       throw new FlowstampException(reader.problems);
@@ -84,12 +85,18 @@ final class ProjectReader {
     return new ProjectFile(
         file,
         text("name", root.get("name")).orElse(""),
-        paths("config", root.get("config")).orElseGet(() -> existing(CONFIGURATIONS.stream())),
+        paths("config", root.get("config")).orElseGet(this::defaultConfig),
         paths("flows", root.get("flows")).orElseGet(() -> List.of(file.resolveSibling("flows"))),
         paths("feeds", root.get("feeds")).orElseGet(this::defaultFeeds),
         existingPath("services", root.get("services")),
         connections(root.get("connect")),
         environments(root.get("environments")));
+  }
+
+  // Even a file that is absent tells where those of the profiles and categories lie.
+  private List<Path> defaultConfig() {
+    List<Path> files = existing(CONFIGURATIONS.stream());
+    return files.isEmpty() ? List.of(file.resolveSibling("application.properties")) : files;
   }
 
   // A workbook is named too, so that it is refused and not taken for no feeds at all.
@@ -148,7 +155,8 @@ final class ProjectReader {
         name,
         url(entry.get("url")),
         text("parent", entry.get("parent")),
-        profiles.isNothing() ? Optional.empty() : Optional.of(profiles(profiles)),
+        profiles(profiles),
+        profiles.isNothing() && entry.shape() != Shape.ABSENT,
         path("descriptors", entry.get("descriptors")),
         path("ca", entry.get("ca")),
         at(entry));

@@ -124,6 +124,28 @@ class ProjectFileTest extends Folder {
     Project project = project("name: a", "environments: {dev: {}, prod: {}, eu: {profiles: [eu]}}");
     assertThat(project.environment("dev").config().files()).containsExactly(base);
     assertThat(project.environment("prod").config().files()).containsExactly(base, prod);
-    assertThat(refusal(project.environment("eu")::config).get(0)).contains("application-eu");
+    assertThat(refusal(project.environment("eu")::config).get(0))
+        .startsWith("flowstamp.yaml:2 ")
+        .contains("application-eu");
+  }
+
+  @Test
+  void aProfileNeedsNoBaseFileAndMayBeADocument() {
+    Path prod = file("application-prod.properties", "config.a=2");
+    Project project = project("name: a", "environments: {prod: {}}");
+    assertThat(project.environment().config().files()).containsExactly(prod);
+    file("application.yml", "---", "spring.config.activate.on-profile: dev", "config.a: 3");
+    Environment dev = project("name: a", "environments: {dev: {}}").environment();
+    assertThat(dev.builder().resolver().explain("${config.a}", null).after()).isEqualTo("3");
+  }
+
+  @Test
+  void aProfileThatMissesItsEnvironmentByASlipIsRefused() {
+    file("application-prd.properties", "config.a=2");
+    assertThat(refusal(() -> project("name: a", "environments:", "  prod:", "    parent: p")))
+        .singleElement()
+        .asString()
+        .startsWith("flowstamp.yaml:3 prod would not read application-prd.properties");
+    assertThat(project("name: a", "environments: {prod: {}, prd: {}}").environments()).hasSize(2);
   }
 }
