@@ -35,7 +35,8 @@ public final class Main {
   static final int WRONG_CALL = 2;
 
   private static final List<String> COMMANDS =
-      List.of("check", "deploy", "explain", "resolve", "eval", "descriptors", "completion");
+      List.of(
+          "check", "deploy", "explain", "resolve", "eval", "encrypt", "descriptors", "completion");
 
   private Main() {}
 
@@ -93,6 +94,7 @@ public final class Main {
       case "explain" -> new ExplainCommand(console);
       case "check" -> new CheckCommand(console);
       case "eval" -> new EvalCommand(console);
+      case "encrypt" -> new EncryptCommand(console);
       case "descriptors" -> new DescriptorsCommand(console);
       case "completion" -> new CompletionCommand(console, () -> commandLine(console));
       default -> new DeployCommand(console);

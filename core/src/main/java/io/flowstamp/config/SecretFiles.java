@@ -1,16 +1,13 @@
 package io.flowstamp.config;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.base.Joiner;
 import io.flowstamp.internal.config.Line;
 import io.flowstamp.internal.input.Limits;
 import io.flowstamp.internal.input.Listing;
+import io.flowstamp.internal.input.SecretText;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,17 +16,8 @@ import java.util.List;
 final class SecretFiles {
   private SecretFiles() {}
 
-  /** The text of a file, less a byte order mark and a last line end. */
   static String text(Path file) {
-    try {
-      String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(Limits.read(file))).toString();
-      return text.replaceAll("\\A\\uFEFF|\\r?\\n\\z", "");
-    } catch (CharacterCodingException e) {
-      throw new FlowstampException(
-          Kind.MALFORMED_INPUT,
-          Location.of(file.toString()),
-          "the file is not UTF-8 text; save it as UTF-8");
-    }
+    return SecretText.of(Location.of(file.toString()), Limits.read(file));
   }
 
   /** A key for each file, named by its path with dots. */

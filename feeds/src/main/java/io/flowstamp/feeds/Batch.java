@@ -86,7 +86,8 @@ public final class Batch {
   }
 
   /**
-   * Writes a file for each feed. Of two feeds with one name, the second fails.
+   * Writes a file for each feed that the template takes. Of two feeds with one name, the second
+   * fails.
    *
    * @param listener hears of each feed in the order of the list, on the calling thread
    */
@@ -96,7 +97,8 @@ public final class Batch {
     Deque<CompletableFuture<List<Outcome>>> running = new ArrayDeque<>();
     FeedNames names = new FeedNames();
     try {
-      Iterator<List<FeedEntry>> entries = Iterators.partition(feeds.iterator(), FEEDS_PER_TASK);
+      Iterator<List<FeedEntry>> entries =
+          Iterators.partition(new FeedSelection(template, feeds).iterator(), FEEDS_PER_TASK);
       while (entries.hasNext() || !running.isEmpty()) {
         if (entries.hasNext() && running.size() < 2 * threads) {
           var task = entries.next().stream().map(entry -> admit(entry, names)).toList();

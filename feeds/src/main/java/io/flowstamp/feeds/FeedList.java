@@ -31,10 +31,15 @@ public final class FeedList {
   private static final List<String> ENDINGS =
       List.of("json", "jsonl", "ndjson", "yaml", "yml", "csv", "tsv");
 
+  private static final List<String> WORKBOOKS =
+      List.of("xlsx", "xlsm", "xlsb", "xls", "ods", "numbers");
+
   private final List<Path> files;
   private final boolean folder;
+  private final boolean mayBeEmpty;
 
-  private FeedList(List<Path> files, boolean folder) {
+  private FeedList(List<Path> files, boolean folder, boolean mayBeEmpty) {
+    this.mayBeEmpty = mayBeEmpty;
     this.files = files;
     this.folder = folder;
   }
@@ -46,7 +51,14 @@ public final class FeedList {
    */
   public static FeedList of(List<Path> paths) {
     return new FeedList(
-        Folders.expand(paths, ENDINGS), paths.stream().anyMatch(Files::isDirectory));
+        Folders.expand(paths, ENDINGS, WORKBOOKS),
+        paths.stream().anyMatch(Files::isDirectory),
+        false);
+  }
+
+  /** This list, in which a file without a feed is no error. */
+  public FeedList allowingEmpty() {
+    return new FeedList(files, folder, true);
   }
 
   /**
@@ -84,12 +96,17 @@ public final class FeedList {
       case "csv", "tsv" -> FeedTable.open(name, in);
       case "json" -> json(name, Json.FACTORY.createParser(in), false);
       case "jsonl", "ndjson" -> json(name, Json.FACTORY.createParser(in), true);
-      case "xlsx", "xls", "ods" ->
-          throw malformed(name, "a workbook is not read; save the sheet as CSV in UTF-8");
-      default -> {
+      // A pipe has no ending, and YAML reads JSON too.
+      case "yaml", "yml", "" -> {
         Yaml items = Yaml.items(name, in);
         yield Iterators.transform(items, tree -> entry(name, tree, items.isInSequence()));
       }
+      default ->
+          throw malformed(
+              name,
+              WORKBOOKS.contains(Folders.extension(file))
+                  ? "a workbook is not read; save the sheet as CSV in UTF-8"
+                  : "feeds are read from files that end in " + String.join(", ", ENDINGS));
     };
   }
 
@@ -133,11 +150,14 @@ public final class FeedList {
     @Override
     protected @Nullable FeedEntry computeNext() {
       try {
-        if (entries.hasNext()) {
-          return entries.next();
+        while (!entries.hasNext()) {
+          close();
+          if (!unread.hasNext()) {
+            return endOfData();
+          }
+          open(unread.next());
         }
-        close();
-        return unread.hasNext() ? first(unread.next()) : endOfData();
+        return entries.next();
       } catch (FlowstampException e) {
         entries = Collections.emptyIterator();
         return new FeedEntry(
@@ -149,7 +169,7 @@ public final class FeedList {
       }
     }
 
-    private FeedEntry first(Path path) {
+    private void open(Path path) {
       file = path.toString();
       try {
         in = Files.newInputStream(path);
@@ -157,10 +177,9 @@ public final class FeedList {
       } catch (IOException e) {
         throw new FlowstampException(Kind.UNREADABLE_INPUT, file, e);
       }
-      if (!entries.hasNext()) {
+      if (!mayBeEmpty && !entries.hasNext()) {
         throw malformed(file, "there is no feed in it");
       }
-      return entries.next();
     }
 
     void close() {

@@ -6,6 +6,7 @@ import io.flowstamp.feeds.internal.kylo.KyloArchive;
 import io.flowstamp.feeds.internal.kylo.SharedLink;
 import io.flowstamp.internal.input.Limits;
 import io.flowstamp.internal.rules.Spelling;
+import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.nifi.descriptors.Descriptors;
 import io.flowstamp.nifi.internal.convert.FlowConverter;
@@ -16,6 +17,7 @@ import io.flowstamp.nifi.internal.expression.NifiExpressions;
 import io.flowstamp.nifi.internal.schedule.CronDialect;
 import io.flowstamp.nifi.internal.versions.NifiTarget;
 import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.resolve.Option;
 import io.flowstamp.resolve.Plan;
@@ -25,6 +27,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +58,7 @@ public final class FeedTemplate {
   private final Plan plan;
   private final Splicer splicer;
   private final Inspections inspections;
+  private final Set<String> names;
   private final Optional<KyloArchive> archive;
   private final List<FeedTemplate> shared;
 
@@ -69,6 +74,7 @@ public final class FeedTemplate {
     this.plan = plan;
     this.splicer = flow.splicer();
     this.inspections = inspections;
+    this.names = namesOf(flow, archive);
     this.archive = archive;
     this.shared = shared;
   }
@@ -85,7 +91,9 @@ public final class FeedTemplate {
   /** Starts from the defaults of {@link #compile}. */
   public static Builder builder(Config config) {
     Resolver resolver =
-        Resolver.of(config).with(NifiExpressions.LANGUAGE).decryptingWith(new Cipher(config));
+        Resolver.of(config)
+            .with(NifiExpressions.LANGUAGE)
+            .decryptingWith(Encryptor.of(config)::decrypt);
     return new Builder(resolver, Descriptors.none(), false)
         .deferral(Deferral.PARAMETERS)
         .withSecrets(false);
@@ -101,20 +109,27 @@ public final class FeedTemplate {
     return stamped(feed, plan.resolve(feed));
   }
 
-  /** Stamps it for each feed, as the stream is read. */
+  /**
+   * Stamps it for each feed that it {@link #takes}, as the stream is read.
+   *
+   * @throws FlowstampException if all the feeds are for other templates
+   */
   public Stream<StampedFlow> stamp(Stream<Feed> feeds) {
-    return feeds.map(this::stamp);
+    return new FeedSelection(this, feeds.map(FeedEntry::of)).stream().map(it -> stamp(it.feed()));
   }
 
   private StampedFlow stamped(@Nullable Feed feed, Resolution resolution) {
     Document document = splicer.splice(resolution, feed == null ? "" : feed.categoryAndFeedName());
+    if (feed != null && !takes(feed)) {
+      return new StampedFlow(flow, feed, resolution, document, List.of(notFor(feed)));
+    }
     List<Problem> problems = new ArrayList<>(resolution.problems());
     problems.addAll(document.problems());
     inspections.findings(resolution, feed).forEach(found -> problems.add(resolver.weigh(found)));
     return new StampedFlow(flow, feed, resolution, document, List.copyOf(problems));
   }
 
-  /** The feeds of a list; if that has no file, the feed that an archive holds. */
+  /** Those of a list that it {@link #takes}; if that has no file, the feed of an archive. */
   public FeedSelection select(FeedList feeds) {
     return new FeedSelection(
         this, feeds.files().isEmpty() ? feed().map(FeedEntry::of).stream() : feeds.stream());
@@ -122,12 +137,37 @@ public final class FeedTemplate {
 
   /** Whether a feed has no {@code templateName}, or that of this flow or of its file. */
   public boolean takes(Feed feed) {
-    String wanted = feed.field("metadata.templateName").text();
-    String file = flow.file().replaceFirst("!.*", "").replaceFirst(".*[/\\\\]", "");
-    return wanted.isBlank()
-        || Stream.of(flow.name(), file, file.replaceFirst("\\..*", ""))
-            .map(Spelling::of)
-            .anyMatch(Spelling.of(wanted)::equals);
+    String wanted = feed.data().get("templateName").render();
+    return wanted.isBlank() || names.contains(Spelling.of(wanted));
+  }
+
+  Problem notFor(Feed feed) {
+    Tree wanted = feed.data().get("templateName");
+    String message = "the feed's templateName is " + wanted.render() + ", and this flow is ";
+    return Problem.of(Kind.UNMATCHED_FEED_ENTRY, feed.originOf(wanted), message + flow);
+  }
+
+  /**
+   * The names that it {@link #takes}, spelt as in a rule.
+   *
+   * @hidden
+   */
+  public Set<String> names() {
+    return names;
+  }
+
+  private static Set<String> namesOf(Flow flow, Optional<KyloArchive> archive) {
+    String path = archive.isPresent() ? flow.file().replaceFirst("![^!]*$", "") : flow.file();
+    String file = path.replaceFirst(".*[/\\\\]", "");
+    return Stream.of(
+            flow.name(),
+            archive.map(KyloArchive::templateName).orElse(file),
+            file,
+            file.replaceFirst(
+                "(?i)(\\.(template|feed))?(\\.(json|xml|snapshot|zip))?(\\.gz)?$", ""),
+            file.replaceFirst("(?i)\\.\\w+(\\.gz)?$", ""))
+        .map(Spelling::of)
+        .collect(Collectors.toUnmodifiableSet());
   }
 
   /**

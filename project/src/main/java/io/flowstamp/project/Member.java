@@ -1,6 +1,7 @@
 package io.flowstamp.project;
 
 import io.flowstamp.feeds.StampedFlow;
+import io.flowstamp.feeds.internal.inspect.DeployEntry;
 import io.flowstamp.feeds.internal.kylo.SharedLink;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.Location;
@@ -92,7 +93,7 @@ public final class Member {
 
   /** The feed's {@code deploy.state}. */
   public Optional<State> state() {
-    return entry.state();
+    return entry.running().map(running -> running ? State.RUNNING : State.STOPPED);
   }
 
   /** The feed's {@code deploy.formerly}: where its group was, as names from the parent down. */

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.networknt.schema.InputFormat;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
+import io.flowstamp.feeds.internal.inspect.DeployEntry;
 import io.flowstamp.problem.FlowstampException;
 import java.io.IOException;
 import java.nio.file.Files;

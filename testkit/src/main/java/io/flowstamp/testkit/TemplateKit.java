@@ -7,6 +7,7 @@ import com.google.common.collect.ImmutableMap;
 import io.flowstamp.config.Config;
 import io.flowstamp.feeds.FeedEntry;
 import io.flowstamp.feeds.FeedList;
+import io.flowstamp.feeds.FeedSelection;
 import io.flowstamp.feeds.FeedTemplate;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.FlowstampException;
@@ -179,8 +180,9 @@ public final class TemplateKit implements BeforeEachCallback {
   }
 
   private List<FeedEntry> entries() {
-    try (Stream<FeedEntry> all = FeedList.of(feeds.stream().map(Path::of).toList()).stream()) {
-      return all.toList();
+    FeedList list = FeedList.of(feeds.stream().map(Path::of).toList());
+    try (FeedSelection own = FeedTemplate.compile(Path.of(flow), Config.load()).select(list)) {
+      return own.stream().toList();
     }
   }
 

@@ -45,7 +45,10 @@ public final class ConfigParameterProvider extends AbstractParameterProvider {
   public List<ParameterGroup> fetchParameters(ConfigurationContext context) {
     Config config = SharedProperties.service(context).config();
     Resolver resolver = FeedTemplate.builder(config).withSecrets(true).resolver();
-    Map<String, Change> keys = resolver.explainKeys(SharedProperties.keys(context), null);
+    // No parameter can be named hosts[0]; the whole list is served as hosts.
+    Map<String, Change> keys =
+        resolver.explainKeys(
+            SharedProperties.keys(context).and(key -> !key.key().endsWith("]")), null);
     List<Parameter> plain = new ArrayList<>();
     List<Parameter> secrets = new ArrayList<>();
     KeyValues.of(Maps.filterValues(keys, change -> !needsFeed(change)))

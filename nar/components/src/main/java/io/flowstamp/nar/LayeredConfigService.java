@@ -7,6 +7,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.flowstamp.config.Config;
 import io.flowstamp.problem.FlowstampException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -19,8 +20,6 @@ import org.apache.nifi.annotation.lifecycle.OnDisabled;
 import org.apache.nifi.annotation.lifecycle.OnEnabled;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.components.RequiredPermission;
-import org.apache.nifi.components.resource.ResourceCardinality;
-import org.apache.nifi.components.resource.ResourceType;
 import org.apache.nifi.controller.AbstractControllerService;
 import org.apache.nifi.controller.ConfigurationContext;
 import org.apache.nifi.processor.util.StandardValidators;
@@ -46,8 +45,8 @@ public final class LayeredConfigService extends AbstractControllerService implem
           .name("Configuration Files")
           .description(
               "Paths separated by commas, lowest layer first. The categories folder lies beside"
-                  + " the first.")
-          .identifiesExternalResource(ResourceCardinality.MULTIPLE, ResourceType.FILE)
+                  + " the first file. A folder gives one secret key for each file in it.")
+          .addValidator(SharedProperties.PATHS)
           .required(true)
           .build();
 
@@ -108,11 +107,7 @@ public final class LayeredConfigService extends AbstractControllerService implem
 
   private static Config.Builder files(ConfigurationContext context) {
     Config.Builder files = Config.builder();
-    context
-        .getProperty(FILES)
-        .asResources()
-        .asList()
-        .forEach(file -> files.file(file.asFile().toPath()));
+    SharedProperties.items(context.getProperty(FILES)).forEach(file -> files.file(Path.of(file)));
     SharedProperties.items(context.getProperty(PROFILES)).forEach(files::profile);
     String key = context.getProperty(ENCRYPTION_KEY).getValue();
     Config server = Config.builder().build();

@@ -8,6 +8,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.components.PropertyValue;
+import org.apache.nifi.components.Validator;
 import org.apache.nifi.context.PropertyContext;
 import org.apache.nifi.processor.util.StandardValidators;
 
@@ -31,6 +32,10 @@ final class SharedProperties {
           .defaultValue(".*")
           .required(true)
           .build();
+
+  /** Files or folders. NiFi would list two types of resource in an order that changes by build. */
+  static final Validator PATHS =
+      StandardValidators.createListValidator(true, true, StandardValidators.FILE_EXISTS_VALIDATOR);
 
   private SharedProperties() {}
 

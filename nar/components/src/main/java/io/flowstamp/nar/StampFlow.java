@@ -34,7 +34,6 @@ import org.apache.nifi.flowfile.FlowFile;
 import org.apache.nifi.processor.ProcessContext;
 import org.apache.nifi.processor.ProcessSession;
 import org.apache.nifi.processor.Relationship;
-import org.apache.nifi.processor.util.StandardValidators;
 import org.apache.nifi.stream.io.StreamUtils;
 
 /** Resolves a flow template for the feed in each FlowFile. */
@@ -80,8 +79,7 @@ public final class StampFlow extends FeedProcessor<FeedTemplate> {
               "NARs, folders of NARs or manifests of the NiFi that will run the flows, separated"
                   + " by commas; for this one, ./lib. They tell which properties are sensitive and"
                   + " which evaluate Expression Language.")
-          // NiFi lists two types of resource in hash order, so that no two builds would be alike.
-          .addValidator(StandardValidators.NON_BLANK_VALIDATOR)
+          .addValidator(SharedProperties.PATHS)
           .build();
 
   static final PropertyDescriptor DEFERRED_KEYS =

@@ -6,11 +6,15 @@ import com.google.common.hash.HashCode;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import io.flowstamp.config.Config;
+import io.flowstamp.internal.config.Entry;
 import io.flowstamp.internal.input.Limits;
 import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.nifi.logging.ComponentLog;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class WatchedConfig {
   private final Config.Builder files;
   private final ComponentLog log;
+  private final Set<String> foreignSlips;
   private volatile Config config;
   private HashCode adopted;
   private @Nullable HashCode seen;
@@ -29,7 +34,14 @@ final class WatchedConfig {
     this.log = log;
     // The digest comes first, so that an edit between the two is taken for a change.
     this.adopted = digest(files.build());
-    this.config = sound(files.build());
+    Config first = files.build();
+    // A file may hold keys for other programs, but a slip that comes later is taken for a mistake.
+    this.foreignSlips =
+        slips(first)
+            .map(Entry::key)
+            .filter(key -> !key.startsWith("config.") && !Config.isRule(key))
+            .collect(Collectors.toSet());
+    this.config = sound(first);
   }
 
   Config config() {
@@ -59,11 +71,29 @@ final class WatchedConfig {
     }
   }
 
-  private static Config sound(Config config) {
+  private static Stream<Config> layers(Config config) {
+    return Stream.concat(
+        Stream.of(config), config.categories().stream().sorted().map(config::withCategory));
+  }
+
+  private static Stream<Entry> slips(Config config) {
+    return layers(config)
+        .flatMap(layer -> layer.topLayer().stream())
+        .filter(key -> key.slip().isPresent() && !key.isMounted());
+  }
+
+  private Config sound(Config config) {
+    Stream<Problem> mistyped =
+        slips(config)
+            .filter(key -> !foreignSlips.contains(key.key()))
+            .map(
+                key ->
+                    Problem.of(
+                        Kind.MISTYPED_LINE,
+                        key.origin(),
+                        key.key() + ": " + key.slip().orElseThrow()));
     List<Problem> errors =
-        Stream.concat(
-                Stream.of(config), config.categories().stream().sorted().map(config::withCategory))
-            .flatMap(layered -> layered.problems().stream())
+        Stream.concat(layers(config).flatMap(layer -> layer.problems().stream()), mistyped)
             .filter(Problem::isError)
             .distinct()
             .toList();

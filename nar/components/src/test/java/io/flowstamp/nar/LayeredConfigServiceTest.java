@@ -18,13 +18,16 @@ class LayeredConfigServiceTest {
       setup.write("z-prod.properties", "a=prod\nb=prod\nc=prod");
       setup.write("z-eu.properties", "b=eu\nc=eu");
       Path high = setup.write("my site.yml", "c: high");
-      setup.runner.setProperty(setup.service, LayeredConfigService.FILES, low + ", " + high);
+      setup.runner.setProperty(
+          setup.service,
+          LayeredConfigService.FILES,
+          low + ", " + high + ", " + setup.write("secrets/d", "mounted").getParent());
       setup.runner.setProperty(setup.service, LayeredConfigService.PROFILES, "prod, eu");
       setup.enabled();
 
       assertThat(setup.service.config().entries())
           .map(entry -> entry.key() + "=" + entry.rawValue())
-          .containsExactly("a=prod", "b=eu", "c=high");
+          .containsExactly("a=prod", "b=eu", "c=high", "d=mounted");
     }
   }
 

@@ -93,6 +93,8 @@ class WatchedConfigTest {
   @CsvSource({
     "application-prod.yml, 'a: [unclosed'",
     "categories/sales.yml, 'a: [unclosed'",
+    "application-prod.properties, config.b=\\uZZ",
+    "categories/sales.properties, nifi.putfile.directory=C:\\data",
     "application.properties.override, nifi.putfile[My Name].directory=x"
   })
   void keepsTheLastGoodStateUntilAFileIsMended(String name, String broken) throws IOException {
@@ -115,5 +117,22 @@ class WatchedConfigTest {
     settled();
     assertThat(watched.config()).isSameAs(first);
     assertThat(log.getErrorMessages()).isNotEmpty();
+  }
+
+  @Test
+  void aSlipInAnotherProgramsKeyIsBorneOnlyFromTheStart() throws IOException {
+    write("application.properties", "config.a=new\ntheirs=\\d");
+    assertThat(settled()).isEqualTo("old");
+
+    watched = new WatchedConfig(files, log);
+    write("application.properties", "config.a=newer\ntheirs=\\d");
+    assertThat(settled()).isEqualTo("newer");
+  }
+
+  @Test
+  void followsAFolderOfSecrets() throws IOException {
+    watched = new WatchedConfig(files.file(write("secrets/config.a", "one\n").getParent()), log);
+    write("secrets/config.a", "two\n");
+    assertThat(settled()).isEqualTo("two");
   }
 }

@@ -17,23 +17,34 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds what resolves well, and what NiFi would yet refuse or misread. Every command gets these
- * findings with the flow that it stamps. Thread-safe.
+ * Finds what resolves well, and is yet dropped, or refused or misread by NiFi. Every command gets
+ * these findings with the flow that it stamps. Thread-safe.
  */
 public final class Inspections {
   /** A look at one value. */
-  interface Inspection {
+  interface OfValue {
     void inspect(Subject value, Consumer<Problem> findings);
   }
 
-  private final List<Inspection> all;
+  /** A look at what a feed and the configuration ask for. */
+  interface OfInputs {
+    void inspect(Resolution stamping, @Nullable Feed feed, Consumer<Problem> findings);
+  }
+
+  private final List<OfValue> ofValues;
+  private final List<OfInputs> ofInputs;
   private final List<Problem> ofTemplate;
 
   // The few values that are at fault without a feed. Only they need a second look for each feed.
   private final List<Subject> suspects;
 
-  private Inspections(List<Inspection> all, List<Problem> ofTemplate, List<Subject> suspects) {
-    this.all = all;
+  private Inspections(
+      List<OfValue> ofValues,
+      List<OfInputs> ofInputs,
+      List<Problem> ofTemplate,
+      List<Subject> suspects) {
+    this.ofValues = ofValues;
+    this.ofInputs = ofInputs;
     this.ofTemplate = ofTemplate;
     this.suspects = suspects;
   }
@@ -42,20 +53,23 @@ public final class Inspections {
   public static Inspections of(Flow flow, NifiTarget target, Resolver resolver, Resolution alone) {
     TargetSupport support = new TargetSupport(target, CronDialect.of(flow.nifiMajorVersion()));
     RunTimeNames names = new RunTimeNames(flow, resolver);
-    List<Inspection> all =
+    List<OfValue> ofValues =
         List.of(
             support::schedule, new ExpressionSyntax()::parse, names::parameters, names::attributes);
+    FeedFields fields = new FeedFields(flow);
+    List<OfInputs> ofInputs =
+        List.of(fields::slips, fields::deployEntry, ParameterKeys.of(flow, resolver)::unread);
     List<Problem> ofTemplate = new ArrayList<>(flow.conversionProblems());
     List<Subject> suspects = new ArrayList<>();
     for (Component component : flow.components()) {
       support.component(component, ofTemplate::add);
       for (Subject value : Subject.fixed(component, alone)) {
         List<Problem> found = new ArrayList<>();
-        all.forEach(inspection -> inspection.inspect(value, found::add));
+        ofValues.forEach(inspection -> inspection.inspect(value, found::add));
         suspects.addAll(found.isEmpty() ? List.of() : List.of(value));
       }
     }
-    return new Inspections(all, ofTemplate, suspects);
+    return new Inspections(ofValues, ofInputs, ofTemplate, suspects);
   }
 
   /** The findings of one stamping. */
@@ -68,7 +82,8 @@ public final class Inspections {
       }
     }
     Set<Problem> found = new LinkedHashSet<>(ofTemplate);
-    values.forEach(value -> all.forEach(inspection -> inspection.inspect(value, found::add)));
+    values.forEach(value -> ofValues.forEach(inspection -> inspection.inspect(value, found::add)));
+    ofInputs.forEach(inspection -> inspection.inspect(resolution, feed, found::add));
     return List.copyOf(found);
   }
 }

@@ -68,9 +68,13 @@ record Subject(
     return stamping.outcomes().stream().filter(change -> change.component() == component);
   }
 
+  static Optional<Change> changeOf(Component component, String key, Resolution stamping) {
+    return changesOf(component, stamping).filter(it -> it.key().equals(key)).findFirst();
+  }
+
   /** What decided another value of its component. */
   Optional<Change> beside(String key) {
-    return changesOf(component, stamping).filter(it -> it.key().equals(key)).findFirst();
+    return changeOf(component, key, stamping);
   }
 
   /** The same value in another stamping, unless the feed has a say in it there. */

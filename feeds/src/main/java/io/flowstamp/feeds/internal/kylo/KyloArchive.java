@@ -103,6 +103,11 @@ public final class KyloArchive {
     return flows(SHARED, descriptors);
   }
 
+  /** The name that Kylo's feeds know the template by. */
+  public String templateName() {
+    return registration.get("templateName").text();
+  }
+
   /** Whether the template is itself a shared flow. */
   public boolean isReusable() {
     return registration.get("reusableTemplate").is(true);

@@ -1,27 +1,32 @@
-package io.flowstamp.project;
+package io.flowstamp.feeds.internal.inspect;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableList;
 import io.flowstamp.internal.names.Nearest;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
-import io.flowstamp.project.Member.State;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** What a feed's {@code deploy} entry says. */
-record DeployEntry(Optional<State> state, Optional<List<String>> formerly) {
-  static final DeployEntry NONE = new DeployEntry(Optional.empty(), Optional.empty());
-  static final List<String> KEYS = List.of("state", "formerly");
+/**
+ * What a feed's {@code deploy} entry says.
+ *
+ * @param running whether its state is to be running, or stopped
+ * @param formerly the path that its group had below the parent
+ */
+public record DeployEntry(Optional<Boolean> running, Optional<List<String>> formerly) {
+  public static final DeployEntry NONE = new DeployEntry(Optional.empty(), Optional.empty());
+  public static final ImmutableList<String> KEYS = ImmutableList.of("state", "formerly");
 
   /**
    * Reads the entry.
    *
    * @throws FlowstampException if it says anything that would have no effect
    */
-  static DeployEntry of(Feed feed) {
+  public static DeployEntry of(Feed feed) {
     Tree entry = feed.field("metadata.deploy");
     if (entry.isNothing()) {
       return NONE;
@@ -46,11 +51,11 @@ record DeployEntry(Optional<State> state, Optional<List<String>> formerly) {
     return new DeployEntry(state(feed, entry.get("state")), formerly(feed, entry.get("formerly")));
   }
 
-  private static Optional<State> state(Feed feed, Tree value) {
+  private static Optional<Boolean> state(Feed feed, Tree value) {
     return switch (value.text().strip().toLowerCase(Locale.ROOT)) {
       case "" -> Optional.empty();
-      case "running" -> Optional.of(State.RUNNING);
-      case "stopped" -> Optional.of(State.STOPPED);
+      case "running" -> Optional.of(true);
+      case "stopped" -> Optional.of(false);
       default ->
           throw refusal(feed, value, "deploy.state is running or stopped, not " + value.text());
     };

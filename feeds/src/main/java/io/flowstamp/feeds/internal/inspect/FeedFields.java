@@ -1,0 +1,102 @@
+package io.flowstamp.feeds.internal.inspect;
+
+import com.google.common.base.CharMatcher;
+import io.flowstamp.internal.names.Nearest;
+import io.flowstamp.metadata.Feed;
+import io.flowstamp.nifi.internal.document.Flow;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Problem;
+import io.flowstamp.resolve.Reference;
+import io.flowstamp.resolve.Resolution;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the entries that were meant to steer a feed, and would be taken for mere fields. */
+final class FeedFields {
+  private static final int REMEMBERED = 10_000;
+  private static final CharMatcher SEPARATOR = CharMatcher.anyOf("_- ");
+  private static final List<String> STEERING =
+      List.of(
+          "schedule",
+          "properties",
+          "config",
+          "templateName",
+          "inputProcessorName",
+          "inputProcessorType",
+          "deploy",
+          "category");
+
+  private final Flow flow;
+
+  // The feeds of a list have much the same fields.
+  private final Set<String> harmless = ConcurrentHashMap.newKeySet();
+
+  FeedFields(Flow flow) {
+    this.flow = flow;
+  }
+
+  void slips(Resolution stamping, @Nullable Feed feed, Consumer<Problem> findings) {
+    if (feed != null) {
+      feed.data()
+          .forEachField(
+              (name, value) ->
+                  mend(name)
+                      .filter(
+                          any ->
+                              !isRead(name, stamping)
+                                  && (value.isContainer() || !name.equals("nifi")))
+                      .map(mend -> "nothing reads the feed's " + name + mend)
+                      .ifPresent(
+                          message ->
+                              findings.accept(
+                                  Problem.of(
+                                      Kind.UNMATCHED_FEED_ENTRY, feed.originOf(value), message))));
+    }
+  }
+
+  private Optional<String> mend(String name) {
+    if (harmless.contains(name) || STEERING.contains(name)) {
+      return Optional.empty();
+    } else if (name.equals("nifi")) {
+      return Optional.of("; rules go under its config");
+    }
+    String joined = SEPARATOR.removeFrom(name);
+    List<String> meant =
+        STEERING.stream()
+            .filter(it -> it.equalsIgnoreCase(joined) || Nearest.isSlip(joined, it))
+            .toList();
+    if (meant.isEmpty() && harmless.size() < REMEMBERED) {
+      harmless.add(name);
+    }
+    return meant.isEmpty() ? Optional.empty() : Optional.of(Nearest.offer(meant));
+  }
+
+  void deployEntry(Resolution stamping, @Nullable Feed feed, Consumer<Problem> findings) {
+    try {
+      if (feed != null) {
+        DeployEntry.of(feed);
+      }
+    } catch (FlowstampException e) {
+      e.problems().stream().filter(any -> !isRead("deploy", stamping)).forEach(findings);
+    }
+  }
+
+  /** Whether a value reads a field, or would if no rule replaced it. */
+  private boolean isRead(String field, Resolution stamping) {
+    Stream<String> read =
+        stamping.outcomes().stream().flatMap(it -> it.references().stream()).map(Reference::name);
+    Stream<String> written =
+        flow.components().stream()
+            .flatMap(it -> it.properties().stream())
+            .map(it -> String.valueOf(it.value()));
+    return Stream.concat(read, written)
+        .anyMatch(Pattern.compile(Pattern.quote(Feed.PREFIX + field) + "(?![\\w-])").asPredicate());
+  }
+}
