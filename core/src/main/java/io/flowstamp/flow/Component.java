@@ -4,6 +4,7 @@ import com.google.common.collect.Maps;
 import io.flowstamp.problem.Location;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param group where it stands
  * @param properties those that the flow lists, then those that are only declared
  * @param settings those that it has, with their values; empty text where the flow gives none
+ * @param texts its other texts that steer NiFi and hold a placeholder, such as its name; each has a
+ *     key that starts with {@code @}, and no rule sets one
  * @param origin where the flow's file describes it
  */
 public record Component(
@@ -29,6 +32,7 @@ public record Component(
     Group group,
     List<Property> properties,
     Map<Setting, String> settings,
+    List<Property> texts,
     Location origin) {
 
   /** The sorts of component. */
@@ -44,7 +48,22 @@ public record Component(
     /** The variables of a group, as properties. */
     VARIABLES,
     /** The parameters of a context, as properties. */
-    PARAMETERS;
+    PARAMETERS,
+    /** A process group; its {@link Component#group} is the one around it. */
+    GROUP,
+    /** A connection; one without a name is named {@code <source>-><destination>}. */
+    CONNECTION,
+    /** A process group of another NiFi. */
+    REMOTE_GROUP,
+    /** A port. */
+    PORT,
+    /** A reporting task, parameter provider or other extension beside the canvas. */
+    EXTENSION;
+
+    /** Whether it has a class name, and properties that the class declares. */
+    public boolean hasType() {
+      return isProcessor() || this == SERVICE || this == EXTENSION;
+    }
 
     /** Whether rules for processors apply. */
     public boolean isProcessor() {
@@ -64,6 +83,7 @@ public record Component(
   public Component {
     properties = List.copyOf(properties);
     settings = Maps.immutableEnumMap(settings);
+    texts = List.copyOf(texts);
     if (setsAttributes(type)) {
       List<Property> known = new ArrayList<>();
       for (Property p : properties) {
@@ -75,6 +95,19 @@ public record Component(
       }
       properties = List.copyOf(known);
     }
+  }
+
+  /** A component with no placeholder but in its properties and settings. */
+  public Component(
+      Role role,
+      String id,
+      String type,
+      String name,
+      Group group,
+      List<Property> properties,
+      Map<Setting, String> settings,
+      Location origin) {
+    this(role, id, type, name, group, properties, settings, List.of(), origin);
   }
 
   /** A processor of which only the type, name and property values are known. */
@@ -123,6 +156,8 @@ public record Component(
         switch (role) {
           case VARIABLES -> "variables";
           case PARAMETERS -> "parameter context \"" + name + "\"";
+          case GROUP, CONNECTION, REMOTE_GROUP, PORT ->
+              role.name().toLowerCase(Locale.ROOT).replace('_', ' ') + " \"" + name + "\"";
           default -> simpleType() + " \"" + name + "\"";
         };
     return group.path().isEmpty() ? self : group.path() + " / " + self;

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param name the key in the flow
  * @param displayName the name that NiFi shows
  * @param sensitive whether its value is a secret
+ * @param guessed whether only its name tells if it is sensitive
  * @param expressions whether NiFi evaluates Expression Language in it
  * @param dynamic whether a user added it, rather than the component's type
  * @param serviceReference whether its value is the id of a controller service
@@ -22,6 +23,7 @@ public record Descriptor(
     String name,
     String displayName,
     boolean sensitive,
+    boolean guessed,
     Expressions expressions,
     boolean dynamic,
     boolean serviceReference,
@@ -50,6 +52,7 @@ public record Descriptor(
         name,
         name,
         Secrets.readsAsSecret(name),
+        true,
         Expressions.UNKNOWN,
         false,
         false,
@@ -64,6 +67,7 @@ public record Descriptor(
         name,
         shown,
         sensitive,
+        guessed,
         expressions,
         dynamic,
         serviceReference,
@@ -74,28 +78,38 @@ public record Descriptor(
 
   /** This descriptor, sensitive or not. */
   public Descriptor withSensitive(boolean secret) {
-    return with(secret, expressions, dynamic, serviceReference);
+    return with(secret, false, expressions, dynamic, serviceReference);
   }
 
   /** This descriptor, known to evaluate Expression Language or not to. */
   public Descriptor withExpressions(boolean evaluated) {
     Expressions known = evaluated ? Expressions.EVALUATED : Expressions.NOT_EVALUATED;
-    return with(sensitive, known, dynamic, serviceReference);
+    return with(sensitive, guessed, known, dynamic, serviceReference);
   }
 
   /** This descriptor, dynamic or declared. */
   public Descriptor withDynamic(boolean added) {
-    return with(sensitive, expressions, added, serviceReference);
+    return with(sensitive, guessed, expressions, added, serviceReference);
   }
 
   /** This descriptor, referring to a controller service or not. */
   public Descriptor withServiceReference(boolean reference) {
-    return with(sensitive, expressions, dynamic, reference);
+    return with(sensitive, guessed, expressions, dynamic, reference);
   }
 
-  private Descriptor with(boolean secret, Expressions el, boolean added, boolean service) {
+  private Descriptor with(
+      boolean secret, boolean byName, Expressions el, boolean added, boolean service) {
     return new Descriptor(
-        name, displayName, secret, el, added, service, required, defaultValue, allowableValues);
+        name,
+        displayName,
+        secret,
+        byName,
+        el,
+        added,
+        service,
+        required,
+        defaultValue,
+        allowableValues);
   }
 
   /** This descriptor with the limits that NiFi puts on the value. */
@@ -105,6 +119,7 @@ public record Descriptor(
         name,
         displayName,
         sensitive,
+        guessed,
         expressions,
         dynamic,
         serviceReference,

@@ -22,7 +22,20 @@ public enum Setting {
   /** The lowest level that makes a bulletin. */
   BULLETIN_LEVEL("DEBUG", "INFO", "WARN", "ERROR", "NONE"),
   /** Whether the component may run. */
-  ENABLED("true", "false");
+  ENABLED("true", "false"),
+  /** Whether a processor or group is in the flow at all. */
+  PRESENT("true", "false"),
+  /** How many FlowFiles a connection holds before its source waits. */
+  BACK_PRESSURE_COUNT,
+  /** How much data a connection holds before its source waits. */
+  BACK_PRESSURE_SIZE,
+  /** How old a FlowFile in a connection may get. */
+  EXPIRATION,
+  /** How a connection spreads FlowFiles over a cluster. */
+  LOAD_BALANCE_STRATEGY(
+      "DO_NOT_LOAD_BALANCE", "PARTITION_BY_ATTRIBUTE", "ROUND_ROBIN", "SINGLE_NODE"),
+  /** The addresses of a remote group, with commas. */
+  URL;
 
   private final String choices;
 

@@ -1,46 +1,81 @@
 package io.flowstamp.resolve;
 
+import io.flowstamp.config.Config;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Property;
 import io.flowstamp.flow.Setting;
-import io.flowstamp.internal.nifitext.TypedText;
+import io.flowstamp.internal.config.Entry;
 import io.flowstamp.internal.secrets.Secrets;
+import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** What one property or setting becomes, and why. */
 public final class Change {
-  private static final String ONLY_A_NAME = "\\$\\$?\\{(config|metadata)\\.[\\w.-]+}";
-
   /** All but the value, so that the feeds that differ only in that can share it. */
   record Reason(
       Site site,
       Source source,
       List<Source> lost,
+      Disclosure disclosure,
       List<Reference> references,
       List<Deferred> deferred,
       List<Problem> problems,
       boolean secret,
+      boolean outsideService,
       boolean feedSpecific) {}
 
   private final Reason reason;
+
+  /** The feed that fills the holes in what was read, if the reason is a stencil's. */
+  private final @Nullable Feed feed;
+
   private final @Nullable String after;
 
   private final boolean effective;
 
-  Change(Reason reason, @Nullable String after) {
+  Change(Reason reason, @Nullable String after, @Nullable Feed feed) {
+    this.feed = feed;
     this.reason = reason;
     this.after = after;
     this.effective = !Objects.equals(reason.site().property().value(), after);
   }
 
+  /**
+   * What converting did to a value, for reports to list beside the changes of a resolution.
+   *
+   * @hidden
+   */
+  public static Change converted(
+      Component component, Property before, @Nullable String after, Location at, String why) {
+    Site site = Site.converted(component, before);
+    Source source = new Source(Source.Rank.CONVERSION, why, at);
+    boolean secret = before.descriptor().sensitive() && after != null;
+    Reason reason =
+        new Reason(
+            site,
+            source,
+            List.of(),
+            new Disclosure(site, Config.of(Map.of()), Map.of()),
+            List.of(),
+            List.of(),
+            List.of(),
+            secret,
+            false,
+            false);
+    return new Change(reason, after, null);
+  }
+
   /** Another value for the same reasons. */
-  Change withAfter(String other) {
-    return new Change(reason, other);
+  Change filledIn(String other, @Nullable Feed filling) {
+    return new Change(reason, other, filling);
   }
 
   /** This change, unless it or all before it are past a limit. */
@@ -88,28 +123,24 @@ public final class Change {
 
   /** The template's value as a report may show it. */
   public @Nullable String shownBefore() {
-    return shown(property());
+    return Disclosure.ofTemplate(property());
   }
 
   /** The new value as a report may show it. */
   public @Nullable String shownAfter() {
-    if (!isEffective()) {
-      return shownBefore();
+    if (!isEffective() || after == null) {
+      return isEffective() ? null : shownBefore();
     }
-    return reason.secret() && after != null ? Secrets.MASK : after;
+    return reason.secret() ? Secrets.MASK : reason.disclosure().ofResult(key(), after);
   }
 
-  /** A template's value as a report may show it. */
+  /**
+   * A template's value as a report may show it.
+   *
+   * @hidden
+   */
   public static @Nullable String shown(Property property) {
-    String value = property.value();
-    if (value == null || value.isEmpty()) {
-      return value;
-    }
-    boolean hidden =
-        property.descriptor().sensitive()
-            ? !TypedText.isReference(value) && !value.matches(ONLY_A_NAME)
-            : Secrets.hasSecretDefault(value);
-    return hidden ? Secrets.MASK : value;
+    return Disclosure.ofTemplate(property);
   }
 
   /** Whether the value differs from the template's. */
@@ -120,6 +151,16 @@ public final class Change {
   /** Whether the value is a secret, or would have been. */
   public boolean isSecret() {
     return reason.secret();
+  }
+
+  /** Whether NiFi is to hide the property. A dynamic one is sensitive as its value needs. */
+  public boolean isSensitive() {
+    return reason.site().destination().descriptor().sensitive();
+  }
+
+  /** Whether the value is the name of a controller service that the flow does not hold. */
+  public boolean outsideService() {
+    return reason.outsideService();
   }
 
   /** Whether the property is unset because its secret was withheld. */
@@ -140,6 +181,51 @@ public final class Change {
   /** Who else offered one, highest first. */
   public List<Source> lost() {
     return reason.lost();
+  }
+
+  /** What its source or a loser offered, as it was typed and as a report may show it. */
+  public String shownText(Source offering) {
+    return reason.disclosure().ofOffer(offering);
+  }
+
+  /** What one of its {@link #references} gave, as a report may show it. */
+  public String shownValue(Reference reference) {
+    StringJoiner whole = new StringJoiner("\n").add(Objects.toString(after, ""));
+    deferred().forEach(key -> whole.add(Objects.toString(key.value(), "")));
+    // A value that failed or was kept has no whole by which to judge its parts, but its keys have.
+    reason
+        .disclosure()
+        .reads()
+        .values()
+        .forEach(read -> whole.add(Objects.toString(read.text(), "")));
+    return isSecret()
+        ? Secrets.MASK
+        : reason.disclosure().ofRead(reference.name(), whole.toString(), feed);
+  }
+
+  /** The value of one of its {@link #deferred} keys, as a report may show it. */
+  public String shownValue(Deferred key) {
+    String value = key.sensitive() ? null : key.value();
+    return value == null ? Secrets.MASK : reason.disclosure().ofResult(key.name(), value);
+  }
+
+  /**
+   * What its source or a loser offered, as it was typed. It may be a secret.
+   *
+   * @hidden
+   */
+  public String typedText(Source offering) {
+    return reason.disclosure().typed(offering);
+  }
+
+  /**
+   * The text of a key that it read, as it was typed; null for any other name. It may be a secret.
+   *
+   * @hidden
+   */
+  public @Nullable String typedText(Reference reference) {
+    Entry key = reason.disclosure().config().entry(reference.name());
+    return key == null ? null : key.rawValue();
   }
 
   /** The names that the value read, directly or not. */

@@ -4,6 +4,7 @@ import io.flowstamp.flow.Descriptor.Expressions;
 import io.flowstamp.internal.nifitext.Destination;
 import io.flowstamp.internal.nifitext.Text;
 import io.flowstamp.internal.nifitext.Text.Part;
+import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.internal.syntax.Placeholder;
 import io.flowstamp.internal.syntax.Placeholder.Form;
 import io.flowstamp.metadata.Feed;
@@ -87,10 +88,38 @@ record Classifier(Names names, Destination destination, boolean shared) {
       return foreign(use);
     } else if (shared && name.startsWith(Feed.PREFIX)) {
       return new Attribute(name);
+    } else if (use.dialect() == Dialect.CONFIGURATION
+        && use.at().form() == Form.DEFAULT
+        && use.built() == null
+        && names.key(name) == null) {
+      return prefixed(use, name);
     }
     boolean setByFlow =
         template && use.at().form() == Form.FUNCTIONS && destination.attributes().test(name);
     return setByFlow ? foreign(use) : new Now(name);
+  }
+
+  /** To Spring, what follows the colon is a default. After some words it says where to look. */
+  private Meaning prefixed(Use use, String word) {
+    int from = use.at().tail() + 1;
+    String[] rest = use.text(from, use.at().end() - 1).split(":", 2);
+    if (word.equals("file")) {
+      return new Meaning.SecretFile();
+    } else if (word.equals("env") && ExternalValues.isVariable(rest[0])) {
+      int fallback =
+          rest.length == 1 ? -1 : from + rest[0].length() + (rest[1].startsWith("-") ? 2 : 1);
+      return new Meaning.Variable(rest[0], fallback);
+    }
+    boolean store =
+        ExternalValues.isStore(word) || (word.equals("env") && Secrets.readsAsSecret(rest[0]));
+    return store && names.config().environment(word) == null
+        ? new Refused(
+            Kind.MISSING_KEY,
+            "${"
+                + word
+                + ":…} reads nothing here, and its text would become the value; write ${file:PATH}, or ${env:NAME} in capitals, or give the key "
+                + word)
+        : new Now(word);
   }
 
   private Meaning escaped(Use use, String name) {

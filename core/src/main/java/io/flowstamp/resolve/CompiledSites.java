@@ -12,12 +12,14 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The sites of a flow under one configuration, each decided as far as it can be without a feed.
  *
  * @param ruleProblems what is wrong with the rules, by their keys
+ * @param secretKeys the names that fill sensitive properties
  * @param drafts the change at each site, or null where there is nothing to tell
  * @param open the sites whose drafts a feed has to complete
  * @param fields those that the stencils read
@@ -30,6 +32,7 @@ record CompiledSites(
     Rules rules,
     Map<String, Problem> ruleProblems,
     List<Site> sites,
+    Set<String> secretKeys,
     List<@Nullable Change> drafts,
     List<Open> open,
     List<String> fields,
@@ -39,16 +42,17 @@ record CompiledSites(
 
   static CompiledSites of(Options options, Config config, ComponentIndex flow) {
     Rules rules = new Rules(config.entries());
-    RuleMatcher matcher = new RuleMatcher(flow, config);
+    RuleMatcher matcher = new RuleMatcher(flow, config, new RuleKeys(flow));
     List<Site> sites = new ArrayList<>();
     for (int i = 0; i < flow.components.size(); i++) {
-      sites.addAll(matcher.sitesOf(i, rules.picking(flow.selectors(i)), Map.of()));
+      sites.addAll(matcher.sitesOf(i, flow.picks(rules, i), Map.of()));
     }
     List<@Nullable Change> drafts = new ArrayList<>();
     List<Open> open = new ArrayList<>();
     Map<String, Integer> fields = new LinkedHashMap<>();
     Map<String, BitSet> readers = new HashMap<>();
-    Decider decider = new Decider(options, new Names(config, null, true));
+    Set<String> secretKeys = SecretKeys.of(sites, config);
+    Decider decider = new Decider(options, new Names(config, null, secretKeys, true));
     Budget budget = Budget.of(null);
     try {
       for (Site site : sites) {
@@ -75,8 +79,9 @@ record CompiledSites(
       }
     }
     List<String> read = List.copyOf(fields.keySet());
+    Map<String, Problem> problems = matcher.keys().problems(config, options.has(Option.LENIENT));
     return new CompiledSites(
-        options, config, flow, rules, matcher.problems(), sites, drafts, open, read, readers);
+        options, config, flow, rules, problems, sites, secretKeys, drafts, open, read, readers);
   }
 
   /** The errors of the configuration files, and these of the rules. */
@@ -100,7 +105,7 @@ record CompiledSites(
       String text = stencil == null ? null : stencil.fill(texts);
       Change draft = changes[site];
       if (text != null && draft != null && !touched.get(site)) {
-        changes[site] = draft.withAfter(text).chargedTo(budget);
+        changes[site] = draft.filledIn(text, names.feed()).chargedTo(budget);
       } else {
         touched.set(site);
       }

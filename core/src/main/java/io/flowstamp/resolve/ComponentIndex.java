@@ -6,6 +6,8 @@ import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Group;
 import io.flowstamp.flow.Property;
 import io.flowstamp.internal.kylo.PropertyEntry;
+import io.flowstamp.internal.rules.Rules;
+import io.flowstamp.internal.rules.Rules.Pick;
 import io.flowstamp.internal.rules.Selector;
 import io.flowstamp.internal.rules.Spelling;
 import io.flowstamp.internal.rules.TypeKnowledge;
@@ -15,6 +17,7 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -27,8 +30,8 @@ final class ComponentIndex {
   final List<Component> components;
   final List<Integer> inputs = new ArrayList<>();
 
-  private final TypeKnowledge types;
-  private final List<List<Selector>> selectors = new ArrayList<>();
+  final TypeKnowledge types;
+  private final Set<String> slashedNames = new HashSet<>();
   private final Map<String, List<Integer>> processorsByName = new HashMap<>();
   private final IdentityHashMap<Group, List<Component>> services = new IdentityHashMap<>();
   private final List<Component> outsideServices = new ArrayList<>();
@@ -38,9 +41,8 @@ final class ComponentIndex {
   ComponentIndex(List<Component> components, List<PropertyEntry> registered, TypeKnowledge types) {
     this.components = List.copyOf(components);
     this.types = types;
-    for (Component component : components) {
-      index(component, selectors.size());
-      selectors.add(Selector.of(component));
+    for (int i = 0; i < components.size(); i++) {
+      index(components.get(i), i);
     }
     for (PropertyEntry entry : registered) {
       places(entry).forEach(place -> this.registered.put(place, entry));
@@ -60,6 +62,11 @@ final class ComponentIndex {
     } else if (component.role() == Role.OUTSIDE_SERVICE) {
       outsideServices.add(component);
     }
+    if (component.name().indexOf('/') >= 0) {
+      Selector.of(component).stream()
+          .filter(selector -> selector.groups() == 0)
+          .forEach(selector -> slashedNames.add(selector.prefix()));
+    }
     if (component.setsAttributes()) {
       for (Property property : component.properties()) {
         attributes.add(property.key());
@@ -67,8 +74,71 @@ final class ComponentIndex {
     }
   }
 
-  List<Selector> selectors(int component) {
-    return selectors.get(component);
+  /** The rules for a component. A name that holds a slash goes before a group and a name. */
+  List<Pick> picks(Rules rules, int component) {
+    List<Pick> picks = rules.picking(components.get(component));
+    picks.removeIf(
+        pick -> pick.selector().groups() > 0 && slashedNames.contains(pick.selector().prefix()));
+    return picks;
+  }
+
+  /**
+   * The keys of the properties that a name fits best; {@code former} admits those of other NiFis.
+   */
+  List<String> keysMeant(Component component, String name, boolean former) {
+    if (component.role() == Role.PARAMETERS && component.property(name).isPresent()) {
+      return List.of(name);
+    }
+    List<Property> fitting = Spelling.match(name, component.properties());
+    return fitting.isEmpty() && former && component.role().hasType()
+        ? types.meant(component, name).stream().map(Descriptor::name).toList()
+        : fitting.stream().map(Property::key).toList();
+  }
+
+  /** The key that {@code +name} sets: that name, unless the component holds it under another. */
+  List<String> keysToAdd(Component component, String name, boolean named) {
+    if (component.property(name).isPresent()) {
+      return List.of(name);
+    } else if (component.role() == Role.PARAMETERS) {
+      return named || isHomeOf(component, name) ? List.of(name) : List.of();
+    } else if (!component.role().hasType()) {
+      return List.of();
+    }
+    List<Descriptor> meant = component.setsAttributes() ? List.of() : types.meant(component, name);
+    return List.of(meant.size() == 1 ? meant.get(0).name() : name);
+  }
+
+  /** A parameter that no context has goes to those that groups are bound to. */
+  private boolean isHomeOf(Component context, String parameter) {
+    List<String> bound =
+        components.stream()
+            .map(c -> c.group().parameterContext())
+            .filter(Objects::nonNull)
+            .toList();
+    return (bound.isEmpty() || bound.contains(context.name()))
+        && components.stream()
+            .noneMatch(c -> c.role() == Role.PARAMETERS && c.property(parameter).isPresent());
+  }
+
+  /** Why a key cannot be added to a component; null if it can, or is there already. */
+  @Nullable String whyNotAdd(Component component, String key) {
+    boolean held =
+        key.startsWith("@")
+            || component.property(key).filter(p -> p.value() != null || p.line() > 0).isPresent();
+    List<String> strange =
+        held || !component.role().hasType() ? List.of() : types.strangeKeys(component);
+    return strange.isEmpty()
+        ? null
+        : "would add a property beside "
+            + strange
+            + ", which the descriptors lack; if one is its former name, NiFi would copy that over it; set that one, or remove it";
+  }
+
+  boolean takesDynamic(Component component) {
+    return component.role() == Role.PARAMETERS
+        || component.setsAttributes()
+        || component.properties().stream().anyMatch(p -> p.descriptor().dynamic())
+        || types.takesDynamic(component);
   }
 
   @Nullable PropertyEntry registered(Place place) {
@@ -76,6 +146,14 @@ final class ComponentIndex {
   }
 
   Descriptor added(Component component, String key) {
+    for (Descriptor declared :
+        component.role().hasType() && !component.setsAttributes()
+            ? types.meant(component, key)
+            : List.<Descriptor>of()) {
+      if (declared.name().equals(key)) {
+        return declared;
+      }
+    }
     Descriptor descriptor = types.describeAdded(component, key).withDynamic(true);
     return component.setsAttributes() ? descriptor.withExpressions(true) : descriptor;
   }
@@ -107,8 +185,10 @@ final class ComponentIndex {
   List<Place> places(PropertyEntry entry) {
     List<Place> places = new ArrayList<>();
     for (int index : processorsNamed(entry.processorName())) {
-      for (Property property : properties(components.get(index), entry.key())) {
-        places.add(new Place(index, property.key()));
+      Component component = components.get(index);
+      boolean exact = component.property(entry.key()).isPresent();
+      for (String key : exact ? List.of(entry.key()) : keysMeant(component, entry.key(), true)) {
+        places.add(new Place(index, key));
       }
     }
     String group = Spelling.of(entry.fields().get("processGroupName").text());
@@ -120,13 +200,6 @@ final class ComponentIndex {
     narrow(places, c -> c.type().equals(type) || c.simpleType().equalsIgnoreCase(type));
     narrow(places, c -> c.name().equals(entry.processorName()));
     return places;
-  }
-
-  private static List<Property> properties(Component component, String key) {
-    return component
-        .property(key)
-        .map(List::of)
-        .orElseGet(() -> Spelling.match(key, component.properties()));
   }
 
   private void narrow(List<Place> places, Predicate<Component> fits) {

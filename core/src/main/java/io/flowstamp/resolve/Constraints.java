@@ -7,29 +7,21 @@ import io.flowstamp.internal.names.Nearest;
 import io.flowstamp.internal.rules.Spelling;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
-import io.flowstamp.problem.Problem;
-import io.flowstamp.problem.Severity;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 
 /**
  * Holds a value to what its property or setting allows, and turns the names people use into NiFi's.
  */
 final class Constraints {
-  private Constraints() {}
+  private static final String ID = "\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}";
+  private static final String PERIOD =
+      "(?i)[0-9.]+\\s*(ns|nanos?|nanoseconds?|ms|millis?|milliseconds?|s|secs?|seconds?|m|mins?|minutes?"
+          + "|h|hrs?|hours?|d|days?|w|wks?|weeks?)";
 
-  // Compiled only if a flow sets a schedule or a service.
-  private static final class Patterns {
-    static final Pattern ID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
-    static final Pattern COUNT = Pattern.compile("[1-9][0-9]{0,5}");
-    static final Pattern PERIOD =
-        Pattern.compile(
-            "(?i)[0-9.]+\\s*(ns|nanos?|nanoseconds?|ms|millis?|milliseconds?|s|secs?|seconds?|m|mins?|minutes?"
-                + "|h|hrs?|hours?|d|days?|w|wks?|weeks?)");
-  }
+  private Constraints() {}
 
   static Written apply(String value, Site site, Options options) {
     Descriptor descriptor = site.destination().descriptor();
@@ -67,13 +59,19 @@ final class Constraints {
         return Written.plain(named.get(0).id());
       }
     }
-    if (Patterns.ID.matcher(value).matches()) {
+    if (value.matches(ID)) {
       return Written.plain(value);
     }
-    String offer = Nearest.offer(value, all.stream().map(Component::name).toList());
-    String message = "no controller service in reach has the name or id " + value + offer;
-    Problem unknown = Problem.of(Kind.NOT_ALLOWABLE, "", message);
-    return Written.plain(value, offer.isEmpty() ? unknown.as(Severity.WARNING) : unknown);
+    List<String> meant =
+        all.stream()
+            .map(Component::name)
+            .filter(name -> Nearest.isSlip(Spelling.of(value), Spelling.of(name)))
+            .toList();
+    if (!meant.isEmpty()) {
+      String message = "no controller service in reach is named " + value + Nearest.offer(meant);
+      throw new FlowstampException(Kind.NOT_ALLOWABLE, "", message);
+    }
+    return new Written(value, false, true, List.of());
   }
 
   /** Those of exactly this name, else those that a rule would spell so. */
@@ -86,6 +84,10 @@ final class Constraints {
   }
 
   private static String setting(String value, Setting setting, Options options) {
+    // NiFi's own words, which a placeholder in a component's state gives.
+    if (setting == Setting.ENABLED && value.matches("(?i)(EN|DIS)ABLED|STOPPED|RUNNING")) {
+      return String.valueOf(!value.equalsIgnoreCase("DISABLED"));
+    }
     for (String choice : setting.choices()) {
       if (Spelling.of(choice).equals(Spelling.of(value))) {
         return choice;
@@ -94,16 +96,32 @@ final class Constraints {
     if (!setting.choices().isEmpty()) {
       throw refuse(value, "one of " + String.join(", ", setting.choices()));
     }
-    if (setting == Setting.CONCURRENT_TASKS && !Patterns.COUNT.matcher(value).matches()) {
-      throw refuse(value, "a whole number from 1");
+    return switch (setting) {
+      case CONCURRENT_TASKS -> matching(value, "[1-9][0-9]{0,5}", "a whole number from 1");
+      case BACK_PRESSURE_COUNT -> matching(value, "0|[1-9][0-9]{0,17}", "a whole number");
+      case BACK_PRESSURE_SIZE ->
+          matching(value, "(?i)[0-9]+(\\.[0-9]+)?\\s*[KMGT]?B", "a size such as 1 GB");
+      case URL ->
+          matching(
+              value,
+              "https?://[^\\s,]+(\\s*,\\s*https?://[^\\s,]+)*",
+              "an address such as https://host:8443/nifi");
+      case RUN_SCHEDULE ->
+          value.split("\\s+").length >= 5
+              ? cron(value, options)
+              : matching(value, PERIOD, "a time period such as 30 sec, or a cron schedule");
+      default -> matching(value, PERIOD, "a time period such as 30 sec");
+    };
+  }
+
+  private static String matching(String value, String pattern, String expected) {
+    if (!value.matches(pattern)) {
+      throw refuse(value, expected);
     }
-    if (setting == Setting.CONCURRENT_TASKS || Patterns.PERIOD.matcher(value).matches()) {
-      return value;
-    }
-    if (setting != Setting.RUN_SCHEDULE || value.split("\\s+").length < 5) {
-      String cron = setting == Setting.RUN_SCHEDULE ? ", or a cron schedule" : "";
-      throw refuse(value, "a time period such as 30 sec" + cron);
-    }
+    return value;
+  }
+
+  private static String cron(String value, Options options) {
     try {
       return options.cron().apply(value);
     } catch (IllegalArgumentException e) {

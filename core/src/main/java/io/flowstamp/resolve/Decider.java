@@ -1,6 +1,8 @@
 package io.flowstamp.resolve;
 
+import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.resolve.Source.Rank;
@@ -14,10 +16,40 @@ record Decider(Options options, Names names) {
   /** A change, with the value that it was written from. */
   record Decision(Change change, Value value) {}
 
+  /** A dynamic property is sensitive as its value needs, and as far as its type allows. */
   Decision decide(Site site) {
+    boolean byName = site.followsItsValue() && site.destination().descriptor().sensitive();
+    Decision plain =
+        byName ? decideAsItIs(site.withSensitive(false), true) : decideAsItIs(site, false);
+    if (site.destination().descriptor().sensitive() && !byName) {
+      return plain;
+    }
+    Value value = plain.value();
+    // No key vouches for a text typed straight into a property with a secret's name.
+    boolean secret =
+        value.secret() != null || (byName && (value.failed() || namesRead(value) == 0));
+    boolean hides =
+        secret && site.canHide().map(can -> can || value.secret() == null).orElse(byName);
+    return hides ? decideAsItIs(site.withSensitive(true), false) : plain;
+  }
+
+  private static long namesRead(Value value) {
+    return value.reads().values().stream().filter(read -> read.reference() != null).count();
+  }
+
+  /**
+   * With {@code byName}, the property reads as a secret's, and so does the key of a rule for it.
+   */
+  private Decision decideAsItIs(Site site, boolean byName) {
     List<Offer> offers = site.offers();
     Offer winner = offers.get(0);
     Value value = evaluate(winner, site);
+    if (byName
+        && winner.rule() != null
+        && winner.rule().key().equals(value.secret())
+        && namesRead(value) > 1) {
+      value = value.withSecret(null);
+    }
     boolean stays = false;
     // An empty rule leaves a sensitive property or a setting alone.
     if (value.text().isEmpty()
@@ -31,7 +63,8 @@ record Decider(Options options, Names names) {
         stays || value.failed() || (names.drafting() && !Stencil.suits(site, value))
             ? Written.plain(site.property().value())
             : write(value, winner, site);
-    return new Decision(new Change(reason(site, winner, value, written), written.text()), value);
+    return new Decision(
+        new Change(reason(site, winner, value, written), written.text(), null), value);
   }
 
   private Value evaluate(Offer offer, Site site) {
@@ -46,7 +79,16 @@ record Decider(Options options, Names names) {
     try {
       return new ValueWriter(options, site).write(value, winner);
     } catch (FlowstampException e) {
-      return new Written(site.property().value(), false, e.problems());
+      Problem refusal = e.problems().get(0);
+      if (!value.text().isEmpty()
+          && new Disclosure(site, names.config(), value.reads()).readsWhatLooksSecret()) {
+        refusal =
+            Problem.of(
+                refusal.kind(),
+                "",
+                refusal.message().replace(value.text().toString().strip(), Secrets.MASK));
+      }
+      return Written.plain(site.property().value(), List.of(refusal));
     }
   }
 
@@ -69,14 +111,20 @@ record Decider(Options options, Names names) {
         site,
         winner.source(),
         lost(site.offers(), winner),
+        new Disclosure(site, names.config(), value.reads()),
         List.copyOf(references),
         List.copyOf(value.deferred()),
         List.copyOf(problems),
         written.secret(),
+        written.outsideService(),
         feedSpecific);
   }
 
   private static Problem placed(Problem problem, Site site, Offer winner) {
+    if (problem.kind() == Kind.MISSING_VARIABLE || problem.kind() == Kind.MISSING_SECRET) {
+      // It is the machine's, whichever values meet it.
+      return problem;
+    }
     Problem traced = problem.origin() == null ? problem.from(winner.source().origin()) : problem;
     return site.flow() == null ? problem : traced.within(site.place());
   }

@@ -106,7 +106,7 @@ record Deferral(Options options, Names names, Destination destination, Use use, 
       // A secret on its way to a plain property fails the value, and must not be handed out.
       return reads;
     }
-    String given = isSensitive() && withholds() ? null : text;
+    String given = isSensitive() && (withholds() || value.lacksSecret()) ? null : text;
     return reads
         .withSecret(null)
         .deferring(new Deferred(name, given, isSensitive(), toParameters()));

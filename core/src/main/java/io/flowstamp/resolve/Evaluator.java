@@ -1,6 +1,5 @@
 package io.flowstamp.resolve;
 
-import io.flowstamp.config.Config;
 import io.flowstamp.internal.config.Entry;
 import io.flowstamp.internal.input.Limits;
 import io.flowstamp.internal.nifitext.Destination;
@@ -15,8 +14,8 @@ import io.flowstamp.internal.syntax.Placeholder;
 import io.flowstamp.internal.syntax.Placeholder.Form;
 import io.flowstamp.internal.syntax.Template;
 import io.flowstamp.metadata.Feed;
+import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
-import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.resolve.Names.Found;
 import io.flowstamp.resolve.Names.Presence;
@@ -32,9 +31,9 @@ import org.jspecify.annotations.Nullable;
 final class Evaluator {
   private final Options options;
   private final Names names;
-  private final Config config;
   private final Destination destination;
   private final Classifier classifier;
+  private final ExternalValues external;
   private final KeyValues keys = new KeyValues();
 
   /** Looking for what a name may have meant is slow, and only the first problems are shown. */
@@ -43,8 +42,8 @@ final class Evaluator {
   Evaluator(Options options, Names names, Destination destination) {
     this.options = options;
     this.names = names;
-    this.config = names.config();
     this.destination = destination;
+    this.external = new ExternalValues(options, names);
     this.classifier = new Classifier(names, destination, options.has(Option.SHARED));
   }
 
@@ -57,7 +56,7 @@ final class Evaluator {
       String property = destination.descriptor().name();
       return sensitive && options.has(Option.WITHHOLD_SECRETS)
           ? Value.of(Text.of(Part.DATA, Secrets.MASK)).withSecret(property)
-          : decrypt(property, offer.text(), offer.source().origin()).withSecret(property);
+          : external.decrypt(property, offer.text(), offer.source().origin()).withSecret(property);
     }
     return KeyValues.complete(
         () -> rule != null ? key(rule, scope) : template(Template.parse(offer.text()), scope));
@@ -116,9 +115,7 @@ final class Evaluator {
 
   /** Notes a name that is no key here, as a layer that makes it one changes the value. */
   private static Value asking(@Nullable String name, Value value) {
-    return name == null || value.reads().containsKey(name)
-        ? value
-        : Value.read(name, Read.MISS, Text.EMPTY).plus(value);
+    return name == null || value.reads().containsKey(name) ? value : Value.miss(name).plus(value);
   }
 
   private Value named(Use use, @Nullable String name) {
@@ -137,6 +134,10 @@ final class Evaluator {
     } else if (meaning instanceof Meaning.Later later) {
       String escapes = use.text(use.at().start() + 2, use.at().body() - 1);
       return Value.of(Text.source(escapes)).plus(later(use, later.name()));
+    } else if (meaning instanceof Meaning.Variable variable) {
+      return variable(use, variable);
+    } else if (meaning instanceof Meaning.SecretFile) {
+      return file(use);
     } else if (meaning instanceof Meaning.Attribute attribute) {
       Value tail = tail(use, attribute.name());
       return Deferral.attribute(use, attribute.name(), tail, Part.OWN_EXPRESSION, options);
@@ -215,10 +216,17 @@ final class Evaluator {
     Deferral deferral = new Deferral(options, names, destination, use, name);
     Entry key = names.key(name);
     Value value =
-        key == null
-            ? null
-            : deferral.needsValue() ? key(key, use.scope()) : Names.read(key, Text.EMPTY);
+        key == null ? null : deferral.needsValue() ? key(key, use.scope()) : kept(key, use);
     return deferral.write(value, () -> tail(use, name)).orElseGet(() -> now(use, name));
+  }
+
+  /** The value of a key that stays in the flow is the server's business, and so are its faults. */
+  private Value kept(Entry key, Use use) {
+    try {
+      return key(key, use.scope()).asMentioned(!names.drafting());
+    } catch (FlowstampException e) {
+      return names.answer(key, Value.EMPTY).asMentioned(true);
+    }
   }
 
   /** Gives a design-time name its value, its default, or the result of its functions. */
@@ -238,6 +246,31 @@ final class Evaluator {
         : found.value();
   }
 
+  private Value variable(Use use, Meaning.Variable variable) {
+    Found found = names.variable(variable.name(), false);
+    int end = use.at().end() - 1;
+    if (found.presence() == Presence.VALUE) {
+      return found.value();
+    }
+    return variable.fallback() < 0
+        ? external.missingVariable(use, variable.name())
+        : range(use, variable.fallback(), end, use.scope(), true)
+            .secretIf(names.isSecret(variable.name()), variable.name());
+  }
+
+  private Value file(Use use) {
+    Value path = range(use, use.at().tail() + 1, use.at().end() - 1, use.scope(), true);
+    boolean steered = path.reads().values().stream().anyMatch(Read::feedSpecific);
+    Value reads = path.withoutText();
+    if (steered && !names.isTrusted()) {
+      return reads.plus(
+          Value.failure(use.problem(Kind.UNTRUSTED_FEED, "this feed may not choose a file")));
+    } else if (!reads.known()) {
+      return reads.into(path.text());
+    }
+    return reads.plus(external.file(use, path.text().toString().strip()));
+  }
+
   private Found find(Use use, String name, Scope scope) {
     Entry key = names.key(name);
     if (key != null) {
@@ -248,24 +281,20 @@ final class Evaluator {
     // An untrusted feed must not choose which variable of the environment is read.
     boolean steered = use.built() != null && !names.isTrusted();
     return use.dialect() == Dialect.CONFIGURATION && !steered
-        ? names.variable(name)
+        ? names.variable(name, true)
         : Found.MISSING;
   }
 
   private Value key(Entry key, Scope scope) {
-    Value value =
-        key.isPlain()
-            ? Names.read(key, Text.of(Part.DATA, key.rawValue()))
-            : keys.get(key, scope, this::evaluateKey);
-    return config.isPublic(key.key())
-        ? value.withSecret(null)
-        : value.secretIf(config.isSecret(key), key.key());
+    return key.isPlain()
+        ? names.answer(key, Value.of(Text.of(Part.DATA, key.rawValue())))
+        : keys.get(key, scope, this::evaluateKey);
   }
 
   private Value evaluateKey(Entry key, Scope outer) {
     boolean untrusted = key.layer() == Entry.Layer.FEED && !names.isTrusted();
     Dialect dialect = untrusted ? Dialect.UNTRUSTED : Dialect.CONFIGURATION;
-    Scope scope = outer.inKey(key, dialect, config.isSecret(key));
+    Scope scope = outer.inKey(key, dialect, names.isSecret(key));
     Value value;
     if (key.slip().isPresent()) {
       String slip = key.key() + ": " + key.slip().get();
@@ -273,21 +302,11 @@ final class Evaluator {
     } else if (untrusted) {
       value = template(Template.parse(key.rawValue()), scope);
     } else if (Entry.isEncrypted(key.rawValue())) {
-      value = decrypt(key.key(), key.rawValue(), key.origin());
+      value = external.decrypt(key.key(), key.rawValue(), key.origin());
     } else {
       value = template(key.template(), scope);
     }
-    return Names.read(key, Text.EMPTY).plus(value);
-  }
-
-  private Value decrypt(String name, String value, Location origin) {
-    try {
-      String cipherText = value.substring(value.indexOf('}') + 1);
-      return Value.of(Text.of(Part.DATA, options.decryptor().apply(cipherText)));
-    } catch (IllegalArgumentException e) {
-      String message = name + " is a {cipher} value, and " + e.getMessage();
-      return Value.failure(Problem.of(Kind.UNDECRYPTABLE, origin, message));
-    }
+    return names.answer(key, value);
   }
 
   private Value fallback(Use use, String name, Scope scope) {
@@ -296,7 +315,7 @@ final class Evaluator {
     boolean spring =
         use.dialect() == Dialect.CONFIGURATION && p.dollars() == 1 && !name.startsWith(Feed.PREFIX);
     int from = p.tail() + (!spring && use.source().charAt(p.tail() + 1) == '-' ? 2 : 1);
-    return range(use, from, p.end() - 1, scope, true).secretIf(config.isSecret(name), name);
+    return range(use, from, p.end() - 1, scope, true).secretIf(names.isSecret(name), name);
   }
 
   /** The result of functions if it is known now, else an expression that gives it. */
@@ -318,7 +337,11 @@ final class Evaluator {
               : ExpressionWriter.applying(input, functions));
     } catch (IllegalArgumentException e) {
       // NiFi's reason may quote the subject or an argument.
-      String reason = reads.secret() != null || use.scope().secret() ? "" : ": " + e.getMessage();
+      boolean quiet =
+          reads.secret() != null
+              || use.scope().secret()
+              || reads.reads().keySet().stream().anyMatch(names.config()::looksSecret);
+      String reason = quiet ? "" : ": " + e.getMessage();
       String message = "NiFi cannot evaluate this expression" + reason;
       return reads.plus(Value.failure(use.problem(Kind.INVALID_EXPRESSION, message)));
     }
@@ -332,6 +355,9 @@ final class Evaluator {
             && !use.whole().equals(use.source())
             && !Names.hasPrefix(name)
             && !Secrets.readsAsSecret(name);
+    if (!hidden && external.isExternal(use, name)) {
+      return external.missingVariable(use, name);
+    }
     String why =
         hidden
             ? "a ${…} within this secret names no key; if it is part of the secret, take the secret from an environment variable or {cipher}"

@@ -11,12 +11,14 @@ import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
+import io.flowstamp.problem.Severity;
 import io.flowstamp.resolve.ComponentIndex.Place;
 import io.flowstamp.resolve.Source.Rank;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 
@@ -38,13 +40,17 @@ final class FeedEntries {
   private final ComponentIndex flow;
   private final Feed feed;
 
-  private FeedEntries(ComponentIndex flow, Feed feed) {
+  /** The names that the template reads. */
+  private final Set<String> read;
+
+  private FeedEntries(ComponentIndex flow, Feed feed, Set<String> read) {
     this.flow = flow;
     this.feed = feed;
+    this.read = read;
   }
 
-  static FeedEntries of(ComponentIndex flow, Feed feed) {
-    FeedEntries entries = new FeedEntries(flow, feed);
+  static FeedEntries of(ComponentIndex flow, Feed feed, Set<String> read) {
+    FeedEntries entries = new FeedEntries(flow, feed, read);
     feed.properties().forEach(entries::entry);
     entries.input();
     return entries;
@@ -112,13 +118,7 @@ final class FeedEntries {
             : inputs(c -> c.type().equals(type) || c.simpleType().equals(type));
     chosen = chosen.size() == 1 ? chosen : flow.inputs;
     if (chosen.size() != 1) {
-      List<String> names = flow.inputs.stream().map(i -> flow.components.get(i).name()).toList();
-      String mend =
-          names.isEmpty()
-              ? "the top group has no input processor"
-              : "set inputProcessorName to one of " + names;
-      report(
-          Kind.AMBIGUOUS_INPUT, feed.originOf(name), "nothing was scheduled or disabled: " + mend);
+      noInput(name, schedule);
       return;
     }
     int input = chosen.get(0);
@@ -133,18 +133,49 @@ final class FeedEntries {
     }
   }
 
+  /** A name of Kylo's may be stale, which is harmless as long as nothing else is asked. */
+  private void noInput(Tree name, Tree schedule) {
+    List<String> names = flow.inputs.stream().map(i -> flow.components.get(i).name()).toList();
+    boolean dropped =
+        schedule.fields().entrySet().stream()
+            .anyMatch(field -> isAsked(field.getKey(), field.getValue()));
+    boolean slip =
+        names.stream()
+            .anyMatch(real -> Nearest.isSlip(Spelling.of(name.text()), Spelling.of(real)));
+    String mend =
+        names.isEmpty()
+            ? "the top group has no input processor"
+            : "set inputProcessorName to one of " + names;
+    String lost =
+        dropped ? "no input can take the schedule: " : "no input was chosen, and none disabled: ";
+    Problem problem =
+        Problem.of(Kind.AMBIGUOUS_INPUT, feed.originOf(dropped ? schedule : name), lost + mend);
+    if (dropped || slip) {
+      problems.add(problem.as(Severity.ERROR));
+    } else if (!name.text().isEmpty()
+        || !feed.field("metadata.inputProcessorType").text().isEmpty()) {
+      problems.add(problem);
+    }
+  }
+
+  /** Whether a field of the schedule has a value that the template does not read by itself. */
+  private boolean isAsked(String field, Tree value) {
+    return !value.text().isEmpty() && !read.contains("metadata.schedule." + field);
+  }
+
   private List<Integer> inputs(Predicate<Component> fits) {
     return flow.inputs.stream().filter(i -> fits.test(flow.components.get(i))).toList();
   }
 
   private void schedule(int input, String field, Tree value) {
     Setting setting = SCHEDULE.get(field);
-    String meant = setting == null ? Nearest.offer(field, SCHEDULE.keySet()) : "";
     if (setting != null && !value.text().isEmpty()) {
       Source source = new Source(Rank.FEED, "the feed's schedule", feed.originOf(value));
       offer(new Place(input, setting.toString()), source, value.text());
-    } else if (!meant.isEmpty()) {
-      report(Kind.UNMATCHED_FEED_ENTRY, feed.originOf(value), "a schedule has no " + field + meant);
+    } else if (setting == null && isAsked(field, value)) {
+      String meant = Nearest.offer(field, SCHEDULE.keySet());
+      String mend = meant.isEmpty() ? "; it has " + SCHEDULE.keySet() : meant;
+      report(Kind.UNMATCHED_FEED_ENTRY, feed.originOf(value), "a schedule has no " + field + mend);
     }
   }
 

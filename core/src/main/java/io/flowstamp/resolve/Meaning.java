@@ -11,6 +11,12 @@ sealed interface Meaning {
   /** Ours, but NiFi is to read it at run time. */
   record Later(String name) implements Meaning {}
 
+  /** {@code ${env:NAME}}, with the offset of its default or -1. */
+  record Variable(String name, int fallback) implements Meaning {}
+
+  /** {@code ${file:PATH}}. */
+  record SecretFile() implements Meaning {}
+
   /** A field that a shared flow reads from its FlowFiles. */
   record Attribute(String name) implements Meaning {}
 

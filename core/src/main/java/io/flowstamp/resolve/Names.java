@@ -9,17 +9,19 @@ import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.Location;
-import io.flowstamp.resolve.Value.Read;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a value can read: keys, the environment and the fields of a feed.
  *
+ * @param secretKeys names that are secrets because they fill sensitive properties
  * @param drafting whether each field reads as a hole, for any feed to fill
  */
-record Names(Config config, @Nullable Feed feed, boolean drafting) {
+record Names(Config config, @Nullable Feed feed, Set<String> secretKeys, boolean drafting) {
   static final String CONFIG = "config.";
 
   /** Whether a name has a value. */
@@ -50,6 +52,14 @@ record Names(Config config, @Nullable Feed feed, boolean drafting) {
     return name.startsWith(Feed.PREFIX) ? null : config.entry(name);
   }
 
+  boolean isSecret(String name) {
+    return config.isSecret(name) || (secretKeys.contains(name) && !config.isPublic(name));
+  }
+
+  boolean isSecret(Entry key) {
+    return config.isSecret(key) || (secretKeys.contains(key.key()) && !config.isPublic(key.key()));
+  }
+
   boolean isTrusted() {
     return feed == null || feed.isTrusted();
   }
@@ -59,21 +69,28 @@ record Names(Config config, @Nullable Feed feed, boolean drafting) {
     return feed == null && name.startsWith(Feed.PREFIX);
   }
 
-  /** A text as what was read from a key. */
-  static Value read(Entry key, Text text) {
+  /** A value as what a key gives: a secret if the key is one, and none if it is listed as none. */
+  Value answer(Entry key, Value value) {
     boolean feedSpecific = key.layer() == Entry.Layer.FEED || key.layer() == Entry.Layer.CATEGORY;
-    Reference reference = new Reference(key.key(), key.origin(), key.overrides());
-    return Value.read(key.key(), new Read(reference, feedSpecific), text);
+    Value judged =
+        config.isPublic(key.key())
+            ? value.withSecret(null)
+            : value.secretIf(isSecret(key), key.key());
+    return judged.readAs(new Reference(key.key(), key.origin(), key.overrides()), feedSpecific);
   }
 
-  Found variable(String name) {
-    String text = config.environment(name);
-    if (text == null) {
+  /** A variable of the environment; {@code relaxed} admits {@code DB_HOST} for {@code db.host}. */
+  Found variable(String name, boolean relaxed) {
+    Map.Entry<String, String> found = config.variable(name).orElse(null);
+    if (found == null || !(relaxed || found.getKey().equals(name))) {
       return Found.MISSING;
     }
-    Read read = new Read(new Reference(name, Location.of("the environment"), List.of()), false);
-    Value value = Value.read(name, read, Text.of(Part.DATA, text));
-    return new Found(Presence.VALUE, value.secretIf(config.isSecret(name), name));
+    Value value =
+        Value.of(Text.of(Part.DATA, found.getValue()))
+            .secretIf(isSecret(name) || (isSecret(found.getKey()) && !config.isPublic(name)), name);
+    String where = found.getKey().equals(name) ? "" : "'s " + found.getKey();
+    Reference reference = new Reference(name, Location.of("the environment" + where), List.of());
+    return new Found(Presence.VALUE, value.readAs(reference, false));
   }
 
   Found field(String name) {
@@ -82,8 +99,9 @@ record Names(Config config, @Nullable Feed feed, boolean drafting) {
     boolean secret =
         config.isSecret(name)
             || (field.isContainer() && !config.isPublic(name) && holdsSecret(name, field));
-    Read read = new Read(new Reference(name, null, List.of()), true);
-    return new Found(presence(name, field), Value.read(name, read, text).secretIf(secret, name));
+    Value value = Value.of(text).secretIf(secret, name);
+    return new Found(
+        presence(name, field), value.readAs(new Reference(name, null, List.of()), true));
   }
 
   private Presence presence(String name, Tree field) {

@@ -2,7 +2,7 @@ package io.flowstamp.resolve;
 
 /** Departures from how a {@link Resolver} works by default. */
 public enum Option {
-  /** Missing names stay in place, as in Kylo, and are listed as notes. */
+  /** Missing names stay in place, as in Kylo; they and rules that find no property are notes. */
   LENIENT,
   /** Warnings are errors. */
   STRICT,
@@ -10,6 +10,8 @@ public enum Option {
   SHARED,
   /** A property that would get a secret is left unset, as befits a file. */
   WITHHOLD_SECRETS,
+  /** A secret whose variable, file or key is not at hand is withheld with a note, and no error. */
+  WITHOUT_SECRETS,
   /** Deferred keys become references to parameters; {@link Change#deferred} has their values. */
   DEFER_TO_PARAMETERS,
   /** Deferred keys stay {@code ${…}}, and {@link Change#deferred} has their values all the same. */

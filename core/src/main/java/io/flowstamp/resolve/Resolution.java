@@ -4,7 +4,9 @@ import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Problem;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The result of resolving components for one feed. Immutable. */
@@ -16,20 +18,32 @@ public final class Resolution {
   /** Places with nothing to report are null. */
   Resolution(@Nullable Change[] places, List<Problem> general) {
     List<Change> all = new ArrayList<>(places.length);
-    List<Problem> found = new ArrayList<>(general);
-    boolean effective = true;
+    boolean usual = true;
     for (Change change : places) {
       if (change != null) {
         all.add(change);
-        effective &= change.isEffective();
-        if (!change.problems().isEmpty()) {
-          found.addAll(change.problems());
+        usual &= change.isEffective() && change.problems().isEmpty() && change.setting() == null;
+      }
+    }
+    if (!usual) {
+      Absences.dropFrom(all);
+    }
+    this.outcomes = Collections.unmodifiableList(all);
+    this.changes = usual ? outcomes : all.stream().filter(Change::isEffective).toList();
+    this.problems = usual ? List.copyOf(general) : problemsOf(all, general);
+  }
+
+  private static List<Problem> problemsOf(List<Change> changes, List<Problem> general) {
+    List<Problem> problems = new ArrayList<>(general);
+    Set<String> said = new HashSet<>();
+    for (Change change : changes) {
+      for (Problem problem : change.problems()) {
+        if (!problem.place().isEmpty() || said.add(problem.message())) {
+          problems.add(problem);
         }
       }
     }
-    this.outcomes = Collections.unmodifiableList(all);
-    this.changes = effective ? outcomes : all.stream().filter(Change::isEffective).toList();
-    this.problems = Collections.unmodifiableList(found);
+    return List.copyOf(problems);
   }
 
   /** The values that differ from the template's, in the order of the components. */

@@ -116,7 +116,7 @@ public final class Resolver {
   }
 
   private Names names(@Nullable Feed feed) {
-    return new Names(feed == null ? config : configFor(feed), feed, false);
+    return new Names(feed == null ? config : configFor(feed), feed, Set.of(), false);
   }
 
   /**

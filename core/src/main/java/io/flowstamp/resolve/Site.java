@@ -11,6 +11,7 @@ import io.flowstamp.problem.Location;
 import io.flowstamp.resolve.Source.Rank;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +40,15 @@ record Site(
 
   /** The value of a key as data, with nothing in it escaped for NiFi. */
   static Site ofKey(Entry entry) {
-    return alone(null, Offer.rule(Rank.CONFIG_REFERENCE, entry), false);
+    return alone(null, Offer.rule(Rank.CONFIG_REFERENCE, entry, 0), false);
+  }
+
+  /** A property that converting changed. */
+  static Site converted(Component component, Property property) {
+    Destination destination =
+        new Destination(property.descriptor(), component.group(), true, name -> false);
+    return new Site(
+        null, 0, component, property, Setting.of(property.key()), destination, List.of());
   }
 
   private static Site alone(@Nullable String before, Offer offer, boolean forNifi) {
@@ -50,7 +59,30 @@ record Site(
   }
 
   String place() {
-    return flow == null ? "" : component + " / " + property.key();
+    return flow == null && component.id().isEmpty() && component.name().isEmpty()
+        ? ""
+        : component + " / " + property.key();
+  }
+
+  /** Whether it is a dynamic property, of which nothing but its name tells if it is sensitive. */
+  boolean followsItsValue() {
+    Descriptor descriptor = destination.descriptor();
+    return descriptor.dynamic() && descriptor.guessed() && component.role().hasType();
+  }
+
+  /** Whether it is a dynamic property that can be sensitive; empty if nothing tells. */
+  Optional<Boolean> canHide() {
+    return flow == null || !destination.descriptor().dynamic() || !component.role().hasType()
+        ? Optional.of(false)
+        : flow.types.hidesDynamic(component);
+  }
+
+  Site withSensitive(boolean sensitive) {
+    Destination to = destination;
+    Descriptor descriptor = to.descriptor().withSensitive(sensitive);
+    Destination other =
+        new Destination(descriptor, to.group(), to.readsParameters(), to.attributes());
+    return new Site(flow, index, component, property, setting, other, offers);
   }
 
   /** Whether what becomes of a value depends on more than its being there. */

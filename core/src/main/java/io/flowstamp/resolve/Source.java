@@ -26,7 +26,9 @@ public record Source(Rank rank, String label, Location origin) {
     /** A rule for all processors. */
     ALL_PROCESSORS_RULE,
     /** The template's value. */
-    TEMPLATE;
+    TEMPLATE,
+    /** What converting made of the template's value, before anything else had a say. */
+    CONVERSION;
 
     /** Whether the source is a {@code nifi.*} key. */
     public boolean isRule() {

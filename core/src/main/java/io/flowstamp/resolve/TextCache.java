@@ -78,7 +78,7 @@ final class TextCache {
   }
 
   private Draft draft(Site site) {
-    Decision draft = new Decider(options, new Names(config, null, true)).decide(site);
+    Decision draft = new Decider(options, new Names(config, null, Set.of(), true)).decide(site);
     List<String> fields = draft.value().fields();
     Stencil stencil =
         draft.value().text().length() > LONGEST

@@ -5,6 +5,7 @@ import io.flowstamp.internal.nifitext.Text;
 import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.internal.syntax.Placeholder;
 import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.problem.Problem.Excerpt;
 import io.flowstamp.resolve.Scope.Chain;
@@ -30,6 +31,11 @@ record Use(String source, Placeholder at, Scope scope, @Nullable Text built) {
 
   ExpressionWriter writer() {
     return new ExpressionWriter(source, at);
+  }
+
+  /** The line of the key that holds it. */
+  Location origin() {
+    return scope.chain() == null ? Location.of("the configuration") : scope.chain().key().origin();
   }
 
   /** A problem that points at the name, and at the line of the key that holds it. */

@@ -3,6 +3,7 @@ package io.flowstamp.resolve;
 import io.flowstamp.internal.nifitext.Text;
 import io.flowstamp.internal.nifitext.Text.Part;
 import io.flowstamp.metadata.Feed;
+import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -35,17 +36,44 @@ record Value(
    * @param reference null if it is no key
    * @param feedSpecific whether the answer came from the feed, or a layer of its own or its
    *     category
+   * @param text what it gave; null for a secret
    */
-  record Read(@Nullable Reference reference, boolean feedSpecific) {
-    static final Read MISS = new Read(null, false);
+  record Read(@Nullable Reference reference, boolean feedSpecific, @Nullable Text text) {
+    static final Read MISS = new Read(null, false, null);
   }
 
   static Value of(Text text) {
     return new Value(text, Map.of(), List.of(), List.of(), null, true);
   }
 
-  static Value read(String name, Read read, Text text) {
-    return new Value(text, Map.of(name, read), List.of(), List.of(), null, true);
+  /** Nothing, but that a name which is no key was asked for. */
+  static Value miss(String name) {
+    return new Value(Text.EMPTY, Map.of(name, Read.MISS), List.of(), List.of(), null, true);
+  }
+
+  /** This value as the answer for a name. */
+  Value readAs(Reference reference, boolean feedSpecific) {
+    Read read = new Read(reference, feedSpecific, secret == null ? text : null);
+    Map<String, Read> all = Map.of(reference.name(), read);
+    if (!reads.isEmpty()) {
+      all = new LinkedHashMap<>(all);
+      for (Map.Entry<String, Read> part : reads.entrySet()) {
+        // What a secret is made of gives it away.
+        Read own = part.getValue();
+        all.putIfAbsent(
+            part.getKey(),
+            secret == null ? own : new Read(own.reference(), own.feedSpecific(), null));
+      }
+    }
+    return new Value(text, all, deferred, problems, secret, known);
+  }
+
+  /** Only what it read, for a report to show; nothing that is written depends on it. */
+  Value asMentioned(boolean settled) {
+    Map<String, Read> mentioned = new LinkedHashMap<>();
+    reads.forEach(
+        (name, read) -> mentioned.put(name, new Read(read.reference(), false, read.text())));
+    return new Value(Text.EMPTY, mentioned, List.of(), List.of(), null, known || settled);
   }
 
   /** No text, because of this problem. */
@@ -89,11 +117,16 @@ record Value(
   List<String> fields() {
     List<String> fields = new ArrayList<>(0);
     for (Map.Entry<String, Read> read : reads.entrySet()) {
-      if (read.getValue().feedSpecific() && read.getKey().startsWith(Feed.PREFIX)) {
+      if (read.getValue().reference() != null && read.getKey().startsWith(Feed.PREFIX)) {
         fields.add(read.getKey());
       }
     }
     return fields;
+  }
+
+  /** Whether a mask stands in it for a secret that is not at hand. */
+  boolean lacksSecret() {
+    return !known && problems.stream().anyMatch(problem -> problem.kind() == Kind.MISSING_SECRET);
   }
 
   boolean failed() {
@@ -127,7 +160,9 @@ record Value(
       }
       deferred = union(deferred, value.deferred);
       boolean enough =
-          problems.size() >= MOST_PROBLEMS && (!value.failed() || Problem.anyError(problems));
+          !value.lacksSecret()
+              && problems.size() >= MOST_PROBLEMS
+              && (!value.failed() || Problem.anyError(problems));
       problems = enough ? problems : union(problems, value.problems);
       secret = secret == null ? value.secret : secret;
       known &= value.known;

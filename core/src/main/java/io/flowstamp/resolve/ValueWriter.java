@@ -2,6 +2,7 @@ package io.flowstamp.resolve;
 
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Descriptor.Expressions;
+import io.flowstamp.flow.Setting;
 import io.flowstamp.internal.nifitext.Escaping;
 import io.flowstamp.internal.nifitext.Text;
 import io.flowstamp.internal.nifitext.Text.Part;
@@ -28,7 +29,7 @@ record ValueWriter(Options options, Site site) {
   Written write(Value value, Offer offer) {
     Text text = value.text();
     if (site.flow() == null) {
-      return new Written(escaped(text), value.secret() != null, List.of());
+      return new Written(escaped(text), value.secret() != null, false, List.of());
     }
     Descriptor descriptor = site.destination().descriptor();
     if (value.secret() != null && !descriptor.sensitive()) {
@@ -36,24 +37,49 @@ record ValueWriter(Options options, Site site) {
           Kind.SECRET_LEAK,
           "",
           value.secret()
-              + " is a secret, and this property is not sensitive, so NiFi would show it; if it is no secret,"
+              + " is a secret, and this place is not sensitive, so NiFi would show it; if it is no secret,"
               + " list it in flowstamp.not-secrets");
     }
     String raw = text.toString();
     String before = site.property().value();
-    if (raw.isEmpty() && before != null && !before.isEmpty() && site.setting() == null) {
-      return unset(offer);
-    } else if (raw.isEmpty() || (raw.equals(before) && !text.risky())) {
+    if (raw.equals(before) && !text.risky()) {
       return withholding(value, before);
+    } else if (site.setting() != null) {
+      return setting(value, offer);
+    } else if (raw.isEmpty()) {
+      return before == null ? Written.plain(null) : unset(offer);
     }
     requireExpressions(text, raw);
     if (descriptor.sensitive() && (value.secret() != null || !onlyNames(text, raw))) {
-      return secret(text);
+      return secret(value);
     } else if (text.isData() && site.inspectsValue()) {
       Written named = Constraints.apply(raw, site, options);
-      return raw.equals(named.text()) ? new Written(escaped(text), false, named.problems()) : named;
+      return raw.equals(named.text()) && !named.outsideService()
+          ? Written.plain(escaped(text))
+          : named;
     }
     return withholding(value, escaped(text));
+  }
+
+  private Written setting(Value value, Offer offer) {
+    Text text = value.text();
+    if (text.isEmpty() && offer.entry()) {
+      return Written.plain(site.property().value());
+    }
+    // Of all settings NiFi itself resolves only these: a schedule's parameter, an address's
+    // variable.
+    boolean forNifi =
+        site.setting() == Setting.URL
+            ? !text.isData()
+            : site.setting() == Setting.RUN_SCHEDULE
+                && text.toString().contains("#{")
+                && !text.isData();
+    if (site.setting() != Setting.URL) {
+      requireExpressions(text, "");
+    }
+    return forNifi
+        ? Written.plain(text.toString())
+        : Constraints.apply(text.toString(), site, options);
   }
 
   private String escaped(Text text) {
@@ -67,37 +93,40 @@ record ValueWriter(Options options, Site site) {
 
   private Written unset(Offer offer) {
     // NiFi drops a variable without a value, and reads a parameter without one as not yet given.
-    String nothing = site.destination().readsParameters() ? null : "";
     Descriptor descriptor = site.destination().descriptor();
+    String nothing = site.destination().readsParameters() || descriptor.sensitive() ? null : "";
     if (!descriptor.required() || descriptor.defaultValue() != null) {
       return Written.plain(nothing);
     }
     String message = "the value is empty, but the property is required and has no default";
     Problem problem = Problem.of(Kind.REQUIRED_UNSET, "", message);
-    return Written.plain(nothing, offer.entry() ? problem.as(Severity.WARNING) : problem);
+    return Written.plain(nothing, List.of(offer.entry() ? problem.as(Severity.WARNING) : problem));
   }
 
-  private Written secret(Text text) {
+  private Written secret(Value value) {
+    Text text = value.text();
     if (text.has(Part.PARAMETER) && !text.isOnly(Part.PARAMETER)) {
       throw new FlowstampException(
           Kind.NOT_ALLOWABLE,
           "",
           "a sensitive property takes one parameter or deferred key and nothing around it");
     }
+    if (value.lacksSecret()) {
+      return Written.secret(null, List.of());
+    }
     return options.has(Option.WITHHOLD_SECRETS)
-        ? new Written(
-            null, true, List.of(withheld("the secret is left out, and the property unset")))
-        : new Written(escaped(text), true, List.of());
+        ? Written.secret(null, List.of(withheld("the secret is left out, and the property unset")))
+        : Written.secret(escaped(text), List.of());
   }
 
   private static Written withholding(Value value, @Nullable String text) {
     List<Problem> notes = new ArrayList<>(0);
     for (Deferred key : value.deferred()) {
-      if (key.value() == null) {
+      if (key.value() == null && !value.lacksSecret()) {
         notes.add(withheld("the secret of " + key.name() + " is left out"));
       }
     }
-    return new Written(text, false, notes);
+    return Written.plain(text, notes);
   }
 
   private static Problem withheld(String what) {

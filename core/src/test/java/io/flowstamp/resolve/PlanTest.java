@@ -162,7 +162,7 @@ class PlanTest {
     return Arrays.asList(
         change.after(),
         change.isSecret(),
-        change.references(),
+        change.references().stream().map(read -> read + "=" + change.shownValue(read)).toList(),
         change.deferred(),
         change.problems().stream().map(Problem::kind).toList());
   }
@@ -179,7 +179,7 @@ class PlanTest {
     ComponentIndex flow =
         new ComponentIndex(List.of(setter("a", values)), List.of(), TypeKnowledge.NONE);
     CompiledSites compiled = CompiledSites.of(options, config, flow);
-    Names names = new Names(config, feed, false);
+    Names names = new Names(config, feed, Set.of(), false);
 
     Change[] planned = compiled.complete(names, new BitSet(), Budget.of(feed));
 
@@ -212,6 +212,29 @@ class PlanTest {
         assertThat(REMEMBERING.resolve(text, feed)).as(text).isEqualTo(full.after());
       }
     }
+  }
+
+  @Test
+  void whatWasReadAndWhatLostCanBeShown() {
+    Map<String, String> config =
+        Map.of(
+            "config.dir",
+            "/in/${metadata.x}",
+            "nifi.updateattribute.k",
+            "ruled",
+            "nifi.all_processors.k",
+            "hush",
+            "flowstamp.secrets",
+            "nifi.all_processors.k");
+
+    Change kept =
+        resolve(config, Map.of("x", "u"), setter("a", Map.of("k", "$${config.dir}")))
+            .changes()
+            .get(0);
+
+    assertThat(kept.references()).map(kept::shownValue).containsExactly("/in/u", "u");
+    assertThat(kept.lost()).map(kept::shownText).containsExactly("ruled", "********");
+    assertThat(kept.isFeedSpecific()).isFalse();
   }
 
   @Test
@@ -369,7 +392,7 @@ class PlanTest {
 
   @Test
   void aPropertyThatOnlyReadsAsASecretMayBeDeclaredNone() {
-    Component flow = setter("a", Map.of("csv.token", "${metadata.x}"));
+    Component flow = Component.processor("A", "a", Map.of("csv.token", "${metadata.x}"));
 
     assertThat(resolve(Map.of(), Map.of("x", "|"), flow).changes().get(0).isSecret()).isTrue();
     assertThat(

@@ -181,7 +181,11 @@ final class ChapterWriter {
 
   private static String type(Component component) {
     return switch (component.role()) {
-      case INPUT, PROCESSOR -> component.simpleType();
+      case INPUT, PROCESSOR, EXTENSION -> component.simpleType();
+      case GROUP -> "Process group";
+      case CONNECTION -> "Connection";
+      case REMOTE_GROUP -> "Remote process group";
+      case PORT -> "Port";
       case SERVICE -> "Service · " + component.simpleType();
       case OUTSIDE_SERVICE -> "Service outside the flow";
       case VARIABLES -> "Variable registry";

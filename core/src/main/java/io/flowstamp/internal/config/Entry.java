@@ -68,6 +68,11 @@ public final class Entry {
     return layer;
   }
 
+  /** The entry of the same key that this one overrides. */
+  public @Nullable Entry hidden() {
+    return hidden;
+  }
+
   /** Where else the key is given, and loses to this entry; highest first. */
   public List<Location> overrides() {
     List<Location> origins = new ArrayList<>();

@@ -25,6 +25,8 @@ public final class Rules {
 
   private final NavigableMap<String, List<Entry>> bySpelling = new TreeMap<>();
 
+  private final boolean withGroups;
+
   /** The rules among these entries. */
   public Rules(Collection<Entry> entries) {
     for (Entry entry : entries) {
@@ -34,6 +36,7 @@ public final class Rules {
             .add(entry);
       }
     }
+    withGroups = bySpelling.keySet().stream().anyMatch(key -> key.indexOf('/') >= 0);
   }
 
   /** Whether there are none. */
@@ -41,10 +44,10 @@ public final class Rules {
     return bySpelling.isEmpty();
   }
 
-  /** The rules that start with one of these selectors, which are those of a {@link Component}. */
-  public List<Pick> picking(List<Selector> selectors) {
+  /** The rules that start with one of a component's selectors. */
+  public List<Pick> picking(Component component) {
     List<Pick> picks = new ArrayList<>();
-    for (Selector selector : selectors) {
+    for (Selector selector : isEmpty() ? List.<Selector>of() : Selector.of(component, withGroups)) {
       String prefix = selector.prefix();
       for (var rules = bySpelling.higherEntry(prefix);
           rules != null && rules.getKey().startsWith(prefix);

@@ -1,6 +1,8 @@
 package io.flowstamp.internal.rules;
 
+import com.google.common.base.CharMatcher;
 import io.flowstamp.flow.Component;
+import io.flowstamp.flow.Group;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -8,17 +10,21 @@ import java.util.List;
  * The start of the rules that pick a component, such as {@code nifi.putfile[archive].}.
  *
  * @param reach how many components it may pick
- * @param prefix the text, as {@link Spelling} writes it
+ * @param prefix the text, as {@link #spell} writes it
+ * @param groups how many of the groups around the component it names too
  */
-public record Selector(Reach reach, String prefix) {
+public record Selector(Reach reach, String prefix, int groups) {
   /** The selector of every processor. */
   public static final String ALL_PROCESSORS = "nifi.all_processors.";
 
+  /** The selector of every parameter context. */
+  public static final String PARAMETERS = "nifi.parameter.";
+
   /** The forms of selector, most specific first. */
   public enum Reach {
-    /** Processors of one type and name, or services of one name. */
+    /** Components of one name. */
     NAME,
-    /** Processors of one type. */
+    /** Components of one type or sort. */
     TYPE,
     /** Every processor. */
     ALL
@@ -26,28 +32,52 @@ public record Selector(Reach reach, String prefix) {
 
   /** Every selector that picks this component. */
   public static List<Selector> of(Component component) {
+    return of(component, true);
+  }
+
+  static List<Selector> of(Component component, boolean withGroups) {
     List<Selector> selectors = new ArrayList<>();
-    String name = Spelling.of(component.name());
-    if (component.role() == Component.Role.SERVICE) {
-      selectors.add(new Selector(Reach.NAME, "nifi.service." + name + "."));
-    } else if (component.role().isProcessor()) {
-      String type = Spelling.of(component.simpleType());
-      // Kylo's guide spells this one type in the plural.
-      for (String spelt :
-          type.equals("updateattribute") ? List.of(type, type + "s") : List.of(type)) {
-        selectors.add(new Selector(Reach.NAME, "nifi." + spelt + "[" + name + "]."));
-        selectors.add(new Selector(Reach.TYPE, "nifi." + spelt + "."));
+    String name = spell(component.name());
+    for (String word : words(component)) {
+      selectors.add(new Selector(Reach.NAME, "nifi." + word + "[" + name + "].", 0));
+      String path = name;
+      int groups = 0;
+      for (Group group = component.group(); withGroups && group != null; group = group.parent()) {
+        path = spell(group.name()) + "/" + path;
+        selectors.add(new Selector(Reach.NAME, "nifi." + word + "[" + path + "].", ++groups));
       }
-      selectors.add(new Selector(Reach.ALL, ALL_PROCESSORS));
+      if (component.role() != Component.Role.SERVICE && component.role() != Component.Role.GROUP) {
+        selectors.add(new Selector(Reach.TYPE, "nifi." + word + ".", 0));
+      }
+    }
+    if (component.role() == Component.Role.SERVICE) {
+      selectors.add(new Selector(Reach.NAME, "nifi.service." + name + ".", 0));
+    } else if (component.role().isProcessor()) {
+      selectors.add(new Selector(Reach.ALL, ALL_PROCESSORS, 0));
     }
     return selectors;
   }
 
-  /** A rule's key in the spelling of selectors. */
-  public static String spell(String ruleKey) {
-    boolean padded = ruleKey.contains("[ ") || ruleKey.contains(" ].");
-    return Spelling.of(
-        padded ? ruleKey.replaceFirst("\\[ +", "[").replaceFirst(" +]\\.", "].") : ruleKey);
+  /** What may follow {@code nifi.} for a component. */
+  private static List<String> words(Component component) {
+    String type = Spelling.of(component.simpleType());
+    return switch (component.role()) {
+      // Kylo's guide spells this one type in the plural.
+      case INPUT, PROCESSOR, EXTENSION ->
+          type.equals("updateattribute") ? List.of(type, type + "s") : List.of(type);
+      case SERVICE -> List.of("service", type);
+      case PARAMETERS -> List.of("parameter");
+      case GROUP -> List.of("group");
+      case CONNECTION -> List.of("connection");
+      case REMOTE_GROUP -> List.of("remote_group");
+      case OUTSIDE_SERVICE, VARIABLES, PORT -> List.of();
+    };
+  }
+
+  /** A rule's key, or a name in it, without the spaces that people put around its signs. */
+  public static String spell(String typed) {
+    boolean padded = typed.indexOf(' ') >= 0 && CharMatcher.anyOf("[/>").matchesAnyOf(typed);
+    return Spelling.of(padded ? typed.replaceAll(" *(/|->) *|(\\[) +| +(]\\.)", "$1$2$3") : typed);
   }
 
   /** What follows this selector in a rule's key, exactly as typed. */

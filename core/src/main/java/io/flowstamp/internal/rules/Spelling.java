@@ -53,7 +53,8 @@ public final class Spelling {
     return Unicode.plain(name).strip().toLowerCase(Locale.ROOT);
   }
 
-  private static String loose(String name) {
+  /** A name without what tells near spellings apart: its signs, spaces and case. */
+  public static String loose(String name) {
     String lower = lower(name);
     StringBuilder out = new StringBuilder(lower.length());
     for (int i = 0; i < lower.length(); i++) {

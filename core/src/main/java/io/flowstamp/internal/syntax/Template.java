@@ -2,6 +2,9 @@ package io.flowstamp.internal.syntax;
 
 import io.flowstamp.problem.FlowstampException;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A text and the placeholders in it. All that lies between them is literal.
@@ -22,6 +25,14 @@ public record Template(String source, List<Placeholder> placeholders) {
   /** Parses a value of configuration, where {@code $nifi{…}} has a meaning too. */
   public static Template parseConfiguration(String source) {
     return new Template(source, new Parser(source, true).parse());
+  }
+
+  /** The name of the placeholder that is all of a text, with or without a default; or null. */
+  public static @Nullable String soleName(String source) {
+    Matcher sole =
+        Pattern.compile("\\$\\$?\\{\\s*(?:env:(?=[A-Z]))?([^\\s${}:]+)\\s*(:[^{}(]*)?}")
+            .matcher(source);
+    return sole.matches() && !sole.group(1).equals("file") ? sole.group(1) : null;
   }
 
   /** Whether some placeholder of a text, resolved now or deferred, has a name that starts so. */

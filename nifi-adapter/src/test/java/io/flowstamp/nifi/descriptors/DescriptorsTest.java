@@ -99,7 +99,10 @@ class DescriptorsTest {
                   .withSensitive(false)
                   .withExpressions(false)
                   .constrained(false, "a", Map.of("a", "A")),
-              Descriptor.named("ssl").withExpressions(false).withServiceReference(true));
+              Descriptor.named("ssl")
+                  .withSensitive(false)
+                  .withExpressions(false)
+                  .withServiceReference(true));
     }
   }
 

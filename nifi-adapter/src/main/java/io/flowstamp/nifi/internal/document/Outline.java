@@ -15,6 +15,7 @@ import io.flowstamp.nifi.internal.document.Node.Entry;
 import io.flowstamp.nifi.internal.versions.NifiTarget;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -164,7 +165,7 @@ final class Outline {
   private void add(
       Node node, Role role, String id, String name, Group group, List<Property> values) {
     Map<Setting, String> settings = new EnumMap<>(Setting.class);
-    for (Setting setting : Setting.values()) {
+    for (Setting setting : EnumSet.range(Setting.RUN_SCHEDULE, Setting.ENABLED)) {
       boolean ofServices = setting == Setting.ENABLED || setting == Setting.BULLETIN_LEVEL;
       if (settable && (role.isProcessor() || (role == Role.SERVICE && ofServices))) {
         String field = field(node, setting);
@@ -192,6 +193,12 @@ final class Outline {
       case PENALTY_DURATION -> "penaltyDuration";
       case YIELD_DURATION -> "yieldDuration";
       case BULLETIN_LEVEL -> "bulletinLevel";
+      case BACK_PRESSURE_COUNT -> "backPressureObjectThreshold";
+      case BACK_PRESSURE_SIZE -> "backPressureDataSizeThreshold";
+      case EXPIRATION -> "flowFileExpiration";
+      case LOAD_BALANCE_STRATEGY -> "loadBalanceStrategy";
+      case URL -> "targetUris";
+      case PRESENT -> throw new IllegalArgumentException("no field says that a component is there");
       case ENABLED ->
           component.element || !component.get("state").isAbsent() ? "state" : "scheduledState";
     };

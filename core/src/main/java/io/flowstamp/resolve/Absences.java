@@ -1,0 +1,39 @@
+package io.flowstamp.resolve;
+
+import io.flowstamp.flow.Component;
+import io.flowstamp.flow.Group;
+import io.flowstamp.flow.Setting;
+import java.util.List;
+
+/** What {@code @present=false} leaves out needs no values, so its missing keys are no faults. */
+final class Absences {
+  private Absences() {}
+
+  static boolean removes(Change change) {
+    return change.setting() == Setting.PRESENT && "false".equals(change.after());
+  }
+
+  /** Takes out the changes of absent components, and of all that is within absent groups. */
+  @SuppressWarnings("ReferenceEquality") // Copies of one component may be equal.
+  static void dropFrom(List<Change> changes) {
+    for (Change removal : changes.stream().filter(Absences::removes).toList()) {
+      Component absent = removal.component();
+      changes.removeIf(
+          change ->
+              change != removal
+                  && (change.component() == absent
+                      || isWithin(change.component().group(), absent)));
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private static boolean isWithin(Group inner, Component absent) {
+    Group parent = inner.parent();
+    return parent != null
+        && absent.role() == Component.Role.GROUP
+        && ((parent == absent.group()
+                && inner.id().equals(absent.id())
+                && inner.name().equals(absent.name()))
+            || isWithin(parent, absent));
+  }
+}

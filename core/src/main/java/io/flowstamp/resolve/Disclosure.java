@@ -1,0 +1,117 @@
+package io.flowstamp.resolve;
+
+import com.google.common.collect.Range;
+import io.flowstamp.config.Config;
+import io.flowstamp.flow.Descriptor;
+import io.flowstamp.flow.Property;
+import io.flowstamp.internal.config.Entry;
+import io.flowstamp.internal.nifitext.Text;
+import io.flowstamp.internal.nifitext.TypedText;
+import io.flowstamp.internal.secrets.Secrets;
+import io.flowstamp.metadata.Feed;
+import io.flowstamp.resolve.Value.Read;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What a report may show of one value and of all that went into it. In doubt, it masks. */
+record Disclosure(Site site, Config config, Map<String, Read> reads) {
+  private static final String ONLY_A_NAME = "\\$\\$?\\{(config|metadata)\\.[\\w.-]+}";
+
+  static @Nullable String ofTemplate(Property property) {
+    String value = property.value();
+    if (value == null || value.isEmpty()) {
+      return value;
+    } else if (property.descriptor().sensitive()) {
+      return TypedText.isReference(value) || value.matches(ONLY_A_NAME) ? value : Secrets.MASK;
+    }
+    return shown(isChoice(property.descriptor(), value) ? "" : property.key(), value);
+  }
+
+  /** "Use Default Credentials" and "Credentials Provider" hold none, whatever their names say. */
+  private static boolean isChoice(Descriptor descriptor, String value) {
+    return descriptor.serviceReference()
+        || descriptor.allowableValues().containsKey(value)
+        || value.equals("true")
+        || value.equals("false");
+  }
+
+  private static String shown(String name, String value) {
+    return Objects.requireNonNull(Secrets.shown(name, value));
+  }
+
+  boolean readsWhatLooksSecret() {
+    return firstSecretLooking() != null;
+  }
+
+  private @Nullable String firstSecretLooking() {
+    for (Map.Entry<String, Read> read : reads.entrySet()) {
+      // A rule is named after a component too, which says nothing of its value.
+      if (read.getValue().reference() != null
+          && !Config.isRule(read.getKey())
+          && config.looksSecret(read.getKey())) {
+        return read.getKey();
+      }
+    }
+    return null;
+  }
+
+  /** What was written under a name: the property's, or that of a deferred key. */
+  String ofResult(String name, String value) {
+    String telling = firstSecretLooking();
+    if (telling != null) {
+      return shown(telling, value);
+    }
+    return shown(
+        config.isPublic(name) || isChoice(site.property().descriptor(), value) ? "" : name, value);
+  }
+
+  /** What a name gave on the way to {@code whole}; the feed fills the holes of a stencil. */
+  String ofRead(String name, String whole, @Nullable Feed feed) {
+    Text text = reads.getOrDefault(name, Read.MISS).text();
+    if (text == null || site.destination().descriptor().sensitive()) {
+      return Secrets.MASK;
+    }
+    StringBuilder value = new StringBuilder();
+    for (Text.Piece piece : text.pieces()) {
+      boolean hole = piece.part() == Text.Part.HOLE;
+      value.append(hole && feed != null ? feed.field(piece.text()).render() : piece.text());
+    }
+    // What is masked within the whole, as the password of a URL is, must not show as a part.
+    String part = value.toString();
+    for (Range<Integer> hidden : Secrets.credentialsIn(whole)) {
+      String credential = whole.substring(hidden.lowerEndpoint(), hidden.upperEndpoint());
+      if (!part.isEmpty() && credential.contains(part)) {
+        return Secrets.MASK;
+      }
+      part = part.replace(credential, Secrets.MASK);
+    }
+    return ofResult(site.property().key(), part);
+  }
+
+  String ofOffer(Source source) {
+    String text = typed(source);
+    boolean secret =
+        Entry.isEncrypted(text) || (source.rank().isRule() && config.isSecret(source.label()));
+    Descriptor descriptor = site.property().descriptor();
+    boolean sensitive =
+        secret || descriptor.sensitive() || site.destination().descriptor().sensitive();
+    return Objects.requireNonNull(
+        ofTemplate(new Property(descriptor.withSensitive(sensitive), text, 0)));
+  }
+
+  /** The text of an offer as it was typed; empty if the source made none. */
+  String typed(Source source) {
+    for (Offer offer : site.offers()) {
+      if (offer.rule() == null && offer.source().equals(source)) {
+        return offer.text();
+      }
+      for (Entry rule = offer.rule(); rule != null; rule = rule.hidden()) {
+        if (rule.key().equals(source.label()) && rule.origin().equals(source.origin())) {
+          return rule.rawValue();
+        }
+      }
+    }
+    return "";
+  }
+}
