@@ -23,6 +23,7 @@
     <module>feeds</module>
     <module>project</module>
     <module>deploy</module>
+    <module>adopt</module>
     <module>nar</module>
     <module>testkit</module>
     <module>cli</module>

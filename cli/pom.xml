@@ -14,6 +14,11 @@
   <dependencies>
     <dependency>
       <groupId>io.flowstamp</groupId>
+      <artifactId>flowstamp-adopt</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.flowstamp</groupId>
       <artifactId>flowstamp-deploy</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -36,7 +36,15 @@ public final class Main {
 
   private static final List<String> COMMANDS =
       List.of(
-          "check", "deploy", "explain", "resolve", "eval", "encrypt", "descriptors", "completion");
+          "extract",
+          "check",
+          "deploy",
+          "explain",
+          "resolve",
+          "eval",
+          "encrypt",
+          "descriptors",
+          "completion");
 
   private Main() {}
 
@@ -93,6 +101,7 @@ public final class Main {
       case "resolve" -> new ResolveCommand(console);
       case "explain" -> new ExplainCommand(console);
       case "check" -> new CheckCommand(console);
+      case "extract" -> new ExtractCommand(console);
       case "eval" -> new EvalCommand(console);
       case "encrypt" -> new EncryptCommand(console);
       case "descriptors" -> new DescriptorsCommand(console);

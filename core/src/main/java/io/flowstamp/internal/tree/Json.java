@@ -5,9 +5,11 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.PrettyPrinter;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
+import com.fasterxml.jackson.core.util.MinimalPrettyPrinter;
 import io.flowstamp.internal.input.Limits;
 import io.flowstamp.internal.tree.Tree.Shape;
 import io.flowstamp.problem.FlowstampException;
@@ -120,8 +122,13 @@ public final class Json {
 
   /** Compact JSON. */
   public static String write(Tree tree) {
+    return write(tree, new MinimalPrettyPrinter());
+  }
+
+  /** JSON in some layout. */
+  public static String write(Tree tree, PrettyPrinter layout) {
     StringWriter text = new StringWriter();
-    try (JsonGenerator out = FACTORY.createGenerator(text)) {
+    try (JsonGenerator out = FACTORY.createGenerator(text).setPrettyPrinter(layout)) {
       write(tree, out);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -1,0 +1,31 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.flowstamp</groupId>
+    <artifactId>flowstamp-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>flowstamp-adopt</artifactId>
+  <description>Extracts a project from copies of a flow, and pulls edits from the canvas.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.flowstamp</groupId>
+      <artifactId>flowstamp-deploy</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.flowstamp</groupId>
+      <artifactId>flowstamp-project</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.github.java-diff-utils</groupId>
+      <artifactId>java-diff-utils</artifactId>
+      <version>4.18</version>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,137 @@
+package io.flowstamp.adopt;
+
+import io.flowstamp.adopt.internal.extract.Copies;
+import io.flowstamp.adopt.internal.extract.Copy;
+import io.flowstamp.adopt.internal.extract.Extracting;
+import io.flowstamp.adopt.internal.extract.Request;
+import io.flowstamp.internal.input.Limits;
+import io.flowstamp.nifi.descriptors.Descriptors;
+import io.flowstamp.nifi.internal.convert.FlowConverter;
+import io.flowstamp.nifi.internal.definition.FlowDefinition;
+import io.flowstamp.nifi.internal.document.Flow;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Problem;
+import io.flowstamp.problem.Severity;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * Turns copies of a flow into a project: a template for each shape, and a feed for each copy.
+ * Immutable: each setting gives a new extractor.
+ *
+ * <pre>{@code
+ * Extractor.of(List.of(Path.of("flow.json.gz"))).groups(List.of("Load *")).extractTo(Path.of("ingest"));
+ * }</pre>
+ */
+public final class Extractor {
+  private record Source(
+      List<FlowDefinition> canvases, List<Problem> notes, Optional<Request.Server> server) {}
+
+  private final Source source;
+  private final List<String> patterns;
+  private final List<String> profiles;
+
+  private Extractor(Source source, List<String> patterns, List<String> profiles) {
+    this.source = source;
+    this.patterns = List.copyOf(patterns);
+    this.profiles = List.copyOf(profiles);
+  }
+
+  /**
+   * Reads flow files of any format.
+   *
+   * @throws FlowstampException if one is no flow
+   */
+  public static Extractor of(List<Path> files) {
+    if (files.isEmpty()) {
+      throw new FlowstampException(Kind.UNREADABLE_INPUT, "", "there is no flow to read");
+    }
+    List<FlowDefinition> canvases = new ArrayList<>();
+    List<Problem> notes = new ArrayList<>();
+    for (Path file : files) {
+      Flow flow = Flow.parse(file.toString(), Limits.read(file), Descriptors.none());
+      Flow json = flow.isXml() ? FlowConverter.transcribe(flow) : flow;
+      json.conversionProblems().forEach(problem -> notes.add(problem.as(Severity.NOTE)));
+      canvases.add(FlowDefinition.of(json));
+    }
+    return new Extractor(new Source(canvases, notes, Optional.empty()), List.of(), List.of());
+  }
+
+  /**
+   * Takes as copies the groups, at any depth, whose name or path fits one of these patterns, in
+   * which {@code *} is any text and {@code ?} one character. Without any, the copies are the files'
+   * top groups, or the groups in a server's parent.
+   */
+  public Extractor groups(List<String> namePatterns) {
+    return new Extractor(source, namePatterns, profiles);
+  }
+
+  /**
+   * Takes the copies for environments of one flow, with these names in the same order.
+   *
+   * @throws FlowstampException if a name cannot be a profile's, or the copies are on a server
+   */
+  public Extractor profiles(List<String> names) {
+    for (String name : names) {
+      if (!name.matches("[\\p{L}\\p{N}][\\p{L}\\p{N}_-]*")) {
+        throw new FlowstampException(
+            Kind.UNUSABLE_NAME, name, "name a profile with letters, digits, - and _");
+      } else if (names.stream().filter(name::equalsIgnoreCase).count() > 1) {
+        throw new FlowstampException(Kind.UNUSABLE_NAME, name, "this profile is named twice");
+      } else if (source.server().isPresent()) {
+        throw new FlowstampException(
+            Kind.NOT_EXTRACTED,
+            name,
+            "a server is one environment; download the flow of each, and extract from the files");
+      }
+    }
+    return new Extractor(source, patterns, names);
+  }
+
+  /** The shapes that several groups have, that with the most copies first. */
+  public List<Family> families() {
+    Copies copies = new Copies(source.canvases());
+    boolean several = source.canvases().size() > 1;
+    List<Family> families = new ArrayList<>();
+    for (List<Copy> alike :
+        Copies.families(patterns.isEmpty() ? copies.all() : copies.fitting(patterns))) {
+      List<String> paths =
+          alike.stream()
+              .map(it -> (several ? it.group().location().file() + ": " : "") + it.path())
+              .toList();
+      families.add(new Family(paths, alike.get(0).processors(), copies.patternsOf(alike)));
+    }
+    return families;
+  }
+
+  /**
+   * Writes the project, which is named after its folder. It is stamped and compared with the copies
+   * first. No secret is written, and no file is overwritten.
+   *
+   * @throws FlowstampException if a copy would not come back, or the folder holds parts of a
+   *     project; nothing is written then
+   */
+  public Extraction extractTo(Path folder) {
+    Copies all = new Copies(source.canvases());
+    List<Copy> copies =
+        !patterns.isEmpty()
+            ? all.fitting(patterns)
+            : source.server().isPresent() ? all.belowTops() : all.tops();
+    Path named = folder.toAbsolutePath().normalize().getFileName();
+    String name = String.valueOf(named == null ? "flows" : named).toLowerCase(Locale.ROOT);
+    Extracting.Written written =
+        Extracting.into(
+            folder, new Request(name, copies, profiles, source.server()), source.notes());
+    return new Extraction(
+        written.files(),
+        written.templates().stream()
+            .map(it -> new Extraction.Template(it.file(), it.feeds(), it.fields()))
+            .toList(),
+        written.secrets(),
+        written.notes());
+  }
+}

@@ -1,0 +1,215 @@
+package io.flowstamp.adopt.internal.extract;
+
+import io.flowstamp.adopt.internal.extract.RoundTrip.Failure;
+import io.flowstamp.nifi.internal.definition.Element;
+import io.flowstamp.nifi.internal.definition.FlowDiff;
+import io.flowstamp.nifi.internal.definition.Pairing;
+import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Problem;
+import io.flowstamp.problem.Severity;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Drafts a project until stamping it gives every copy back, and then writes it. */
+public final class Extracting {
+  /** The files of a new project, the variables that it reads, and what is worth knowing. */
+  public record Written(
+      List<Path> files,
+      List<WrittenTemplate> templates,
+      Map<String, String> secrets,
+      List<Problem> notes) {}
+
+  /** A template, how many feeds it has, and the fields in which they differ. */
+  public record WrittenTemplate(Path file, int feeds, List<String> fields) {}
+
+  private static final int MOST_REPORTED = 20;
+
+  private final List<Problem> notes = new ArrayList<>();
+  private final Path folder;
+
+  private Extracting(Path folder) {
+    this.folder = folder;
+  }
+
+  /**
+   * Writes the project into a folder.
+   *
+   * @param notes what reading the copies has found
+   * @throws FlowstampException if a copy would not come back, or a file is in the way
+   */
+  public static Written into(Path folder, Request request, List<Problem> notes) {
+    NewFiles.requireRoom(folder, Set.of());
+    Extracting run = new Extracting(folder);
+    run.notes.addAll(notes);
+    return request.ofFeeds() ? run.ofFeeds(request) : run.ofEnvironments(request);
+  }
+
+  private Written ofFeeds(Request asked) {
+    OuterServices outer = OuterServices.of(asked.copies());
+    Request request = asked;
+    if (!outer.renamed().isEmpty()) {
+      outer.renamed().forEach((service, name) -> noteRenamed(asked, service, name));
+      request = asked.with(outer.rename(asked.copies()));
+      outer = OuterServices.of(request.copies());
+    }
+    Predicate<Element> owned = service -> true;
+    if (request.server().isPresent()) {
+      List<Element> home = request.home();
+      owned = home.get(home.size() - 1).children(Sort.SERVICE)::contains;
+    }
+    noteLeft(outer.left(owned));
+    List<Lineup> lineups = new ArrayList<>();
+    Copies.byShape(portable(request))
+        .forEach((shape, alike) -> lineups.addAll(Lineup.of(shape, List.copyOf(alike))));
+    lineups.sort(Comparator.comparingInt(lineup -> -lineup.size()));
+    return write(request, lineups, outer.flow(owned).map(it -> oneLineup(List.of(it))));
+  }
+
+  private Written ofEnvironments(Request request) {
+    if (request.copies().size() != request.profiles().size()) {
+      throw new FlowstampException(
+          Kind.NOT_EXTRACTED,
+          request.copies().get(0).group().location(),
+          "each copy needs a profile, in the same order, but the profiles are %s and the copies %s"
+              .formatted(
+                  request.profiles(),
+                  request.copies().stream().limit(MOST_REPORTED).map(Copy::path).toList()));
+    }
+    List<Copy> copies = new ArrayList<>();
+    List<Copy> services = new ArrayList<>();
+    for (Copy copy : request.copies()) {
+      OuterServices outer = OuterServices.of(List.of(copy));
+      outer.renamed().forEach((service, name) -> noteRenamed(request, service, name));
+      List<Copy> renamed = outer.rename(List.of(copy));
+      copies.addAll(renamed);
+      OuterServices.of(renamed).flow(service -> true).ifPresent(services::add);
+      noteLeft(outer.left(service -> true));
+    }
+    if (!services.isEmpty() && services.size() < copies.size()) {
+      throw new FlowstampException(
+          Kind.NOT_EXTRACTED,
+          services.get(0).group().location(),
+          "only some of the files hold the services above the flow; export each environment from the same group");
+    }
+    Request renamed = request.with(copies);
+    return write(
+        renamed,
+        List.of(oneLineup(portable(renamed))),
+        services.isEmpty() ? Optional.empty() : Optional.of(oneLineup(services)));
+  }
+
+  /** Copies that leave their canvas take along what they read from it, and leave their wiring. */
+  private List<Copy> portable(Request request) {
+    if (request.server().isPresent()) {
+      return request.copies();
+    }
+    request.copies().stream()
+        .filter(Copy::isWiredToOthers)
+        .findFirst()
+        .ifPresent(
+            copy ->
+                note(
+                    copy.path(),
+                    "connections between the copies and the rest of the canvas are not part of the project;"
+                        + " wire ports to a shared flow with connect in flowstamp.yaml"));
+    return request.copies().stream().map(Copy::withInheritedVariables).toList();
+  }
+
+  private static Lineup oneLineup(List<Copy> copies) {
+    Copy first = copies.get(0);
+    long shape = Pairing.shape(first.flow());
+    List<Lineup> lineups = Lineup.of(shape, copies);
+    if (lineups.size() == 1) {
+      return lineups.get(0);
+    }
+    Copy odd = lineups.get(1).copies().get(0);
+    List<String> differences = new ArrayList<>();
+    FlowDiff.of(Pairing.byShape(first.flow(), odd.flow())).changes().stream()
+        .filter(Lineup::changesShape)
+        .limit(MOST_REPORTED)
+        .forEach(
+            delta ->
+                differences.add(
+                    delta instanceof FlowDiff.Removed
+                        ? "only the first has " + first.flow().label(delta.element())
+                        : "only the second has " + odd.flow().label(delta.element())));
+    throw new FlowstampException(
+        Kind.NOT_EXTRACTED,
+        odd.group().location(),
+        "%s and %s are not the same flow; make them alike, or extract them without profiles:\n%s"
+            .formatted(first, odd, String.join("\n", differences)));
+  }
+
+  private void noteRenamed(Request request, Element service, String name) {
+    String cause = "feeds find a service above them by its name, and another one has this name too";
+    if (request.server().isPresent()) {
+      throw new FlowstampException(
+          Kind.NOT_EXTRACTED, service.toString(), cause + "; rename one of them in NiFi");
+    }
+    note(service.toString(), cause + ", so the project calls it \"" + name + "\"");
+  }
+
+  private void noteLeft(Set<String> services) {
+    for (String name : services) {
+      note(
+          "service \"" + name + "\"",
+          "the project does not hold it, and finds it by name in a group above the feeds");
+    }
+  }
+
+  private void note(String place, String message) {
+    notes.add(Problem.of(Kind.NOT_EXTRACTED, place, message).as(Severity.NOTE));
+  }
+
+  private Written write(Request request, List<Lineup> lineups, Optional<Lineup> services) {
+    Tactics tactics = new Tactics();
+    while (true) {
+      ProjectDraft draft = ProjectDraft.of(request, lineups, services, tactics);
+      Map<String, byte[]> files = ProjectFiles.of(request, draft);
+      List<Failure> failures = RoundTrip.of(request, draft, files);
+      if (failures.isEmpty()) {
+        NewFiles.requireRoom(folder, files.keySet());
+        NewFiles.write(folder, files);
+        return report(draft, files.keySet());
+      }
+      long retreats =
+          failures.stream()
+              .flatMap(it -> it.spot().stream())
+              .distinct()
+              .filter(tactics::retreat)
+              .count();
+      if (retreats == 0) {
+        throw new FlowstampException(
+            failures.stream().map(Failure::problem).distinct().limit(MOST_REPORTED).toList());
+      }
+    }
+  }
+
+  private Written report(ProjectDraft draft, Set<String> files) {
+    notes.addAll(draft.notes);
+    if (!draft.prose.isEmpty()) {
+      note(
+          ProjectFiles.PROSE,
+          "a template has one text for all copies, so comments and labels that differ are kept here");
+    }
+    List<WrittenTemplate> templates = new ArrayList<>();
+    draft.templates.forEach(
+        (name, it) ->
+            templates.add(
+                new WrittenTemplate(
+                    folder.resolve(ProjectFiles.templateFile(name)), it.feeds(), it.fields())));
+    return new Written(
+        files.stream().map(folder::resolve).toList(),
+        templates,
+        draft.secrets().places(),
+        notes.stream().distinct().toList());
+  }
+}

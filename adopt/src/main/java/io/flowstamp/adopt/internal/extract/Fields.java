@@ -1,0 +1,168 @@
+package io.flowstamp.adopt.internal.extract;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.ImmutableMultiset;
+import com.google.common.collect.LinkedListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Multisets;
+import io.flowstamp.adopt.internal.extract.FieldNames.Use;
+import io.flowstamp.adopt.internal.text.Column;
+import io.flowstamp.adopt.internal.text.Piece;
+import io.flowstamp.adopt.internal.text.Piece.Fixed;
+import io.flowstamp.adopt.internal.text.Piece.Hole;
+import io.flowstamp.adopt.internal.text.Piece.Word;
+import io.flowstamp.adopt.internal.text.Respelling;
+import io.flowstamp.internal.nifitext.NifiText;
+import io.flowstamp.internal.secrets.Secrets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/**
+ * Gives each word of a template a name. Data becomes a field of the feed. A text with NiFi's
+ * expressions cannot, since a field is never more than data, and becomes a key of configuration.
+ */
+final class Fields {
+  /** What a feed's own entries are called, and so no field may be. */
+  private static final List<String> RESERVED =
+      List.of(
+          "feedName",
+          "systemFeedName",
+          "categoryAndFeedName",
+          "category",
+          "templateName",
+          "config",
+          "properties",
+          "schedule",
+          "deploy",
+          "inputProcessorName",
+          "inputProcessorType",
+          "nifi");
+
+  private static final Pattern PLAIN_DEFAULT = Pattern.compile("[\\w.*/?][\\w .,*/?-]{0,39}");
+
+  private final Names fields = new Names(RESERVED);
+  private final Names keys;
+  private final boolean ofFeeds;
+  private final Map<Word, String> names;
+  private final Map<Word, String> defaults = new HashMap<>();
+  private final Map<String, Column> columns = new LinkedHashMap<>();
+
+  /**
+   * Starts without any field.
+   *
+   * @param given the placeholders of the words that need no field
+   * @param keys the keys of the whole project
+   * @param ofFeeds whether the copies are feeds, and not environments
+   */
+  Fields(Map<Word, String> given, Names keys, boolean ofFeeds) {
+    this.names = new HashMap<>(given);
+    this.keys = keys;
+    this.ofFeeds = ofFeeds;
+  }
+
+  /** The cells of each field and key that was needed; an empty one is not given. */
+  Map<String, Column> columns() {
+    return columns;
+  }
+
+  /**
+   * The text of each slot, with placeholders in its holes.
+   *
+   * @param owners what people call the element of a slot
+   */
+  Map<Slot, String> fill(List<Map.Entry<Slot, List<Piece>>> cuts, Function<Slot, String> owners) {
+    ListMultimap<Word, Use> uses = LinkedListMultimap.create();
+    Set<Word> respelt = new HashSet<>();
+    for (var cut : cuts) {
+      StringBuilder before = new StringBuilder();
+      for (Piece piece : cut.getValue()) {
+        if (piece instanceof Hole hole) {
+          boolean alone = cut.getValue().size() == 1;
+          uses.put(
+              hole.word(),
+              new Use(cut.getKey(), before.toString(), alone, owners.apply(cut.getKey())));
+          if (hole.spelling() != Respelling.SAME) {
+            respelt.add(hole.word());
+          }
+        }
+        before.append(
+            piece instanceof Hole hole ? hole.word().column().get(0) : ((Fixed) piece).text());
+      }
+    }
+    Map<Word, List<String>> wishes = new LinkedHashMap<>();
+    uses.keySet().stream()
+        .filter(word -> !names.containsKey(word))
+        .forEach(word -> wishes.put(word, FieldNames.of(word.column(), uses.get(word))));
+    Multiset<String> wanted = HashMultiset.create();
+    wishes.values().forEach(its -> wanted.add(its.get(0)));
+    wishes.forEach(
+        (word, its) -> {
+          // Of two that would both be "directory", neither is the directory.
+          boolean contested = wanted.count(its.get(0)) > 1;
+          boolean alone = uses.get(word).stream().allMatch(Use::alone);
+          define(
+              word, contested ? its.subList(1, its.size()) : its, alone && !respelt.contains(word));
+        });
+    Map<Slot, String> texts = new IdentityHashMap<>();
+    cuts.forEach(cut -> texts.put(cut.getKey(), text(cut.getValue())));
+    return texts;
+  }
+
+  private void define(Word word, List<String> wishes, boolean mayDefault) {
+    Column values = word.column();
+    boolean field = ofFeeds && !values.any(NifiText::hasExpression);
+    List<String> spelt = new ArrayList<>();
+    for (String wish : wishes) {
+      // Such a name would make a secret of the value, which could then go nowhere.
+      String plain = Secrets.readsAsSecret(wish) ? wish + " value" : wish;
+      spelt.add(field ? Names.camel(plain) : "config." + Names.hyphenated(plain));
+    }
+    String name = (field ? fields : keys).claim(spelt);
+    names.put(word, field ? "metadata." + name : name);
+    Optional<String> fallback =
+        !ofFeeds
+            ? Optional.empty()
+            : values.any(String::isEmpty)
+                ? Optional.of("")
+                : usual(values).filter(it -> mayDefault);
+    fallback.ifPresent(text -> defaults.put(word, text));
+    Column cells = values.map(text -> text.equals(fallback.orElse("")) ? "" : text);
+    columns.put(name, field ? cells : cells.map(NifiText::asConfiguration));
+  }
+
+  /** What most copies have stays in the template, and the list shows only what is unusual. */
+  private static Optional<String> usual(Column values) {
+    return Multisets.copyHighestCountFirst(ImmutableMultiset.copyOf(values.texts()))
+        .entrySet()
+        .stream()
+        .limit(1)
+        .filter(most -> 2 * most.getCount() > values.size())
+        .map(Multiset.Entry::getElement)
+        .filter(text -> PLAIN_DEFAULT.matcher(text).matches())
+        .findFirst();
+  }
+
+  private String text(List<Piece> pieces) {
+    StringBuilder text = new StringBuilder();
+    for (Piece piece : pieces) {
+      if (piece instanceof Hole hole) {
+        String fallback = defaults.get(hole.word());
+        String tail = fallback == null ? hole.spelling().functions() : ":-" + fallback;
+        text.append(NifiText.placeholder(names.get(hole.word()) + tail));
+      } else {
+        text.append(((Fixed) piece).text());
+      }
+    }
+    return text.toString();
+  }
+}

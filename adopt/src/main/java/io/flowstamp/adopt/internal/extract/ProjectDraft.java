@@ -1,0 +1,257 @@
+package io.flowstamp.adopt.internal.extract;
+
+import com.google.common.collect.Multimaps;
+import io.flowstamp.adopt.internal.extract.Slot.Part;
+import io.flowstamp.adopt.internal.extract.Tactics.Tactic;
+import io.flowstamp.adopt.internal.extract.TemplateDraft.Conventions;
+import io.flowstamp.adopt.internal.text.Column;
+import io.flowstamp.adopt.internal.text.Piece.Word;
+import io.flowstamp.internal.kylo.SystemName;
+import io.flowstamp.internal.tree.Tree;
+import io.flowstamp.nifi.internal.definition.Element;
+import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Problem;
+import io.flowstamp.problem.Severity;
+import io.flowstamp.project.Member;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** One attempt at the content of a project. */
+final class ProjectDraft {
+  /** A copy that a member of the project must give back. */
+  record Original(Lineup lineup, int copy) {}
+
+  /** A template, and how many feeds and fields it has. */
+  record Drafted(Tree json, int feeds, List<String> fields) {}
+
+  private static final String ENVIRONMENT = "config.environment";
+  private static final String SERVICES = "services";
+
+  private final Request request;
+  private final Conventions conventions;
+  private final Names templateNames = new Names(List.of(Member.SHARED, SERVICES));
+  private final Set<String> feedNames = new HashSet<>();
+  private final List<Element> home;
+
+  final Map<String, Drafted> templates = new LinkedHashMap<>();
+  final List<FeedRow> feeds = new ArrayList<>();
+  final Map<String, String> rules = new LinkedHashMap<>();
+  final Map<String, Map<String, String>> profiles = new LinkedHashMap<>();
+  final Map<String, List<Map.Entry<String, String>>> prose = new LinkedHashMap<>();
+  final List<Problem> notes = new ArrayList<>();
+  Optional<Tree> services = Optional.empty();
+
+  /** For each environment, what its members must give back: the services first, then the feeds. */
+  final List<List<Original>> originals = new ArrayList<>();
+
+  private ProjectDraft(Request request, Conventions conventions, List<Element> home) {
+    this.request = request;
+    this.conventions = conventions;
+    this.home = home;
+  }
+
+  static ProjectDraft of(
+      Request request, List<Lineup> lineups, Optional<Lineup> services, Tactics tactics) {
+    Names keys = new Names(List.of(ENVIRONMENT));
+    boolean ofFeeds = request.ofFeeds();
+    boolean oneFlow = !ofFeeds || request.copies().size() == 1;
+    ProjectDraft draft =
+        new ProjectDraft(
+            request,
+            new Conventions(ofFeeds, oneFlow, keys, new SecretKeys(keys, ofFeeds), tactics),
+            request.server().isPresent() ? request.home() : List.of());
+    request.profiles().forEach(profile -> draft.profiles.put(profile, new LinkedHashMap<>()));
+    IntStream.range(0, Math.max(1, request.profiles().size()))
+        .forEach(i -> draft.originals.add(new ArrayList<>()));
+    services.ifPresent(lineup -> draft.separate(lineup, true));
+    lineups.forEach(lineup -> draft.separate(lineup, false));
+    return draft;
+  }
+
+  SecretKeys secrets() {
+    return conventions.secrets();
+  }
+
+  /** Copies that differ where no field can stand get templates of their own. */
+  private void separate(Lineup lineup, boolean ofServices) {
+    List<Slot> slots = Slots.of(lineup);
+    List<Slot> parting = slots.stream().filter(slot -> parts(lineup, slot, slots)).toList();
+    if (parting.isEmpty()) {
+      add(lineup, slots, ofServices);
+      return;
+    }
+    Slot cause = parting.get(0);
+    int other = 1;
+    while (Objects.equals(cause.values().get(other), cause.values().get(0))) {
+      other++;
+    }
+    Copy odd = lineup.copies().get(other);
+    String reason =
+        "%s and %s differ here in a way that no placeholder can give"
+            .formatted(lineup.copies().get(0), odd);
+    String place = lineup.model().label(cause.element()) + " / " + cause.key();
+    if (!request.ofFeeds()) {
+      throw new FlowstampException(
+          List.of(
+              Problem.of(Kind.NOT_EXTRACTED, place, reason + "; make them alike in NiFi")
+                  .from(odd.group().location())));
+    }
+    notes.add(
+        Problem.of(Kind.NOT_EXTRACTED, place, reason + ", so they have different templates")
+            .as(Severity.NOTE));
+    List<Integer> all = IntStream.range(0, lineup.size()).boxed().toList();
+    for (Collection<Integer> alike :
+        Multimaps.index(
+                all,
+                i ->
+                    parting.stream()
+                        .map(slot -> Optional.ofNullable(slot.values().get(i)))
+                        .toList())
+            .asMap()
+            .values()) {
+      Lineup.of(lineup.shape(), alike.stream().map(lineup.copies()::get).toList())
+          .forEach(part -> separate(part, false));
+    }
+  }
+
+  private boolean parts(Lineup lineup, Slot slot, List<Slot> slots) {
+    Tactic tactic = conventions.tactics().of(lineup.shape(), slot);
+    if (slot.part() == Part.STRUCTURE) {
+      // Relationships may only follow the dynamic keys that make them.
+      return tactic != Tactic.CUT
+          || !slot.key().endsWith("Relationships")
+          || slots.stream().noneMatch(other -> other.part() == Part.KEY);
+    }
+    return tactic == Tactic.SEPARATE && slot.differs();
+  }
+
+  private void add(Lineup lineup, List<Slot> slots, boolean ofServices) {
+    TemplateDraft draft = TemplateDraft.of(lineup, slots, conventions);
+    Prose said = Prose.of(lineup);
+    String name =
+        ofServices ? SERVICES : templateNames.claim(List.of(FeedNaming.ofTemplate(lineup)));
+    Tree json;
+    if (request.ofFeeds() && !ofServices) {
+      json = addFeeds(lineup, draft, said, name);
+    } else {
+      json = addEnvironments(lineup, draft, said);
+      if (!ofServices) {
+        String feed = name.replace('-', '_');
+        feeds.add(
+            new FeedRow(
+                FeedRow.nameOf("", feed),
+                new LinkedHashMap<>(Map.of("feedName", feed)),
+                List.of()));
+      }
+    }
+    if (ofServices) {
+      services = Optional.of(json);
+    } else {
+      int count = request.ofFeeds() ? lineup.size() : 1;
+      templates.put(name, new Drafted(json, count, List.copyOf(draft.columns.keySet())));
+    }
+    rules.putAll(draft.rules);
+    for (int i = 0; i < lineup.size(); i++) {
+      originals.get(request.ofFeeds() ? 0 : i).add(new Original(lineup, i));
+      var aside = said.setAside(i);
+      if (!aside.isEmpty()) {
+        String copy =
+            request.ofFeeds()
+                ? feeds.get(feeds.size() - lineup.size() + i).name()
+                : request.profiles().get(i);
+        prose.computeIfAbsent(copy, it -> new ArrayList<>()).addAll(aside);
+      }
+    }
+  }
+
+  private Tree addEnvironments(Lineup lineup, TemplateDraft draft, Prose said) {
+    Map<Word, String> given =
+        request.ofFeeds() ? Map.of() : Map.of(Word.of(new Column(request.profiles())), ENVIRONMENT);
+    Tree json = draft.finish(given, draft.cut(given), said);
+    for (int i = 0; i < request.profiles().size(); i++) {
+      String profile = request.profiles().get(i);
+      Map<String, String> own = profiles.computeIfAbsent(profile, it -> new LinkedHashMap<>());
+      if (json.render().contains("${" + ENVIRONMENT)) {
+        own.put(ENVIRONMENT, profile);
+      }
+      for (var column : draft.columns.entrySet()) {
+        String value = column.getValue().get(i);
+        if (!value.isEmpty() || column.getKey().startsWith("config.")) {
+          own.put(column.getKey(), value);
+        }
+      }
+    }
+    return json;
+  }
+
+  private Tree addFeeds(Lineup lineup, TemplateDraft draft, Prose said, String template) {
+    FeedNaming first =
+        FeedNaming.of(lineup, Column.of(lineup.size(), i -> category(lineup.copies().get(i))));
+    var cuts = draft.cut(first.words());
+    FeedNaming naming = first.improvedBy(cuts.values()).unlike(feedNames);
+    Map<Word, String> given = naming.words();
+    Tree json = draft.finish(given, naming.equals(first) ? cuts : draft.cut(given), said);
+    for (int i = 0; i < lineup.size(); i++) {
+      String category = naming.categories().get(i);
+      Map<String, String> cells = new LinkedHashMap<>();
+      cells.put("feedName", naming.names().get(i));
+      if (request.server().isPresent() && !category.equals(SystemName.of(category))) {
+        // The group of the category keeps its name, so that no copy has to move.
+        cells.put("category.name", category);
+        cells.put("category.systemName", category);
+      } else {
+        cells.put("category", category);
+      }
+      cells.put("templateName", template);
+      for (var column : draft.columns.entrySet()) {
+        cells.put(column.getKey(), column.getValue().get(i));
+      }
+      if (request.server().isPresent()) {
+        cells.put("deploy.formerly", formerly(lineup.copies().get(i)));
+      }
+      cells.values().removeIf(String::isEmpty);
+      feeds.add(
+          new FeedRow(
+              FeedRow.nameOf(category, naming.names().get(i)), cells, draft.entries.get(i)));
+    }
+    return json;
+  }
+
+  /** The name of the group around a copy, unless that is the top or can name no category. */
+  private String category(Copy copy) {
+    List<Element> above = copy.ancestors();
+    String name =
+        above.size() > Math.max(1, home.size()) ? above.get(above.size() - 1).name().strip() : "";
+    boolean usable = !Set.of("", Member.SHARED).contains(SystemName.of(name));
+    return usable ? name : "";
+  }
+
+  /** Its path below the parent, or its id where names would not tell which group is meant. */
+  private String formerly(Copy copy) {
+    List<Element> steps = new ArrayList<>(copy.ancestors());
+    steps.add(copy.group());
+    List<String> names = new ArrayList<>();
+    for (int i = home.size(); i < steps.size(); i++) {
+      String name = steps.get(i).name();
+      long namesakes =
+          steps.get(i - 1).children(Sort.GROUP).stream()
+              .filter(it -> it.name().equals(name))
+              .count();
+      if (namesakes > 1 || name.contains("/") || !name.equals(name.strip())) {
+        return copy.group().instanceId();
+      }
+      names.add(name);
+    }
+    return String.join("/", names);
+  }
+}

@@ -1,0 +1,78 @@
+package io.flowstamp.adopt.internal.extract;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import io.flowstamp.adopt.internal.Portable;
+import io.flowstamp.internal.secrets.Secrets;
+import io.flowstamp.nifi.internal.definition.Element;
+import io.flowstamp.nifi.internal.definition.Sort;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The comments and labels of a lineup. No placeholder resolves in prose, so the template keeps what
+ * most copies say, and the rest is set aside.
+ */
+final class Prose {
+  static final String FIELD = "comments";
+
+  private final Map<Element, String> comments = new HashMap<>();
+  private final Multiset<String> labels = HashMultiset.create();
+  private final Lineup lineup;
+
+  private Prose(Lineup lineup) {
+    this.lineup = lineup;
+  }
+
+  static Prose of(Lineup lineup) {
+    Prose prose = new Prose(lineup);
+    for (Element element : lineup.model().elements()) {
+      Multiset<String> said = HashMultiset.create();
+      for (int i = 0; i < lineup.size() && Lineup.isShaping(element); i++) {
+        said.add(comment(lineup.counterpart(element, i)));
+      }
+      said.elementSet().stream()
+          .filter(text -> 2 * said.count(text) > lineup.size())
+          .forEach(text -> prose.comments.put(element, text));
+    }
+    for (Copy copy : lineup.copies()) {
+      copy.flow().all(Sort.LABEL).stream().map(Element::name).distinct().forEach(prose.labels::add);
+    }
+    return prose;
+  }
+
+  private static String comment(Element element) {
+    return Portable.withoutMark(element.text(FIELD));
+  }
+
+  /** The template's comment on an element of the first copy. */
+  String commentOn(Element element) {
+    return comments.getOrDefault(element, "");
+  }
+
+  boolean keeps(Element label) {
+    return 2 * labels.count(label.name()) > lineup.size();
+  }
+
+  /** What one copy says and the template does not, each text after its place. */
+  List<Map.Entry<String, String>> setAside(int copy) {
+    List<Map.Entry<String, String>> texts = new ArrayList<>();
+    List<String> kept =
+        lineup.model().all(Sort.LABEL).stream().filter(this::keeps).map(Element::name).toList();
+    var flow = lineup.copies().get(copy).flow();
+    for (Element element : lineup.model().elements()) {
+      if (Lineup.isShaping(element)) {
+        Element own = lineup.counterpart(element, copy);
+        if (!comment(own).isBlank() && !comment(own).equals(commentOn(element))) {
+          texts.add(Map.entry(flow.label(own), Secrets.masked(comment(own))));
+        }
+      }
+    }
+    flow.all(Sort.LABEL).stream()
+        .filter(label -> !label.name().isBlank() && !kept.contains(label.name()))
+        .forEach(label -> texts.add(Map.entry(flow.label(label), Secrets.masked(label.name()))));
+    return texts;
+  }
+}

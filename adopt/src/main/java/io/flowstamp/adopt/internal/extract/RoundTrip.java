@@ -1,0 +1,212 @@
+package io.flowstamp.adopt.internal.extract;
+
+import com.google.common.collect.ImmutableBiMap;
+import com.google.common.collect.Maps;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import io.flowstamp.adopt.internal.extract.ProjectDraft.Original;
+import io.flowstamp.adopt.internal.extract.Tactics.Spot;
+import io.flowstamp.feeds.StampedFlow;
+import io.flowstamp.nifi.descriptors.Descriptors;
+import io.flowstamp.nifi.internal.definition.Element;
+import io.flowstamp.nifi.internal.definition.FlowDefinition;
+import io.flowstamp.nifi.internal.definition.FlowDiff;
+import io.flowstamp.nifi.internal.definition.FlowDiff.Delta;
+import io.flowstamp.nifi.internal.definition.FlowDiff.PropertyChanged;
+import io.flowstamp.nifi.internal.definition.FlowDiff.SettingChanged;
+import io.flowstamp.nifi.internal.definition.Pairing;
+import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Problem;
+import io.flowstamp.project.Environment;
+import io.flowstamp.project.Inventory;
+import io.flowstamp.project.Member;
+import io.flowstamp.project.Project;
+import io.flowstamp.resolve.Change;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Loads a draft's files as any project is loaded, stamps it, and compares it with the copies. */
+final class RoundTrip {
+  /** Something that did not come back, and where another tactic might mend that. */
+  record Failure(Optional<Spot> spot, Problem problem) {}
+
+  private final Original original;
+  private final List<Failure> failures = new ArrayList<>();
+
+  private RoundTrip(Original original) {
+    this.original = original;
+  }
+
+  static List<Failure> of(Request request, ProjectDraft draft, Map<String, byte[]> files) {
+    List<Descriptors> known = new ArrayList<>(List.of(Descriptors.none()));
+    // What a server knows of its types may change how a value is written.
+    request.server().ifPresent(server -> known.add(server.descriptors()));
+    try {
+      Path folder = Files.createTempDirectory("flowstamp");
+      try {
+        NewFiles.write(folder, files);
+        List<Environment> environments = Project.load(folder).environments();
+        List<Failure> failures = new ArrayList<>();
+        for (int i = 0; i < environments.size(); i++) {
+          Map<String, String> secrets = draft.secrets().valuesFor(i);
+          Environment environment =
+              environments
+                  .get(i)
+                  .withConfig(config -> config.environment(secrets::get))
+                  .withSettings(it -> it.withSecrets(true));
+          for (Descriptors descriptors : known) {
+            failures.addAll(check(environment.withDescriptors(descriptors).inventory(), draft, i));
+          }
+        }
+        return failures;
+      } finally {
+        MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+      }
+    } catch (IOException e) {
+      throw new FlowstampException(Kind.UNWRITABLE_OUTPUT, "the folder for temporary files", e);
+    }
+  }
+
+  private static List<Failure> check(Inventory inventory, ProjectDraft draft, int environment) {
+    if (!inventory.problems().isEmpty()) {
+      throw new FlowstampException(inventory.problems());
+    }
+    Map<String, Member> members = new HashMap<>();
+    inventory.feeds().forEach(it -> members.put(FeedRow.nameOf(it.feed().orElseThrow()), it));
+    List<Member> ordered = new ArrayList<>(inventory.services().stream().toList());
+    draft.feeds.forEach(feed -> ordered.add(Objects.requireNonNull(members.get(feed.name()))));
+    List<Failure> failures = new ArrayList<>();
+    for (int i = 0; i < ordered.size(); i++) {
+      RoundTrip trip = new RoundTrip(draft.originals.get(environment).get(i));
+      trip.compare(ordered.get(i).stamp());
+      failures.addAll(trip.failures);
+    }
+    return failures;
+  }
+
+  private void compare(StampedFlow stamped) {
+    if (stamped.failed()) {
+      for (Change change : stamped.resolution().changes()) {
+        change.problems().stream().filter(Problem::isError).forEach(it -> fail(spotOf(change), it));
+      }
+      if (failures.isEmpty()) {
+        stamped.problems().stream()
+            .filter(Problem::isError)
+            .forEach(it -> fail(Optional.empty(), it));
+      }
+      return;
+    }
+    Copy copy = copy();
+    FlowDefinition result =
+        FlowDefinition.parse(stamped.name(), stamped.bytes(), copy.flow().target().descriptors());
+    Pairing pairing = pairing(result);
+    for (Delta delta : FlowDiff.of(pairing).changes()) {
+      if (!Lineup.isShaping(delta.element())) {
+        continue;
+      } else if (delta instanceof PropertyChanged changed) {
+        if (!namesOneService(pairing, changed)) {
+          differs(changed.element(), changed.key());
+        }
+      } else if (delta instanceof SettingChanged changed) {
+        if (!changed.field().equals(Prose.FIELD) && !changed.field().equals(Slots.CONTEXT_NAME)) {
+          differs(changed.element(), changed.field());
+        }
+      } else {
+        differs(delta.element(), "");
+      }
+    }
+    for (Element group : result.all(Sort.GROUP)) {
+      compareParameters(
+          result.contexts(group), copy.flow().contexts(pairing.after(group).orElseThrow()));
+    }
+  }
+
+  /** Outside services are found by name, and several identifiers may stand for one. */
+  private static boolean namesOneService(Pairing pairing, PropertyChanged changed) {
+    Optional<String> name = outside(pairing.before(), changed.before(), changed.values().from());
+    return name.isPresent()
+        && name.equals(outside(pairing.after(), changed.element(), changed.values().to()));
+  }
+
+  private static Optional<String> outside(FlowDefinition flow, Element user, @Nullable String id) {
+    return Optional.ofNullable(id)
+        .flatMap(it -> flow.service(user, it))
+        .filter(service -> service.sort() == Sort.EXTERNAL_SERVICE)
+        .map(Element::name);
+  }
+
+  private Copy copy() {
+    return original.lineup().copies().get(original.copy());
+  }
+
+  /** A template lists its elements as its first copy does, so nothing needs to be searched for. */
+  private Pairing pairing(FlowDefinition result) {
+    List<Element> stamped = result.elements().stream().filter(Lineup::isShaping).toList();
+    List<Element> model =
+        original.lineup().model().elements().stream().filter(Lineup::isShaping).toList();
+    ImmutableBiMap.Builder<Element, Element> pairs = ImmutableBiMap.builder();
+    for (int i = 0; i < Math.min(stamped.size(), model.size()); i++) {
+      pairs.put(stamped.get(i), original.lineup().counterpart(model.get(i), original.copy()));
+    }
+    return new Pairing(result, copy().flow(), pairs.buildOrThrow());
+  }
+
+  /** A feed's own contexts get names of their own, so only what a group can read must agree. */
+  private void compareParameters(List<Element> stamped, List<Element> contexts) {
+    var difference = Maps.difference(parameters(stamped), parameters(contexts));
+    Set<String> names = new HashSet<>(difference.entriesDiffering().keySet());
+    names.addAll(difference.entriesOnlyOnLeft().keySet());
+    names.addAll(difference.entriesOnlyOnRight().keySet());
+    names.forEach(name -> differs((contexts.isEmpty() ? stamped : contexts).get(0), name));
+  }
+
+  private static Map<String, Optional<String>> parameters(List<Element> contexts) {
+    Map<String, Optional<String>> all = new HashMap<>();
+    for (Element context : contexts) {
+      Map<String, String> values = context.properties();
+      Slots.keys(context)
+          .forEach(name -> all.putIfAbsent(name, Optional.ofNullable(values.get(name))));
+    }
+    return all;
+  }
+
+  private void differs(Element element, String key) {
+    String place = copy().flow().label(element) + (key.isEmpty() ? "" : " / " + key);
+    fail(
+        Optional.of(Spot.of(original.lineup().shape(), element, key)),
+        Problem.of(
+            Kind.NOT_EXTRACTED,
+            place,
+            "no template would give this back as it is; write it in another way in NiFi"));
+  }
+
+  private Optional<Spot> spotOf(Change change) {
+    var component = change.component();
+    Sort sort =
+        switch (component.role()) {
+          case INPUT, PROCESSOR -> Sort.PROCESSOR;
+          case SERVICE -> Sort.SERVICE;
+          case PARAMETERS -> Sort.PARAMETER_CONTEXT;
+          default -> Sort.GROUP;
+        };
+    boolean typed = sort == Sort.PROCESSOR || sort == Sort.SERVICE;
+    return Optional.of(
+        new Spot(original.lineup().shape(), sort + (typed ? component.type() : ""), change.key()));
+  }
+
+  private void fail(Optional<Spot> spot, Problem problem) {
+    failures.add(new Failure(spot, problem.within(copy().path()).from(copy().group().location())));
+  }
+}

@@ -1,0 +1,297 @@
+package io.flowstamp.adopt.internal.extract;
+
+import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.Table;
+import io.flowstamp.adopt.internal.extract.Slot.Part;
+import io.flowstamp.adopt.internal.text.Column;
+import io.flowstamp.internal.tree.Tree;
+import io.flowstamp.nifi.internal.definition.Element;
+import io.flowstamp.nifi.internal.definition.FlowDefinition;
+import io.flowstamp.nifi.internal.definition.FlowDiff;
+import io.flowstamp.nifi.internal.definition.FlowDiff.Delta;
+import io.flowstamp.nifi.internal.definition.FlowDiff.PropertyChanged;
+import io.flowstamp.nifi.internal.definition.FlowDiff.SettingChanged;
+import io.flowstamp.nifi.internal.definition.Settings;
+import io.flowstamp.nifi.internal.definition.Sort;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Lists every value of a lineup, in the order of its first copy. */
+final class Slots {
+  static final String CONTEXT_NAME = "parameterContextName";
+
+  private final Lineup lineup;
+  private final Map<Element, Map<String, Map<Integer, PropertyChanged>>> properties =
+      new HashMap<>();
+  private final Table<Element, String, Boolean> settings = HashBasedTable.create();
+  private final List<Slot> found = new ArrayList<>();
+
+  private Slots(Lineup lineup) {
+    this.lineup = lineup;
+  }
+
+  static List<Slot> of(Lineup lineup) {
+    Slots slots = new Slots(lineup);
+    for (int i = 0; i < lineup.size(); i++) {
+      slots.note(i, lineup.diffs().get(i));
+    }
+    for (Element element : lineup.model().elements()) {
+      if (Lineup.isShaping(element)) {
+        slots.addSettings(element);
+        slots.addProperties(element);
+      }
+    }
+    lineup.contexts().forEach(slots::addContext);
+    if (lineup.contexts().isEmpty()) {
+      contextsToChoose(lineup)
+          .forEach(it -> slots.addContext(it, Collections.nCopies(lineup.size(), it)));
+    }
+    return slots.found;
+  }
+
+  /** The contexts of all copies, one of each name. */
+  static List<Element> contextsToChoose(Lineup lineup) {
+    Map<String, Element> named = new LinkedHashMap<>();
+    for (Copy copy : lineup.copies()) {
+      copy.flow().all(Sort.PARAMETER_CONTEXT).forEach(it -> named.putIfAbsent(it.name(), it));
+    }
+    return List.copyOf(named.values());
+  }
+
+  private void note(int copy, FlowDiff diff) {
+    for (Delta delta : diff.changes()) {
+      if (delta instanceof PropertyChanged changed) {
+        properties
+            .computeIfAbsent(changed.before(), element -> new LinkedHashMap<>())
+            .computeIfAbsent(keyInModel(changed), key -> new HashMap<>())
+            .put(copy, changed);
+      } else if (delta instanceof SettingChanged changed) {
+        settings.put(changed.before(), changed.field(), true);
+      }
+    }
+  }
+
+  // Copies that were made in different versions of NiFi may know a property by different names.
+  private String keyInModel(PropertyChanged changed) {
+    Element element = changed.before();
+    if (has(element, changed.key())) {
+      return changed.key();
+    }
+    var target = lineup.model().target();
+    String current = target.currentKey(element.type(), changed.key());
+    return keys(element).stream()
+        .filter(key -> target.currentKey(element.type(), key).equals(current))
+        .findFirst()
+        .orElse(changed.key());
+  }
+
+  private void addSettings(Element element) {
+    Set<String> fields = new LinkedHashSet<>(Settings.of(element).keySet());
+    fields.addAll(settings.row(element).keySet());
+    fields.remove(Prose.FIELD);
+    if (!lineup.contexts().isEmpty()) {
+      fields.remove(CONTEXT_NAME);
+    }
+    for (String field : fields) {
+      boolean differs = settings.contains(element, field);
+      boolean structure =
+          differs
+              ? anyCopy(i -> lineup.counterpart(element, i).json().get(field).isContainer())
+              : element.json().get(field).isContainer();
+      if (differs && structure) {
+        add(
+            element,
+            Part.STRUCTURE,
+            field,
+            i -> Settings.of(lineup.counterpart(element, i)).get(field));
+      } else if (differs) {
+        add(element, Part.SETTING, field, i -> setting(lineup.counterpart(element, i), field));
+      } else if (!structure) {
+        addFixed(element, Part.SETTING, field, element.text(field));
+      }
+    }
+  }
+
+  private static String setting(Element element, String field) {
+    String text = element.text(field);
+    return field.equals("scheduledState") && !text.equals("DISABLED") ? "ENABLED" : text;
+  }
+
+  private void addProperties(Element element) {
+    Map<String, Map<Integer, PropertyChanged>> changed = properties.getOrDefault(element, Map.of());
+    Map<String, String> own = element.properties();
+    Set<String> keys = new LinkedHashSet<>(keys(element));
+    keys.addAll(changed.keySet());
+    List<Slot> extras = new ArrayList<>();
+    for (String key : keys) {
+      Map<Integer, PropertyChanged> others = changed.get(key);
+      String value = own.get(key);
+      if (others == null) {
+        Optional<Element> service = service(0, element, value);
+        addFixed(
+            element,
+            service.isPresent() ? Part.SERVICE : Part.VALUE,
+            key,
+            service.map(Element::identifier).orElse(value));
+        continue;
+      }
+      List<@Nullable String> values =
+          each(
+              i -> {
+                PropertyChanged other = others.get(i);
+                return other == null ? value : other.values().to();
+              });
+      if (anyCopy(i -> service(i, element, values.get(i)).isPresent())) {
+        add(element, Part.SERVICE, key, i -> serviceName(i, element, values.get(i)));
+      } else if (isExtra(element, key)) {
+        extras.add(new Slot(element, Part.EXTRA, key, values));
+      } else {
+        found.add(new Slot(element, Part.VALUE, key, values));
+      }
+    }
+    found.addAll(withKeysThatDiffer(extras));
+  }
+
+  private Optional<Element> service(int copy, Element user, @Nullable String value) {
+    FlowDefinition flow = lineup.copies().get(copy).flow();
+    return value == null ? Optional.empty() : flow.service(lineup.counterpart(user, copy), value);
+  }
+
+  /** What a feed calls the service: its name, if that is one and the same in each copy. */
+  private @Nullable String serviceName(int copy, Element user, @Nullable String value) {
+    Optional<Element> service = service(copy, user, value);
+    if (service.isEmpty() || service.get().sort() == Sort.EXTERNAL_SERVICE) {
+      return service.map(Element::name).orElse(value);
+    }
+    Element ours = lineup.diffs().get(copy).pairing().before(service.get()).orElseThrow();
+    long namesakes =
+        lineup.model().all(Sort.SERVICE).stream()
+            .filter(it -> it.name().equals(ours.name()))
+            .count();
+    return namesakes > 1 || settings.contains(ours, "name") ? ours.identifier() : ours.name();
+  }
+
+  /** NiFi lists each declared property even if it is unset, but other versions declare others. */
+  private boolean isExtra(Element element, String key) {
+    String version = element.json().get("bundle").get("version").text();
+    boolean mixed =
+        anyCopy(
+            i ->
+                !lineup
+                    .counterpart(element, i)
+                    .json()
+                    .get("bundle")
+                    .get("version")
+                    .text()
+                    .equals(version));
+    return element.sort() != Sort.GROUP
+        && anyCopy(i -> !has(lineup.counterpart(element, i), key))
+        && (!mixed || anyCopy(i -> lineup.counterpart(element, i).descriptor(key).dynamic()));
+  }
+
+  /**
+   * Where each copy has as many keys that the others lack, and they read alike, they are the same
+   * properties under keys that differ.
+   */
+  private List<Slot> withKeysThatDiffer(List<Slot> extras) {
+    List<List<Slot>> byCopy = new ArrayList<>();
+    for (int i = 0; i < lineup.size(); i++) {
+      byCopy.add(new ArrayList<>());
+    }
+    for (Slot extra : extras) {
+      IntStream.range(0, lineup.size())
+          .filter(i -> extra.values().get(i) != null)
+          .forEach(i -> byCopy.get(i).add(extra));
+    }
+    int count = byCopy.get(0).size();
+    if (count == 0 || byCopy.stream().anyMatch(own -> own.size() != count)) {
+      return extras;
+    }
+    byCopy.forEach(own -> own.sort((a, b) -> a.key().compareTo(b.key())));
+    List<Slot> slots = new ArrayList<>();
+    Set<Column> words = new LinkedHashSet<>();
+    for (int n = 0; n < count; n++) {
+      int nth = n;
+      Slot first = byCopy.get(0).get(nth);
+      Slot keys =
+          new Slot(first.element(), Part.KEY, first.key(), each(i -> byCopy.get(i).get(nth).key()));
+      words.add(keys.column().core());
+      slots.add(keys);
+      slots.add(
+          new Slot(
+              first.element(),
+              Part.VALUE,
+              first.key(),
+              each(i -> byCopy.get(i).get(nth).values().get(i))));
+    }
+    return words.size() == 1 ? slots : extras;
+  }
+
+  private void addContext(Element context, List<Element> counterparts) {
+    add(context, Part.SETTING, "name", i -> counterparts.get(i).name());
+    Map<Element, Map<String, String>> values = new HashMap<>();
+    Set<String> names = new LinkedHashSet<>();
+    for (Element each : new LinkedHashSet<>(counterparts)) {
+      values.put(each, each.properties());
+      names.addAll(keys(each));
+    }
+    for (String name : names) {
+      boolean everywhere = values.keySet().stream().allMatch(each -> has(each, name));
+      add(
+          context,
+          everywhere ? Part.VALUE : Part.EXTRA,
+          name,
+          i -> values.getOrDefault(counterparts.get(i), Map.of()).get(name));
+    }
+  }
+
+  /** The names of its properties, variables or parameters, also of those without a value. */
+  static List<String> keys(Element element) {
+    return element.sort() == Sort.PARAMETER_CONTEXT
+        ? element.json().get("parameters").items().stream()
+            .map(it -> it.get("name").text())
+            .toList()
+        : List.copyOf(element.json().get(mapOf(element)).fields().keySet());
+  }
+
+  static String mapOf(Element element) {
+    return element.sort() == Sort.GROUP ? "variables" : "properties";
+  }
+
+  private static boolean has(Element element, String key) {
+    return element.sort() == Sort.PARAMETER_CONTEXT
+        ? keys(element).contains(key)
+        : element.json().get(mapOf(element)).get(key).shape() != Tree.Shape.ABSENT;
+  }
+
+  private boolean anyCopy(IntPredicate test) {
+    return IntStream.range(0, lineup.size()).anyMatch(test);
+  }
+
+  private List<@Nullable String> each(IntFunction<@Nullable String> value) {
+    List<@Nullable String> values = new ArrayList<>(lineup.size());
+    for (int i = 0; i < lineup.size(); i++) {
+      values.add(value.apply(i));
+    }
+    return values;
+  }
+
+  private void add(Element element, Part part, String key, IntFunction<@Nullable String> value) {
+    found.add(new Slot(element, part, key, each(value)));
+  }
+
+  private void addFixed(Element element, Part part, String key, @Nullable String value) {
+    add(element, part, key, i -> value);
+  }
+}
