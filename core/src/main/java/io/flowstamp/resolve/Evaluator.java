@@ -278,11 +278,7 @@ final class Evaluator {
     } else if (name.startsWith(Feed.PREFIX)) {
       return names.field(name);
     }
-    // An untrusted feed must not choose which variable of the environment is read.
-    boolean steered = use.built() != null && !names.isTrusted();
-    return use.dialect() == Dialect.CONFIGURATION && !steered
-        ? names.variable(name, true)
-        : Found.MISSING;
+    return names.admitsEnvironment(use) ? names.variable(name, true) : Found.MISSING;
   }
 
   private Value key(Entry key, Scope scope) {

@@ -25,7 +25,7 @@ record ExternalValues(Options options, Names names) {
 
   /** Whether a name that has no value is one that only the machine of a real run would give. */
   boolean isExternal(Use use, String name) {
-    boolean configuration = use.dialect() == Dialect.CONFIGURATION;
+    boolean configuration = names.admitsEnvironment(use);
     boolean secret = configuration && !Names.hasPrefix(name) && names.config().isSecret(name);
     boolean mounted =
         names.config().lacksSecretFolder() && use.scope().secret() && !name.startsWith(Feed.PREFIX);

@@ -79,6 +79,11 @@ record Names(Config config, @Nullable Feed feed, Set<String> secretKeys, boolean
     return judged.readAs(new Reference(key.key(), key.origin(), key.overrides()), feedSpecific);
   }
 
+  /** Only configuration reads the environment, and no untrusted feed chooses what it reads. */
+  boolean admitsEnvironment(Use use) {
+    return use.dialect() == Dialect.CONFIGURATION && (use.built() == null || isTrusted());
+  }
+
   /** A variable of the environment; {@code relaxed} admits {@code DB_HOST} for {@code db.host}. */
   Found variable(String name, boolean relaxed) {
     Map.Entry<String, String> found = config.variable(name).orElse(null);
