@@ -1,5 +1,7 @@
 package io.flowstamp.cli;
 
+import static io.flowstamp.resolve.Option.WITHOUT_SECRETS;
+
 import io.flowstamp.feeds.FeedTemplate;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Severity;
@@ -115,7 +117,7 @@ final class CheckCommand implements Callable<Integer> {
   }
 
   private FeedTemplate.Builder settle(FeedTemplate.Builder builder) {
-    return conversion.applyTo(builder);
+    return conversion.applyTo(builder).with(WITHOUT_SECRETS);
   }
 
   private static long count(List<Finding> findings, Severity severity) {

@@ -155,7 +155,12 @@ final class Console {
   /** Reports what resolving found: errors under the feed's name, and anything else only once. */
   void report(String name, List<Problem> problems) {
     for (Problem problem : problems) {
-      if (problem.isError()) {
+      if (problem.kind() == Kind.MISSING_VARIABLE) {
+        // The machine lacks it, whichever keys and feeds meet that.
+        if (said.add(problem.from(null))) {
+          report(problem);
+        }
+      } else if (problem.isError()) {
         boolean named = problem.place().startsWith(name) || isAt(problem, name);
         report(named ? problem : problem.within(name));
       } else if (!isOnlyForCheck(problem)

@@ -11,7 +11,6 @@ import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.project.Environment;
 import io.flowstamp.resolve.Change;
-import io.flowstamp.resolve.Deferred;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -86,11 +85,9 @@ final class EvalCommand implements Callable<Integer> {
     if (change.problems().stream().anyMatch(Problem::isError)) {
       return Main.PROBLEMS;
     }
-    String value = Objects.toString(change.after(), "");
+    String shown = change.isSecret() ? Secrets.MASK : Objects.toString(change.shownAfter(), "");
     console.out.println(
-        change.isSecret()
-            ? Secrets.MASK
-            : run ? asNifiWould(value, change.deferred(), attributes) : value);
+        run && !shown.equals(Secrets.MASK) ? asNifiWould(shown, change, attributes) : shown);
     return Main.DONE;
   }
 
@@ -103,12 +100,11 @@ final class EvalCommand implements Callable<Integer> {
     }
   }
 
-  private static String asNifiWould(
-      String value, List<Deferred> deferred, Map<String, String> attributes) {
+  private static String asNifiWould(String value, Change change, Map<String, String> attributes) {
     Map<String, String> parameters = new HashMap<>();
-    deferred.forEach(key -> parameters.put(key.name(), Objects.toString(key.value(), "")));
+    change.deferred().forEach(key -> parameters.put(key.name(), change.shownValue(key)));
     try {
-      return NifiExpressions.run(value, true, attributes, parameters);
+      return Secrets.masked(NifiExpressions.run(value, true, attributes, parameters));
     } catch (IllegalArgumentException e) {
       throw new FlowstampException(
           Kind.INVALID_EXPRESSION, value, "NiFi cannot evaluate this: " + e.getMessage());

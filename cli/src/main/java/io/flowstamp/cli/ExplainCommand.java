@@ -1,5 +1,6 @@
 package io.flowstamp.cli;
 
+import static io.flowstamp.resolve.Option.WITHOUT_SECRETS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.flowstamp.cli.page.ExplanationPage;
@@ -173,6 +174,7 @@ final class ExplainCommand implements Callable<Integer> {
       List<StampedFlow> flows = new ArrayList<>();
       flows.add(inputs.only(feeds.stream()).map(template::stamp).orElseGet(template::stamp));
       flows.addAll(template.sharedFlows());
+      console.passedOver(feeds.passedOver());
       return new Side(name, flows, read, List.of());
     }
   }
@@ -192,6 +194,6 @@ final class ExplainCommand implements Callable<Integer> {
 
   // To tell that two secrets differ takes their values, though neither is shown.
   private FeedTemplate.Builder settle(FeedTemplate.Builder builder) {
-    return conversion.applyTo(builder).withSecrets(against != null);
+    return conversion.applyTo(builder).withSecrets(against != null).with(WITHOUT_SECRETS);
   }
 }

@@ -9,7 +9,6 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flowstamp.feeds.StampedFlow;
 import io.flowstamp.feeds.internal.report.Difference;
-import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.project.internal.check.Finding;
@@ -60,10 +59,7 @@ final class JsonReport {
     }
     ArrayNode defers = node.putArray("defers");
     for (Deferred key : change.deferred()) {
-      defers
-          .addObject()
-          .put("name", key.name())
-          .put("value", key.sensitive() ? Secrets.MASK : key.value());
+      defers.addObject().put("name", key.name()).put("value", change.shownValue(key));
     }
     ArrayNode lost = node.putArray("lost");
     change.lost().forEach(loser -> source(loser, lost.addObject()));

@@ -144,27 +144,33 @@ final class ResolveCommand implements Callable<Integer> {
     FeedTemplate template = inputs.compile(settle(inputs.builder(config)), file);
     List<Path> read = withRuntimeFile(inputs.files(file, config));
     try (FeedSelection feeds = template.select(inputs.feeds())) {
-      if (!only.patterns.isEmpty()) {
-        Inventory picked = Inventory.of(template, feeds.stream()).only(only.patterns);
-        Stream<FeedEntry> entries =
-            picked.feeds().stream().flatMap(member -> member.feed().stream()).map(FeedEntry::of);
-        reportUnread(picked);
-        return isOneFile(picked.feeds())
-            ? one(picked.feeds().get(0).stamp(), read)
-            : intoFolder(template, read, entries, picked.feeds().size());
-      }
-      List<FeedEntry> first = feeds.peek();
-      if (first.size() > 1 || (output != null && feeds.needsFolder(output))) {
-        Stream<FeedEntry> entries = first.isEmpty() ? null : feeds.stream();
-        return intoFolder(template, read, entries, console.showsProgress() ? countFeeds() : 0);
-      }
-      boolean resolved =
-          one(first.isEmpty() ? template.stamp() : template.stamp(first.get(0).feed()), read);
-      if (!template.sharedFlows().isEmpty()) {
-        console.status("The archive has shared flows too; pass -o FOLDER to write them.");
-      }
+      boolean resolved = ofSelection(template, feeds, read);
+      console.passedOver(feeds.passedOver());
       return resolved;
     }
+  }
+
+  private boolean ofSelection(FeedTemplate template, FeedSelection feeds, List<Path> read) {
+    if (!only.patterns.isEmpty()) {
+      Inventory picked = Inventory.of(template, feeds.stream()).only(only.patterns);
+      Stream<FeedEntry> entries =
+          picked.feeds().stream().flatMap(member -> member.feed().stream()).map(FeedEntry::of);
+      reportUnread(picked);
+      return isOneFile(picked.feeds())
+          ? one(picked.feeds().get(0).stamp(), read)
+          : intoFolder(template, read, entries, picked.feeds().size());
+    }
+    List<FeedEntry> first = feeds.peek();
+    if (first.size() > 1 || (output != null && feeds.needsFolder(output))) {
+      Stream<FeedEntry> entries = first.isEmpty() ? null : feeds.stream();
+      return intoFolder(template, read, entries, console.showsProgress() ? countFeeds() : 0);
+    }
+    boolean resolved =
+        one(first.isEmpty() ? template.stamp() : template.stamp(first.get(0).feed()), read);
+    if (!template.sharedFlows().isEmpty()) {
+      console.status("The archive has shared flows too; pass -o FOLDER to write them.");
+    }
+    return resolved;
   }
 
   private FeedTemplate.Builder settle(FeedTemplate.Builder builder) {

@@ -3,7 +3,6 @@ package io.flowstamp.cli;
 import io.flowstamp.cli.Console.Style;
 import io.flowstamp.feeds.StampedFlow;
 import io.flowstamp.feeds.internal.report.Difference;
-import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.project.internal.check.Finding;
 import io.flowstamp.resolve.Change;
@@ -51,12 +50,12 @@ final class TextReport {
   private void reasons(Change change, int width) {
     line("from", change.source().toString(), null, width);
     change.references().forEach(reference -> line("reads", reference.toString(), null, width));
-    change.deferred().forEach(key -> line("defers", deferred(key), null, width));
+    change.deferred().forEach(key -> line("defers", deferred(change, key), null, width));
     change.lost().forEach(loser -> line("beats", loser.toString(), null, width));
   }
 
-  private static String deferred(Deferred key) {
-    return key.name() + " = " + (key.sensitive() ? Secrets.MASK : key.value());
+  private static String deferred(Change change, Deferred key) {
+    return key.name() + " = " + change.shownValue(key);
   }
 
   String differences(String own, String other, List<Difference> differences) {
@@ -81,7 +80,9 @@ final class TextReport {
     side.change()
         .ifPresent(
             change -> {
-              change.deferred().forEach(key -> line("", "with " + deferred(key), null, width));
+              change
+                  .deferred()
+                  .forEach(key -> line("", "with " + deferred(change, key), null, width));
               line("", "from " + change.source(), Style.FAINT, width);
               change
                   .references()

@@ -4,6 +4,7 @@ import com.google.common.collect.Sets;
 import com.google.common.io.MoreFiles;
 import io.flowstamp.internal.config.Line;
 import io.flowstamp.internal.input.Listing;
+import io.flowstamp.internal.kylo.SystemName;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
@@ -91,25 +92,38 @@ final class ConfigFiles {
 
   // All are read now, so that a feed's text never makes a path.
   private void readCategories(Path folder, Profiles profiles) {
+    Map<String, Path> files = new TreeMap<>();
     for (Path file : Files.isDirectory(folder) ? Listing.files(folder) : List.<Path>of()) {
-      if (!folder.equals(file.getParent())
-          || ENDINGS.stream().noneMatch(file.toString()::endsWith)) {
-        continue;
-      }
-      ConfigFiles own = new ConfigFiles(environment, Set.of());
-      Walk walk = own.new Walk(profiles);
-      walk.add(file, file.toString(), true);
-      read.addAll(own.read);
-      profilesSeen.addAll(own.profilesSeen);
-      List<Line> lines = walk.sections.stream().flatMap(it -> it.lines().stream()).toList();
       String name = MoreFiles.getNameWithoutExtension(file);
-      if (categories.put(
-              name, new Category(lines, List.copyOf(Sets.union(own.failures, own.problems))))
-          != null) {
+      boolean own =
+          folder.equals(file.getParent()) && ENDINGS.stream().anyMatch(file.toString()::endsWith);
+      if (own && files.put(name, file) != null) {
         String message = "two files configure " + name + "; keep one";
         failures.add(Problem.of(Kind.MALFORMED_INPUT, Location.of(folder.toString()), message));
       }
     }
+    // A category may have only the file of a profile.
+    for (String name : List.copyOf(files.keySet())) {
+      profiles.active().stream()
+          .filter(profile -> name.endsWith("-" + profile))
+          .map(profile -> name.substring(0, name.length() - profile.length() - 1))
+          .forEach(base -> files.putIfAbsent(base, folder.resolve(base + ".properties")));
+    }
+    files.forEach((name, file) -> categories.put(name, readCategory(file, profiles)));
+    // Web Site.properties is meant for the category web_site.
+    new TreeMap<>(categories)
+        .forEach((name, it) -> categories.putIfAbsent(SystemName.of(name), it));
+    categories.remove("");
+  }
+
+  private Category readCategory(Path file, Profiles profiles) {
+    ConfigFiles own = new ConfigFiles(environment, Set.of(file));
+    Walk walk = own.new Walk(profiles);
+    walk.addWithProfiles(file, file.toString(), true);
+    read.addAll(own.read);
+    profilesSeen.addAll(own.profilesSeen);
+    List<Line> lines = walk.sections.stream().flatMap(it -> it.lines().stream()).toList();
+    return new Category(lines, List.copyOf(Sets.union(own.failures, own.problems)));
   }
 
   private List<Section> documentsOf(Path file, String ending) {
@@ -146,7 +160,7 @@ final class ConfigFiles {
       return sections;
     }
 
-    private void addWithProfiles(Path file, String ending, boolean conditional) {
+    void addWithProfiles(Path file, String ending, boolean conditional) {
       add(file, ending, conditional);
       for (String profile : profiles.active()) {
         for (String format : ENDINGS) {
@@ -161,7 +175,7 @@ final class ConfigFiles {
     }
 
     /** Adds a file; a conditional one is read only after the profiles are chosen. */
-    void add(Path file, String ending, boolean conditional) {
+    private void add(Path file, String ending, boolean conditional) {
       try {
         // A pipe can be read only once, whether or not that goes well.
         if (documents.putIfAbsent(file, List.of()) == null) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Splitter;
 import io.flowstamp.internal.config.Entry;
+import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.Location;
 import io.flowstamp.resolve.Change;
 import io.flowstamp.resolve.Resolver;
@@ -166,5 +167,21 @@ class SpringConventionsTest {
 
     assertThatThrownBy(() -> Config.load(dir.resolve("config")))
         .hasMessageContaining("name this file");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "web_site.properties,a=own",
+    "Web Site.yml,a: own",
+    "web_site-prod.properties,a=own",
+    "web_site.properties,a=x~#---~ON=prod~a=own"
+  })
+  void aCategoryHasProfilesToo(String name, String text) throws IOException {
+    write("categories/" + name, text);
+    write("a-prod.yml", "a: prod");
+    Config config = Config.builder().file(write("a.properties", "a=base")).profile("prod").build();
+
+    assertThat(Resolver.of(config).resolve("${a}", Feed.of(Map.of("category", "Web Site"))))
+        .isEqualTo("own");
   }
 }

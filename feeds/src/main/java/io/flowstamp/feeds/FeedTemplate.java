@@ -1,5 +1,6 @@
 package io.flowstamp.feeds;
 
+import com.google.common.collect.ImmutableSet;
 import io.flowstamp.config.Config;
 import io.flowstamp.feeds.internal.inspect.Inspections;
 import io.flowstamp.feeds.internal.kylo.KyloArchive;
@@ -126,7 +127,8 @@ public final class FeedTemplate {
     List<Problem> problems = new ArrayList<>(resolution.problems());
     problems.addAll(document.problems());
     inspections.findings(resolution, feed).forEach(found -> problems.add(resolver.weigh(found)));
-    return new StampedFlow(flow, feed, resolution, document, List.copyOf(problems));
+    return new StampedFlow(
+        flow, feed, resolution, document, ImmutableSet.copyOf(problems).asList());
   }
 
   /** Those of a list that it {@link #takes}; if that has no file, the feed of an archive. */

@@ -47,6 +47,8 @@ class NothingIsDroppedTest {
     "template_name,did you mean templateName?",
     "InputProcesorName,did you mean inputProcessorName?",
     "Deploy.state,did you mean deploy?",
+    "Deploy State,did you mean deploy.state?",
+    "schedulingPeriod,did you mean schedule.schedulingPeriod?",
     "deploy.state,running or stopped",
     "deploy.formely,did you mean formerly?"
   })
@@ -58,7 +60,8 @@ class NothingIsDroppedTest {
 
   @Test
   void aFieldThatTheTemplateReadsIsNoSlip() {
-    Feed feed = Feed.of(Map.of("scheduler", "s", "deployment", "d"));
+    Feed feed =
+        Feed.of(Map.of("scheduler", "s", "deployment", "d", "deployStage", "1", "state", "NY"));
 
     assertThat(TEMPLATE.stamp(feed).problems()).isEmpty();
     assertThat(compile(Map.of("nifi.putfile.directory", "/x")).stamp(feed).problems()).isEmpty();

@@ -2,6 +2,7 @@ package io.flowstamp.testkit;
 
 import com.google.common.base.Suppliers;
 import io.flowstamp.feeds.StampedFlow;
+import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.Problem;
 import java.util.List;
@@ -68,7 +69,7 @@ public final class FlowUnderTest implements AssertProvider<FlowAssert> {
   AssertionError failure(String what, List<?> details) {
     StringBuilder message = new StringBuilder(this + ": " + what);
     details.forEach(line -> message.append("\n  ").append(line.toString().replace("\n", "\n  ")));
-    return new AssertionError(secrets.mask(message.toString()));
+    return new AssertionError(Secrets.masked(secrets.mask(message.toString())));
   }
 
   static String title(String name, String profile) {

@@ -126,7 +126,8 @@ public final class SetConfigAttributes extends FeedProcessor<FeedAttributes> {
       ProcessSession session) {
     String json = feed(flowFile, context);
     checkSize(json.getBytes(UTF_8).length, context);
-    FlowFile result = session.putAllAttributes(flowFile, attributes.of(json));
+    FlowFile result =
+        session.putAllAttributes(flowFile, attributes.of(json, flowFile.getAttributes()));
     session.getProvenanceReporter().modifyAttributes(result);
     session.transfer(result, SUCCESS);
   }

@@ -100,6 +100,18 @@ class SetConfigAttributesTest {
   }
 
   @Test
+  void evaluatesAnExpressionForEachFlowFileAndLeavesDataAlone() throws Exception {
+    runner.disableControllerService(setup.service);
+    setup.write(
+        "application.properties.override",
+        "config.x=$nifi{uuid:length()}$nifi{PATH} ${metadata.note}");
+    setup.enabled().setProperty(FEED_JSON, "${feed}");
+
+    assertThat(added(SUCCESS, "{\"feedName\": \"a\", \"note\": \"${uuid} #{p}\"}"))
+        .containsEntry("config.x", "36 ${uuid} #{p}");
+  }
+
+  @Test
   void takesAFeedOneWayOnly() {
     runner.setProperty(FEED_JSON, "{}");
     runner.assertValid();

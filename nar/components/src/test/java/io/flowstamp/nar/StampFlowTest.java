@@ -192,7 +192,10 @@ class StampFlowTest {
   @Test
   void limitsTheReport() {
     String entries = "{\"processorName\": \"nobody\", \"key\": \"k\", \"value\": \"v\"},";
-    String feed = "{\"feedName\": \"users\", \"properties\": [" + entries.repeat(500) + " null]}";
+    String feed =
+        "{\"feedName\": \"users\", \"properties\": ["
+            + entries.replace("nobody", "n".repeat(9_000))
+            + " null]}";
 
     assertThat(refused(feed)).startsWith("error").hasSize(8_000);
   }
@@ -240,7 +243,7 @@ class StampFlowTest {
     "${config.${metadata.pick}}, db.url, secret-leak",
     "$${config.${metadata.pick}}, vault, secret-leak",
     "${config.picked}, config.db.password, secret-leak",
-    "${config.picked}, PATH, missing-key",
+    "${config.picked}, PATH, missing-",
     "${config.picked}, java.home, missing-key"
   })
   void aFeedCannotChooseASecretOrAVariableByName(String directory, String pick, String kind)

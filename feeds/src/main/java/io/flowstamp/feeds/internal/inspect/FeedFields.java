@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the entries that were meant to steer a feed, and would be taken for mere fields. */
 final class FeedFields {
   private static final int REMEMBERED = 10_000;
-  private static final CharMatcher SEPARATOR = CharMatcher.anyOf("_- ");
+  private static final CharMatcher SEPARATOR = CharMatcher.anyOf("_- .");
   private static final List<String> STEERING =
       List.of(
           "schedule",
@@ -32,6 +32,16 @@ final class FeedFields {
           "inputProcessorType",
           "deploy",
           "category");
+
+  /** Those that are easily written without their dot, or without what comes before it. */
+  private static final List<String> NESTED =
+      List.of(
+          "deploy.state",
+          "deploy.formerly",
+          "schedule.schedulingPeriod",
+          "schedule.schedulingStrategy",
+          "schedule.concurrentTasks",
+          "schedule.executionNode");
 
   private final Flow flow;
 
@@ -69,13 +79,21 @@ final class FeedFields {
     }
     String joined = SEPARATOR.removeFrom(name);
     List<String> meant =
-        STEERING.stream()
-            .filter(it -> it.equalsIgnoreCase(joined) || Nearest.isSlip(joined, it))
+        Stream.concat(
+                Stream.concat(STEERING.stream(), NESTED.stream()).filter(it -> isNear(joined, it)),
+                NESTED.stream().filter(it -> it.equalsIgnoreCase("schedule." + joined)))
             .toList();
     if (meant.isEmpty() && harmless.size() < REMEMBERED) {
       harmless.add(name);
     }
     return meant.isEmpty() ? Optional.empty() : Optional.of(Nearest.offer(meant));
+  }
+
+  private static boolean isNear(String typed, String entry) {
+    String real = SEPARATOR.removeFrom(entry);
+    // Only by their spelling for the nested ones: a deployStage is a field of its own.
+    return typed.equalsIgnoreCase(real)
+        || (STEERING.contains(entry) && Nearest.isSlip(typed, real));
   }
 
   void deployEntry(Resolution stamping, @Nullable Feed feed, Consumer<Problem> findings) {
