@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class NifiObjects {
   private NifiObjects() {}
 
-  /** Resolves the processors, controller services and variables of a group, at any depth. */
+  /** Resolves the whole of a group, at any depth. */
   public static Resolution apply(
       Resolver resolver, @Nullable Feed feed, VersionedProcessGroup group) {
     return ObjectFlow.apply(group, null, components -> resolve(resolver, feed, components));
@@ -70,10 +70,13 @@ public final class NifiObjects {
         .keySet()
         .forEach(key -> described.putIfAbsent(key, Map.of("dynamic", !descriptors.isEmpty())));
     Map<String, Object> component =
-        Map.of(
-            "id", name, "type", type, "name", name, "properties", values, "descriptors", described);
+        new HashMap<>(Map.of("id", "", "type", type, "name", name, "descriptors", described));
+    component.put("properties", values);
     Resolution resolution = ObjectFlow.apply(component, role, it -> resolve(resolver, feed, it));
-    resolution.changes().forEach(change -> values.put(change.key(), change.after()));
+    if (component.get("properties") instanceof Map<?, ?> resolved && !resolved.equals(values)) {
+      values.keySet().retainAll(resolved.keySet());
+      resolved.forEach((key, value) -> values.put((String) key, (String) value));
+    }
     return resolution;
   }
 

@@ -16,7 +16,9 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.nifi.components.PropertyDescriptor;
 import org.apache.nifi.expression.ExpressionLanguageScope;
+import org.apache.nifi.flow.ConnectableComponent;
 import org.apache.nifi.flow.ScheduledState;
+import org.apache.nifi.flow.VersionedConnection;
 import org.apache.nifi.flow.VersionedControllerService;
 import org.apache.nifi.flow.VersionedProcessGroup;
 import org.apache.nifi.flow.VersionedProcessor;
@@ -122,6 +124,57 @@ class NifiObjectsTest {
     assertThat(processor.getProperties()).containsEntry("Target Folder", "/USERS");
     assertThat(processor.getScheduledState()).isEqualTo(ScheduledState.DISABLED);
     assertThat(service.getProperties()).containsEntry("URL", "db/users");
+  }
+
+  private static VersionedProcessor processor(String name, Map<String, String> properties) {
+    VersionedProcessor processor = new VersionedProcessor();
+    processor.setIdentifier(name);
+    processor.setName(name);
+    processor.setType("a.Step");
+    processor.setProperties(properties);
+    return processor;
+  }
+
+  private static VersionedConnection connection(String from, String to) {
+    VersionedConnection connection = new VersionedConnection();
+    connection.setIdentifier(from + to);
+    connection.setSource(new ConnectableComponent());
+    connection.getSource().setId(from);
+    connection.getSource().setName(from);
+    connection.setDestination(new ConnectableComponent());
+    connection.getDestination().setId(to);
+    connection.setSelectedRelationships(Set.of("success"));
+    return connection;
+  }
+
+  @Test
+  void resolvesNamesKeysAndConnectionsAndLeavesOutBranches() {
+    VersionedProcessor get = processor("get", Map.of("${metadata.feedName}.dir", "/in"));
+    get.setName("Get ${metadata.feedName}");
+    VersionedProcessor put = processor("put", Map.of());
+    VersionedConnection kept = connection("get", "put");
+    VersionedProcessGroup top = new VersionedProcessGroup();
+    top.setProcessors(Set.of(get, put, processor("log", Map.of())));
+    top.setConnections(Set.of(kept, connection("get", "log")));
+    Config stuck =
+        Config.of(Map.of("nifi.step[log].@present", "false", "nifi.step[put].@present", "false"));
+    Config rules =
+        Config.of(
+            Map.of(
+                "nifi.step[log].@present", "false", "nifi.connection.@back_pressure_count", "5"));
+
+    assertThatThrownBy(() -> NifiObjects.apply(Resolver.of(stuck), FEED, top))
+        .hasMessageContaining("success");
+    assertThat(top.getProcessors()).hasSize(3);
+    assertThat(get.getName()).contains("${");
+
+    NifiObjects.apply(Resolver.of(rules), FEED, top);
+
+    assertThat(top.getProcessors()).containsOnly(get, put);
+    assertThat(top.getConnections()).singleElement().isSameAs(kept);
+    assertThat(get.getProperties()).containsOnly(entry("users.dir", "/in"));
+    assertThat(kept.getSource().getName()).isEqualTo("Get users").isEqualTo(get.getName());
+    assertThat(kept.getBackPressureObjectThreshold()).isEqualTo(5);
   }
 
   @Test

@@ -1,94 +1,226 @@
 package io.flowstamp.nifi.internal.document;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import io.flowstamp.flow.Component;
+import io.flowstamp.flow.Component.Role;
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Setting;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.document.Node.Entry;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Problem;
 import io.flowstamp.resolve.Change;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the changes of one resolution into edits. */
 final class ChangeWriter {
+  final List<Problem> problems = new ArrayList<>(0);
+
   private final Outline outline;
+  private final Format format;
   private final Editor editor;
+  private final TextWriter texts;
+  private final List<Change> absent = new ArrayList<>(0);
+  private final Set<String> outside = new HashSet<>();
 
   // Changes come component by component.
   private @Nullable Component current;
+  private Node node = Node.ABSENT;
   private ListMultimap<String, Entry> entries = ImmutableListMultimap.of();
 
   ChangeWriter(Outline outline, Editor editor) {
     this.outline = outline;
+    this.format = outline.format;
     this.editor = editor;
+    this.texts = new TextWriter(editor);
   }
 
-  /** Where the changed property lies, if it is one and the flow has it. */
+  /** Whether a change may need more than a new text in the old one's place. */
+  private static boolean needsCare(Change change) {
+    return change.isSensitive() || change.outsideService();
+  }
+
+  /**
+   * Writes a change, and returns the value that it replaced if that was all there was to do.
+   *
+   * @param known what this returned for an earlier change of the same property
+   */
+  @Nullable Node write(Change change, @Nullable Node known) {
+    try {
+      if (known == null || needsCare(change)) {
+        return locateAndWrite(change);
+      }
+      editor.replace(known, Tree.of(change.after()));
+      return known;
+    } catch (FlowstampException e) {
+      e.problems()
+          .forEach(it -> problems.add(it.from(change.source().origin()).within(change.place())));
+      return null;
+    }
+  }
+
+  /** Writes what had to wait for all changes. */
+  void finish() {
+    try {
+      texts.finish();
+    } catch (FlowstampException e) {
+      problems.addAll(e.problems());
+    }
+    if (!absent.isEmpty()) {
+      problems.addAll(new Branches(outline, editor).remove(absent));
+    }
+  }
+
   @SuppressWarnings("ReferenceEquality") // Equal components lie in two places.
-  @Nullable Entry entry(Change change) {
-    if (change.component() != current) {
+  private @Nullable Node locateAndWrite(Change change) {
+    String value = change.after();
+    Text text = outline.texts.of(change.property());
+    if (text != null) {
+      texts.write(text, change);
+      return null;
+    } else if (change.component() != current) {
       current = change.component();
-      entries = Multimaps.index(outline.entries(current), Entry::key);
+      node = outline.node(current).unfolded();
+      entries = Multimaps.index(format.entries(node, current.role()), Entry::key);
     }
-    List<Entry> found = change.setting() == null ? entries.get(change.key()) : List.of();
+    Setting setting = change.setting();
+    if (setting != null) {
+      set(change, setting, Strings.nullToEmpty(value));
+      return null;
+    }
+    List<Entry> found = entries.get(change.key());
     if (found.size() > 1) {
-      throw new FlowstampException(
-          Kind.MALFORMED_INPUT, change.component().origin(), "the flow gives it twice; remove one");
+      throw new FlowstampException(Kind.MALFORMED_INPUT, "", "the flow gives it twice; remove one");
     }
-    return found.isEmpty() ? null : found.get(0);
+    value = change.outsideService() ? outsideService(Strings.nullToEmpty(value)) : value;
+    if (found.isEmpty()) {
+      add(change, value);
+    } else if (change.isEffective()) {
+      editor.fill(found.get(0), value);
+    }
+    if (change.component().role().hasType() && value != null) {
+      describe(change, value, found.isEmpty());
+    }
+    boolean plain =
+        !found.isEmpty()
+            && !found.get(0).value().isAbsent()
+            && !needsCare(change)
+            && change.isEffective();
+    return plain ? found.get(0).value() : null;
   }
 
-  void write(Change change) {
-    String value = change.after();
-    Setting setting = change.setting();
-    Entry entry = entry(change);
-    if (entry != null) {
-      editor.fill(entry, value);
+  private void set(Change change, Setting setting, String value) {
+    Role role = change.component().role();
+    Node holder = Format.holder(node, setting);
+    String field = format.field(setting, role);
+    switch (setting) {
+      case PRESENT -> absent.add(change);
+      case ENABLED -> editor.set(holder, field, Tree.of(format.state(role, value.equals("true"))));
+      case CONCURRENT_TASKS, BACK_PRESSURE_COUNT -> editor.set(holder, field, Syntax.raw(value));
+      default -> editor.set(holder, field, Tree.of(value));
+    }
+    // Older releases read only this, which newer ones fill with the first address.
+    Node single = node.get(format.name("targetUri"));
+    if (setting == Setting.URL && !single.isAbsent()) {
+      editor.replace(single, Tree.of(value.split(",", 2)[0].strip()));
+    }
+  }
+
+  private void add(Change change, @Nullable String value) {
+    texts.reserve(change);
+    Tree named = Tree.of(Map.of("name", change.key()));
+    Tree given = value == null ? Tree.ABSENT : Tree.of(value);
+    if (change.component().role() == Role.PARAMETERS) {
+      TextWriter.requireParameterName(change.key());
+      editor.append(
+          node,
+          format.name("parameters"),
+          named.with("sensitive", Tree.of(change.isSensitive())).with("value", given));
+    } else if (value != null && format == Format.FLOW_XML) {
+      editor.append(node, "property", named.with("value", given));
     } else if (value != null) {
-      Node node = outline.node(change.component());
-      if (setting == null) {
-        add(node.within("config"), change, value);
-      } else if (setting == Setting.ENABLED) {
-        String field = Outline.field(node, setting);
-        String enabled =
-            field.equals("state") && change.component().role().isProcessor()
-                ? "STOPPED"
-                : "ENABLED";
-        editor.set(node, field, Tree.of(value.equals("true") ? enabled : "DISABLED"));
-      } else {
-        editor.set(
-            node.within("config"),
-            Outline.field(node, setting),
-            setting == Setting.CONCURRENT_TASKS ? Syntax.raw(value) : Tree.of(value));
+      editor.put(node.within("config"), "properties", change.key(), given);
+    }
+  }
+
+  /** NiFi must be told that a dynamic property is a secret, or that an id is a service's. */
+  private void describe(Change change, String value, boolean added) {
+    Descriptor property = change.property().descriptor();
+    boolean secret =
+        property.dynamic() && change.isSensitive() && (change.isSecret() || value.startsWith("#{"));
+    boolean service = property.serviceReference() && (added || change.outsideService());
+    if (format != Format.DEFINITION) {
+      if (secret && outline.target.allowsSensitiveDynamic(change.component().type())) {
+        hide(change.key());
+      }
+    } else if (secret || service) {
+      Node told = node.get("propertyDescriptors").get(change.key()).unfolded();
+      String flag = secret ? "sensitive" : "identifiesControllerService";
+      if (!told.container) {
+        Tree descriptor =
+            Tree.of(
+                ImmutableMap.of(
+                    "name",
+                    change.key(),
+                    "displayName",
+                    property.displayName(),
+                    "identifiesControllerService",
+                    property.serviceReference(),
+                    "sensitive",
+                    change.isSensitive()));
+        if (told.isAbsent()) {
+          editor.put(node, "propertyDescriptors", change.key(), descriptor);
+        } else {
+          editor.replace(told, descriptor);
+        }
+      } else if (!told.text(flag).equals("true")) {
+        editor.set(told, flag, Tree.of(true));
       }
     }
   }
 
-  private void add(Node config, Change change, String value) {
-    Descriptor property = change.property().descriptor();
-    String key = property.name();
-    editor.put(config, "properties", key, Tree.of(value));
-    // NiFi learns only from a descriptor that a dynamic property is a secret, or that an id is a
-    // service's.
-    boolean secret =
-        property.dynamic() && property.sensitive() && (change.isSecret() || value.startsWith("#{"));
-    if ((secret || property.serviceReference())
-        && !config.element
-        && config.get("propertyDescriptors").get(key).isAbsent()) {
-      Tree named = Tree.of(ImmutableMap.of("name", key, "displayName", property.displayName()));
-      editor.put(
-          config,
-          "propertyDescriptors",
-          key,
-          named
-              .with("identifiesControllerService", Tree.of(property.serviceReference()))
-              .with("sensitive", Tree.of(property.sensitive())));
+  private void hide(String key) {
+    if (format == Format.FLOW_XML) {
+      throw new FlowstampException(
+          Kind.SECRET_LEAK,
+          "",
+          "flow.xml hides a dynamic property only if NiFi itself encrypted its value; convert the flow to JSON");
+    } else if (!PropertyReader.hidden(node).contains(key)) {
+      editor.append(node.within("config"), "sensitiveDynamicPropertyNames", Tree.of(key));
     }
+  }
+
+  /** The id under which the flow now lists a service that NiFi is to find by its name. */
+  private String outsideService(String name) {
+    if (format != Format.DEFINITION || !outline.snapshot.top().name.equals("flowContents")) {
+      throw new FlowstampException(
+          Kind.NOT_ALLOWABLE,
+          "",
+          "no controller service in reach is named "
+              + name
+              + ", and only a flow definition in JSON can name one outside it; give the service's id");
+    }
+    String id = UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).toString();
+    if (outside.add(id)) {
+      editor.put(
+          outline.snapshot.holder(),
+          "externalControllerServices",
+          id,
+          Tree.of(ImmutableMap.of("identifier", id, "name", name)));
+    }
+    return id;
   }
 }

@@ -29,22 +29,7 @@ public final class Document {
 
   /** The JSON or XML, never zipped. */
   public byte[] bytes() {
-    int length = original.length;
-    for (Edit edit : edits) {
-      length = Math.addExact(length, edit.bytes().length - (edit.end() - edit.start()));
-    }
-    byte[] out = new byte[length];
-    int from = 0;
-    int to = 0;
-    for (Edit edit : edits) {
-      System.arraycopy(original, from, out, to, edit.start() - from);
-      to += edit.start() - from;
-      System.arraycopy(edit.bytes(), 0, out, to, edit.bytes().length);
-      to += edit.bytes().length;
-      from = edit.end();
-    }
-    System.arraycopy(original, from, out, to, original.length - from);
-    return out;
+    return Edit.apply(original, edits);
   }
 
   /** The bytes of its file: gzipped if the flow was. */

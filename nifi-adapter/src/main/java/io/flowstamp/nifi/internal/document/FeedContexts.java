@@ -32,6 +32,10 @@ final class FeedContexts {
   private final Edits edits;
   private final List<Problem> problems;
   private final Map<String, String> renamed = new HashMap<>();
+
+  /** What became of the names that hold a placeholder. */
+  private final Map<String, String> spelt = new HashMap<>();
+
   private final Set<String> taken = new HashSet<>();
 
   FeedContexts(Outline outline, Edits edits, List<Problem> problems) {
@@ -42,12 +46,13 @@ final class FeedContexts {
 
   void write(List<Change> changes, String owner, Flow flow) {
     Set<String> specific = new HashSet<>();
+    Set<String> named = new HashSet<>();
     Set<Group> deferring = Collections.newSetFromMap(new IdentityHashMap<>(1));
     Map<String, Map<String, Deferred>> parameters = new HashMap<>();
-    boolean mayOwn = !owner.isEmpty() && !outline.contexts.isEmpty();
+    boolean mayOwn = !owner.isEmpty() && !outline.contexts.nodes.isEmpty();
     for (Change change : changes) {
       if (mayOwn && change.component().role() == Role.PARAMETERS && change.isFeedSpecific()) {
-        specific.add(change.component().name());
+        (change.key().equals("@name") ? named : specific).add(change.component().name());
       }
       for (Deferred deferred : change.deferred()) {
         if (deferred.parameter() && accepts(change, deferred, parameters)) {
@@ -55,20 +60,33 @@ final class FeedContexts {
         }
       }
     }
-    if (specific.isEmpty() && deferring.isEmpty()) {
+    if (specific.isEmpty() && named.isEmpty() && deferring.isEmpty()) {
       return;
     }
-    taken.addAll(outline.contexts.keySet());
+    for (Change change : changes) {
+      boolean ofContext =
+          change.component().role() == Role.PARAMETERS && change.key().equals("@name");
+      if (ofContext
+          || (change.component().role() == Role.GROUP
+              && change.key().matches("@(name|parameterContextName)"))) {
+        spelt.put(
+            ofContext ? change.component().name() : change.property().value(), change.after());
+      }
+    }
+    taken.addAll(spelt.values());
+    taken.addAll(outline.contexts.nodes.keySet());
     outline.groups.forEach(group -> taken.add(original(group)));
-    rename(specific, owner);
-    String name = owner.isEmpty() ? flow.name() : owner;
+    rename(specific, named, owner);
+    String name = owner.isEmpty() ? resolved(flow.name()) : owner;
     Map<String, String> added = new LinkedHashMap<>();
     for (Group group : outline.groups) {
       String original = original(group);
       String bound = renamed.get(original);
       if (deferring.contains(group)) {
         String suffix =
-            added.isEmpty() ? "" : " (" + (original.isEmpty() ? "no context" : original) + ")";
+            added.isEmpty()
+                ? ""
+                : " (" + (original.isEmpty() ? "no context" : resolved(original)) + ")";
         bound = added.computeIfAbsent(original, o -> unique(name + suffix));
       }
       if (bound != null) {
@@ -78,16 +96,16 @@ final class FeedContexts {
     added.forEach(
         (original, context) -> {
           add(context, original, parameters.getOrDefault(original, Map.of()));
-          if (!original.isEmpty() && !outline.contexts.containsKey(original)) {
+          if (!original.isEmpty() && !outline.contexts.nodes.containsKey(original)) {
             // An upload fails on an inherited context that only the server has.
-            add(original, "", Map.of());
+            add(resolved(original), "", Map.of());
           }
         });
   }
 
   private boolean accepts(
       Change change, Deferred deferred, Map<String, Map<String, Deferred>> parameters) {
-    if (outline.snapshot.isAbsent() || change.component().group().equals(Group.NONE)) {
+    if (outline.snapshot.holder().isAbsent() || change.component().group().equals(Group.NONE)) {
       problems.add(
           Problem.of(
               Kind.DEFERRED_WITHOUT_VALUE,
@@ -114,13 +132,16 @@ final class FeedContexts {
     return true;
   }
 
-  private void rename(Set<String> specific, String owner) {
-    for (String context : outline.contexts.keySet()) {
-      if (!Collections.disjoint(outline.lineage(context), specific)) {
-        renamed.put(context, unique(owner + " - " + context));
+  private void rename(Set<String> specific, Set<String> named, String owner) {
+    for (String context : outline.contexts.nodes.keySet()) {
+      // One that inherits from a context with the feed's name is the feed's too.
+      List<String> lineage = outline.contexts.lineage(context);
+      if (!Collections.disjoint(lineage, specific)
+          || !Collections.disjoint(lineage.subList(1, lineage.size()), named)) {
+        renamed.put(context, unique(owner + " - " + resolved(context)));
       }
     }
-    outline.contexts.forEach(
+    outline.contexts.nodes.forEach(
         (context, node) -> {
           String name = renamed.get(context);
           if (name != null && !node.name.isEmpty()) {
@@ -132,7 +153,7 @@ final class FeedContexts {
           for (Node inherited : node.all("inheritedParameterContexts")) {
             String parent = renamed.get(inherited.text);
             if (parent != null) {
-              edits.fill(Node.Entry.of(inherited), parent);
+              edits.replace(inherited, Tree.of(parent));
             }
           }
         });
@@ -145,19 +166,28 @@ final class FeedContexts {
       items.add(key.value() == null ? item : item.with("value", Tree.of(key.value())));
     }
     List<String> inherited =
-        original.isEmpty() ? List.of() : List.of(renamed.getOrDefault(original, original));
+        original.isEmpty()
+            ? List.of()
+            : List.of(renamed.getOrDefault(original, resolved(original)));
     Tree context =
         Tree.of(ImmutableMap.of("name", name, "componentType", "PARAMETER_CONTEXT"))
             .with("inheritedParameterContexts", Tree.of(inherited))
             .with("parameters", Tree.of(items));
-    Node all = outline.snapshot.get("parameterContexts");
+    Node all = outline.snapshot.holder().get("parameterContexts");
     if (all.array) {
       // flow.json lists its contexts, and NiFi loads them by id.
       Tree id = Tree.of(UUID.nameUUIDFromBytes(name.getBytes(UTF_8)));
-      edits.add(all, context.with("identifier", id).with("instanceIdentifier", id));
+      edits.append(
+          outline.snapshot.holder(),
+          "parameterContexts",
+          context.with("identifier", id).with("instanceIdentifier", id));
     } else {
-      edits.put(outline.snapshot, "parameterContexts", name, context);
+      edits.put(outline.snapshot.holder(), "parameterContexts", name, context);
     }
+  }
+
+  private String resolved(String name) {
+    return spelt.getOrDefault(name, name);
   }
 
   private String unique(String wanted) {

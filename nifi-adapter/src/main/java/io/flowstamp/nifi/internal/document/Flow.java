@@ -20,13 +20,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A flow definition, Registry snapshot, {@code flow.json} or XML template, gzipped or not, which
- * remembers where each of its values lies. Immutable.
+ * A flow definition, Registry snapshot, {@code flow.json}, {@code flow.xml} or XML template,
+ * gzipped or not, which remembers where each of its values lies. Immutable.
  */
 public final class Flow {
   /** The message for well-formed JSON or XML, or other text, that is plainly no flow. */
   public static final String EXPECTED =
-      "not a NiFi flow; expected a flow definition or Registry snapshot in JSON, flow.json(.gz), an XML template or a Kylo archive";
+      "not a NiFi flow; expected a flow definition or Registry snapshot in JSON, flow.json(.gz), flow.xml(.gz), an XML template or a Kylo archive";
 
   private static final int LARGE = 4 << 20;
 
@@ -51,7 +51,7 @@ public final class Flow {
     this.descriptors = descriptors;
     this.outline = new Outline(file, Snapshot.of(file, syntax), descriptors);
     this.syntax = syntax;
-    this.components = outline.read();
+    this.components = outline.read(syntax.root());
     this.source = source;
     this.conversion = List.copyOf(conversion);
   }
@@ -66,7 +66,7 @@ public final class Flow {
   public static Flow parse(String file, byte[] bytes, Descriptors descriptors) {
     try {
       boolean zipped = Limits.isGzip(bytes);
-      Syntax syntax = read(file, zipped ? Limits.gunzip(file, bytes) : bytes, Outline.WANTED, null);
+      Syntax syntax = read(file, zipped ? Limits.gunzip(file, bytes) : bytes, Format.WANTED, null);
       return new Flow(file, zipped ? bytes : null, syntax, descriptors, null, List.of());
     } catch (IOException e) {
       throw new FlowstampException(
@@ -88,7 +88,7 @@ public final class Flow {
   public Flow convertedTo(byte[] json, List<Problem> problems) {
     return Arrays.equals(json, syntax.bytes())
         ? new Flow(file, gzipped, syntax, descriptors, this, problems)
-        : new Flow(file, null, read(file, json, Outline.WANTED, this), descriptors, this, problems);
+        : new Flow(file, null, read(file, json, Format.WANTED, this), descriptors, this, problems);
   }
 
   /** What the conversion could not carry over into this flow. */
@@ -108,7 +108,7 @@ public final class Flow {
 
   /** The name of the template or top group, or else of the file. */
   public String name() {
-    String name = outline.unwrapped.name();
+    String name = outline.snapshot.name();
     return name.isBlank() ? Files.getNameWithoutExtension(file) : name;
   }
 
@@ -117,7 +117,7 @@ public final class Flow {
     return file;
   }
 
-  /** Whether it is an XML template. */
+  /** Whether it is an XML template or {@code flow.xml}. */
   public boolean isXml() {
     return syntax instanceof XmlSyntax;
   }
@@ -138,7 +138,7 @@ public final class Flow {
     return outline.version == 0 ? OptionalInt.empty() : OptionalInt.of(outline.version);
   }
 
-  /** Its processors, controller services, variables and parameter contexts. */
+  /** All in it that a rule or a placeholder may change. */
   public List<Component> components() {
     return components;
   }
@@ -146,12 +146,19 @@ public final class Flow {
   /** The context of a group and all that it inherits from, where the file tells. */
   public Optional<List<String>> contextsOf(Group group) {
     String bound = group.parameterContext();
-    List<String> names = bound == null ? List.of() : outline.lineage(bound);
-    return Optional.of(names).filter(all -> !isXml() && outline.contexts.keySet().containsAll(all));
+    List<String> names = bound == null ? List.of() : outline.contexts.lineage(bound);
+    return Optional.of(names)
+        .filter(
+            all ->
+                outline.format != Format.TEMPLATE
+                    && outline.contexts.nodes.keySet().containsAll(all));
   }
 
   /** What is known of a dynamic property that a rule adds to one of its components. */
   public Descriptor describeAdded(Component component, String key) {
+    if (component.role() == Component.Role.PARAMETERS) {
+      return outline.parameter(key);
+    }
     return descriptors
         .type(component.type())
         .map(type -> type.dynamic(key))

@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A flow in JSON. */
@@ -31,6 +32,21 @@ final class JsonSyntax extends Syntax {
           "parameterContexts",
           "externalControllerServices");
 
+  /** How a value is read. */
+  private enum Mode {
+    /** It is one of NiFi's, and must have the shape that NiFi gives it. */
+    KNOWN,
+    /** It is one of {@link #MAPS}. */
+    MAP,
+    /** It is looked through for placeholders. */
+    UNKNOWN,
+    /** Descriptors are most of a flow and seldom edited, so only each as a whole has a place. */
+    DESCRIPTOR,
+    /** It lies within a descriptor. */
+    UNPLACED
+  }
+
+  private final UnaryOperator<Node> whole = node -> reread(node, null);
   private @Nullable Encoding encoding;
   private int unit;
 
@@ -51,7 +67,7 @@ final class JsonSyntax extends Syntax {
           || (wide && new String(bytes, 0, Math.min(8, bytes.length), charset).indexOf(0) >= 0)) {
         throw new FlowstampException(Kind.MALFORMED_INPUT, Location.of(file), Flow.EXPECTED);
       }
-      Node root = read("", parser, false, true);
+      Node root = read("", parser, Mode.KNOWN);
       Json.expectEnd(file, parser);
       return root;
     } catch (IOException e) {
@@ -59,9 +75,8 @@ final class JsonSyntax extends Syntax {
     }
   }
 
-  private Node read(String name, JsonParser parser, boolean map, boolean located)
-      throws IOException {
-    JsonLocation from = located ? parser.currentTokenLocation() : null;
+  private Node read(String name, JsonParser parser, Mode mode) throws IOException {
+    JsonLocation from = mode == Mode.UNPLACED ? null : parser.currentTokenLocation();
     Node node =
         from == null ? new Node(name, 0, 0) : new Node(name, from.getLineNr(), from.getColumnNr());
     node.start = from == null ? 0 : offset(from);
@@ -70,14 +85,16 @@ final class JsonSyntax extends Syntax {
     node.array = token == JsonToken.START_ARRAY;
     if (node.array) {
       while (parser.nextToken() != JsonToken.END_ARRAY) {
-        node.add(folded(name, read("", parser, false, located)));
+        node.add(folded(name, read("", parser, mode == Mode.MAP ? Mode.KNOWN : mode)));
       }
+    } else if (node.container && mode == Mode.MAP) {
+      entries(node, parser);
     } else if (node.container) {
-      members(node, parser, map, located);
+      members(node, parser, mode == Mode.DESCRIPTOR ? Mode.UNPLACED : mode);
     } else if (token != JsonToken.VALUE_NULL) {
       node.text = parser.getText();
     }
-    if (located) {
+    if (from != null) {
       boolean enclosed = node.container || token == JsonToken.VALUE_STRING;
       node.end =
           enclosed ? offset(parser.currentLocation()) : node.start + parser.getTextLength() * unit;
@@ -87,30 +104,56 @@ final class JsonSyntax extends Syntax {
     return node;
   }
 
-  private void members(Node node, JsonParser parser, boolean map, boolean located)
-      throws IOException {
-    boolean keyed = map && node.name.equals("parameterContexts");
-    // Descriptors are most of a flow, and never edited.
-    boolean described = map && !isWhole() && node.name.equals("propertyDescriptors");
+  private void entries(Node map, JsonParser parser) throws IOException {
+    boolean described = !isWhole() && map.name.equals("propertyDescriptors");
     for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
-      int keyStart = keyed ? offset(parser.currentTokenLocation()) : 0;
+      int keyStart = keyStart(parser, map.name.equals("parameterContexts") || key.contains("${"));
+      parser.nextToken();
+      Node child = read(key, parser, described ? Mode.DESCRIPTOR : Mode.KNOWN);
+      child.keyStart = keyStart;
+      child.unfolder = described && child.container && !child.array ? whole : null;
+      map.add(child);
+    }
+  }
+
+  private void members(Node node, JsonParser parser, Mode mode) throws IOException {
+    for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+      boolean wanted = wants(key);
+      boolean openKey = !wanted && key.contains("${");
+      int keyStart = keyStart(parser, openKey);
       JsonToken token = parser.nextToken();
-      if (map || (wants(key) && (located || !key.equals("name")))) {
-        Node child =
-            read(
-                key,
-                parser,
-                !map && token == JsonToken.START_OBJECT && MAPS.contains(key),
-                located && !described);
-        child.keyStart = keyStart;
-        if (located && !map && !isWhole()) {
-          Shapes.check(file, child);
-        }
-        node.add(child);
-      } else {
+      if (mode == Mode.UNPLACED
+          ? !wanted || key.equals("name")
+          : !wanted && !openKey && isIdle(key, parser)) {
         parser.skipChildren();
+        continue;
+      }
+      boolean known = wanted && mode == Mode.KNOWN;
+      boolean map = known && token == JsonToken.START_OBJECT && MAPS.contains(key);
+      Node child =
+          read(key, parser, map ? Mode.MAP : known || mode == Mode.UNPLACED ? mode : Mode.UNKNOWN);
+      child.keyStart = keyStart;
+      if (known && !isWhole()) {
+        Shapes.check(file, child);
+      }
+      if (wanted || child.isOpen()) {
+        node.add(child);
       }
     }
+  }
+
+  /** Whether a member can be seen to hold no placeholder that counts, without making a node. */
+  private static boolean isIdle(String key, JsonParser parser) throws IOException {
+    if (Format.INERT.contains(key)) {
+      return true;
+    }
+    return parser.currentToken() == JsonToken.VALUE_STRING
+        ? !parser.getText().contains("${")
+        : parser.currentToken().isScalarValue();
+  }
+
+  private int keyStart(JsonParser parser, boolean rewritten) {
+    return rewritten || isWhole() ? offset(parser.currentTokenLocation()) : 0;
   }
 
   private int offset(JsonLocation location) {
@@ -120,11 +163,15 @@ final class JsonSyntax extends Syntax {
   }
 
   @Override
-  Edit fill(Node.Entry entry, @Nullable String text) {
-    Node value = entry.value();
-    return text != null && value.text != null && value.innerStart > value.start
-        ? fillWithin(value, text)
-        : edit(value.start, value.end, value(Tree.of(text)));
+  Edit fill(Node node, String text) {
+    return node.text != null && node.innerStart > node.start
+        ? fillWithin(node, text)
+        : replace(node, Tree.of(text));
+  }
+
+  @Override
+  Edit replace(Node node, Tree value) {
+    return edit(node.start, node.end, value(value));
   }
 
   @Override

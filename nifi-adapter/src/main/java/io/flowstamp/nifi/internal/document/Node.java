@@ -23,6 +23,11 @@ public final class Node {
     static Entry of(Node member) {
       return new Entry(member.name, member, member);
     }
+
+    /** What holds the key as its text; absent for a member of a JSON object. */
+    Node keyNode() {
+      return holder == value ? ABSENT : holder.get(holder.get("key").isAbsent() ? "name" : "key");
+    }
   }
 
   static final Node ABSENT = new Node("", 0, 0);
@@ -36,6 +41,8 @@ public final class Node {
   boolean container;
   boolean array;
   boolean element;
+  boolean attribute;
+  private boolean holdsPlaceholder;
 
   /** Parses the bytes of a node that has let its children go. */
   @Nullable UnaryOperator<Node> unfolder;
@@ -62,6 +69,12 @@ public final class Node {
       children = new ArrayList<>(4);
     }
     children.add(child);
+    holdsPlaceholder = holdsPlaceholder || child.isOpen();
+  }
+
+  /** Whether its key, its text or anything within it may hold a placeholder. */
+  boolean isOpen() {
+    return holdsPlaceholder || (text != null && text.contains("${")) || name.contains("${");
   }
 
   /** This node with its children, which a large flow parses anew each time. */

@@ -3,22 +3,25 @@ package io.flowstamp.nifi.internal.document;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Component.Role;
+import io.flowstamp.flow.Property;
 import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.descriptors.Descriptors;
-import io.flowstamp.nifi.internal.document.Node.Entry;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Kind;
 import io.flowstamp.resolve.Resolution;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -37,14 +40,19 @@ public final class ObjectFlow implements Editor {
         }
       };
 
-  private final Map<Node, Object> objects = new HashMap<>();
+  private final Map<Node, @Nullable Object> objects = new HashMap<>();
   private final Map<Node, Node> parents = new HashMap<>();
+  private final Map<Node, String> keys = new HashMap<>();
+
+  /** Nothing is changed until all is known to be right. */
+  private final List<Runnable> steps = new ArrayList<>();
 
   private ObjectFlow() {}
 
   /**
-   * Resolves an object in place.
+   * Resolves an object in place, or throws {@link FlowstampException} and changes nothing.
    *
+   * @param object a bean of NiFi's, or a mutable map with the members of one
    * @param role that of a processor or service; null for a group
    * @param resolver resolves its components, or throws
    */
@@ -52,23 +60,35 @@ public final class ObjectFlow implements Editor {
       Object object, @Nullable Role role, Function<List<Component>, Resolution> resolver) {
     ObjectFlow flow = new ObjectFlow();
     Node node = flow.read("", object);
-    Outline outline =
-        new Outline(
-            node.text("name"),
-            new Snapshot(Node.ABSENT, node, node.text("name")),
-            Descriptors.none());
+    String name = node.text("name");
+    Outline outline = new Outline(name, new Snapshot(Node.ABSENT, node, name), Descriptors.none());
     List<Component> components =
-        role == null ? outline.read() : outline.readAlone(role, !(object instanceof Map));
+        role == null
+            ? outline.read(Node.ABSENT)
+            : outline.readAlone(role, !(object instanceof Map));
     Resolution resolution = resolver.apply(components);
-    // Sending back the mask that a server put in place of a secret would overwrite the secret.
-    Node values = node.within("config").get("properties");
-    components.stream()
-        .flatMap(component -> component.properties().stream())
-        .filter(
-            it -> role != null && it.descriptor().sensitive() && Secrets.MASK.equals(it.value()))
-        .forEach(it -> flow.change(values, map -> map.remove(it.key())));
-    resolution.changes().forEach(new ChangeWriter(outline, flow)::write);
+    ChangeWriter writer = new ChangeWriter(outline, flow);
+    resolution.changes().forEach(change -> writer.write(change, null));
+    writer.finish();
+    if (!writer.problems.isEmpty()) {
+      throw new FlowstampException(writer.problems);
+    }
+    flow.steps.forEach(Runnable::run);
+    if (role != null) {
+      flow.unmask(node.within("config").get("properties"), components.get(components.size() - 1));
+    }
     return resolution;
+  }
+
+  // Sending back the mask that a server put in place of a secret would overwrite the secret.
+  private void unmask(Node values, Component component) {
+    for (Property property : component.properties()) {
+      Node value = values.get(property.key());
+      if (property.descriptor().sensitive() && Secrets.MASK.equals(objects.get(value))) {
+        values.children.remove(value);
+        rebuild(values);
+      }
+    }
   }
 
   private Node read(String name, @Nullable Object value) {
@@ -79,9 +99,7 @@ public final class ObjectFlow implements Editor {
       items.forEach(item -> node.add(read("", item)));
     } else if (value instanceof Map<?, ?> map) {
       map.forEach((key, field) -> node.add(read(String.valueOf(key), field)));
-    } else if (value != null
-        && !(value instanceof Enum)
-        && !value.getClass().getName().startsWith("java.")) {
+    } else if (isBean(value)) {
       MEMBERS
           .get(value.getClass())
           .forEach(
@@ -99,54 +117,108 @@ public final class ObjectFlow implements Editor {
     return node;
   }
 
-  @Override
-  public void set(Node parent, String name, Tree value) {
-    store(parent, name, convert(value, member(parent, name).getPrimaryType()));
+  private static boolean isBean(@Nullable Object value) {
+    return value != null
+        && !(value instanceof Enum || value instanceof Map || value instanceof Collection)
+        && !value.getClass().getName().startsWith("java.");
   }
 
   @Override
-  public void fill(Entry entry, @Nullable String text) {
-    store(Objects.requireNonNull(parents.get(entry.value())), entry.key(), text);
+  public void replace(Node node, Tree value) {
+    Object converted = convert(value, node);
+    steps.add(() -> store(node, converted));
+  }
+
+  @Override
+  public void add(Node parent, String name, Tree value) {
+    // A bean has all its members, so this is one that its release of NiFi lacks.
+    if (isBean(objects.get(parent))) {
+      throw new FlowstampException(Kind.NOT_ALLOWABLE, "", "NiFi's object has no " + name);
+    }
+    Node child = new Node(name, 0, 0);
+    parents.put(child, parent);
+    steps.add(() -> parent.add(child));
+    replace(child, value);
   }
 
   @Override
   public void put(Node parent, String map, String key, Tree value) {
-    if (!parent.get(map).isAbsent()) {
-      store(
-          parent.get(map),
-          key,
-          value.isContainer()
-              ? convert(value, member(parent, map).getPrimaryType().getContentType())
-              : value.text());
-    }
+    add(parent.get(map), key, value);
   }
 
-  private void store(Node node, String key, @Nullable Object value) {
-    Object held = objects.get(node);
-    if (held == null || held instanceof Map) {
-      change(node, map -> map.put(key, value));
+  @Override
+  public void append(Node parent, String list, Tree item) {
+    parent.get(list).array = true;
+    add(parent.get(list), "", item);
+  }
+
+  @Override
+  public void rename(Node member, String key) {
+    keys.put(member, key);
+    steps.add(() -> rebuild(parent(member)));
+  }
+
+  @Override
+  public void remove(Node container, Node child) {
+    steps.add(() -> container.children.remove(child));
+    steps.add(() -> rebuild(container));
+  }
+
+  private void store(Node node, @Nullable Object value) {
+    objects.put(node, value);
+    Object held = objects.get(parent(node));
+    if (isBean(held)) {
+      member(node).getSetter().setValue(held, value);
     } else {
-      member(node, key).getSetter().setValue(held, value);
+      rebuild(parent(node));
     }
   }
 
-  // A bean's map may be immutable or shared, so the bean gets a changed copy.
-  private void change(Node map, Consumer<Map<Object, @Nullable Object>> change) {
-    Map<Object, @Nullable Object> copy =
-        new LinkedHashMap<>((Map<?, ?>) Objects.requireNonNullElse(objects.get(map), Map.of()));
-    change.accept(copy);
-    objects.put(map, copy);
-    Optional.ofNullable(parents.get(map)).ifPresent(parent -> store(parent, map.name, copy));
+  // A bean's map or set may be immutable or shared, so the bean gets a changed copy.
+  @SuppressWarnings("unchecked") // The outermost map is the caller's own.
+  private void rebuild(Node container) {
+    if (container.array) {
+      List<@Nullable Object> items =
+          new ArrayList<>(Lists.transform(container.children, objects::get));
+      store(container, objects.get(container) instanceof List ? items : new LinkedHashSet<>(items));
+      return;
+    }
+    Map<String, @Nullable Object> map = new LinkedHashMap<>();
+    container.children.forEach(it -> map.put(keys.getOrDefault(it, it.name), objects.get(it)));
+    if (parents.containsKey(container)) {
+      store(container, map);
+    } else {
+      ((Map<String, @Nullable Object>) Objects.requireNonNull(objects.get(container))).putAll(map);
+    }
   }
 
-  private BeanPropertyDefinition member(Node bean, String name) {
-    Class<?> type = Objects.requireNonNull(objects.get(bean)).getClass();
-    return Objects.requireNonNull(MEMBERS.get(type).get(name));
+  private Node parent(Node node) {
+    return Objects.requireNonNull(parents.get(node));
   }
 
-  private static Object convert(Tree value, JavaType type) {
-    return MAPPER.convertValue(
-        value.isContainer() ? Maps.transformValues(value.fields(), Tree::text) : value.text(),
-        type);
+  private BeanPropertyDefinition member(Node node) {
+    Class<?> bean = Objects.requireNonNull(objects.get(parent(node))).getClass();
+    return Objects.requireNonNull(MEMBERS.get(bean).get(node.name));
+  }
+
+  private JavaType type(Node node) {
+    if (!parents.containsKey(node)) {
+      return MAPPER.constructType(Object.class);
+    } else if (isBean(objects.get(parent(node)))) {
+      return member(node).getPrimaryType();
+    }
+    JavaType container = type(parent(node));
+    return container.isContainerType() ? container.getContentType() : container;
+  }
+
+  private @Nullable Object convert(Tree value, Node node) {
+    Object plain =
+        value.isContainer() ? Maps.transformValues(value.fields(), Tree::text) : value.text();
+    try {
+      return value.isNothing() ? null : MAPPER.convertValue(plain, type(node));
+    } catch (IllegalArgumentException e) {
+      throw new FlowstampException(
+          Kind.NOT_ALLOWABLE, "", "NiFi's " + node.name + " cannot hold this value");
+    }
   }
 }

@@ -3,16 +3,29 @@ package io.flowstamp.nifi.internal.document;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Gives the nodes of a converted flow the lines of those in the user's own file. */
 final class Origins {
+  private static final Set<String> WRAPPERS = Set.of("config", "contents");
+
   private Origins() {}
 
   static void trace(Snapshot made, Snapshot source) {
     if (!made.holder().isAbsent()) {
-      trace(made.holder(), source.top(), parts(source.holder(), new HashMap<>()));
+      trace(made.holder(), source.top(), beside(source.holder()));
     }
-    trace(made.top(), source.top(), parts(source.top(), new HashMap<>()));
+    // The services of a server itself may have moved into its top group.
+    Map<String, Node> parts = parts(source.top(), new HashMap<>());
+    trace(made.top(), source.top(), parts(source.holder().get("controllerServices"), parts));
+  }
+
+  private static Map<String, Node> beside(Node holder) {
+    Map<String, Node> parts = parts(holder, new HashMap<>());
+    Stream.of("controllerServices", "reportingTasks", "parameterContexts")
+        .forEach(list -> parts(holder.get(list), parts));
+    return parts;
   }
 
   // What has no counterpart stands where the nearest thing around it does.
@@ -20,19 +33,25 @@ final class Origins {
     made.line = source.line;
     made.column = source.column;
     for (Node child : made.children) {
-      Node found = child.array ? null : parts.get(made.array ? child.id() : child.name);
+      Node found = child.array ? null : parts.get(made.array ? key(child) : child.name);
       if (found == null) {
         trace(child, source, parts);
       } else {
         trace(
-            child, found.within("value"), child.container ? parts(found, new HashMap<>()) : parts);
+            child,
+            child.container ? found : found.within("value"),
+            child.container ? parts(found, new HashMap<>()) : parts);
       }
     }
   }
 
+  private static String key(Node item) {
+    return item.id().isEmpty() ? item.text("name") : item.id();
+  }
+
   private static Map<String, Node> parts(Node source, Map<String, Node> parts) {
     for (Node child : source.children) {
-      if (child.array || child.name.equals("config") || child.name.equals("contents")) {
+      if (child.array || WRAPPERS.contains(child.name)) {
         parts(child, parts);
       } else {
         for (String key : List.of(child.name, child.id(), child.text("key"))) {
@@ -40,6 +59,7 @@ final class Origins {
         }
       }
     }
+    source.children.forEach(child -> parts.putIfAbsent(child.text("name"), child));
     parts.remove("");
     return parts;
   }

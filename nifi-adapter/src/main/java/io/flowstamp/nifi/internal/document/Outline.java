@@ -1,9 +1,10 @@
 package io.flowstamp.nifi.internal.document;
 
-import com.google.common.base.Splitter;
-import com.google.common.collect.ImmutableSet;
+import com.google.common.base.Strings;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Component.Role;
 import io.flowstamp.flow.Descriptor;
@@ -12,6 +13,7 @@ import io.flowstamp.flow.Property;
 import io.flowstamp.flow.Setting;
 import io.flowstamp.nifi.descriptors.Descriptors;
 import io.flowstamp.nifi.internal.document.Node.Entry;
+import io.flowstamp.nifi.internal.document.Texts.Finder;
 import io.flowstamp.nifi.internal.versions.NifiTarget;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -24,227 +26,329 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The groups, components and parameter contexts of a document, each with its node. */
 final class Outline {
-  /** The members and elements that are read; comments, styles and the like are passed over. */
-  static final Set<String> WANTED =
-      ImmutableSet.copyOf(
-          Splitter.on(' ')
-              .split(
-                  """
-          content flowSnapshot versionedFlowSnapshot flowContents rootGroup snippet \
-          contents processGroups processors controllerServices \
-          externalControllerServices connections source destination variables \
-          parameterContexts parameterContextName inheritedParameterContexts parameters \
-          identifier id name type bundle group version config properties descriptors \
-          propertyDescriptors entry key value displayName sensitive dynamic supportsEl \
-          required defaultValue allowableValues allowableValue \
-          identifiesControllerService schedulingPeriod schedulingStrategy \
-          concurrentlySchedulableTaskCount executionNode penaltyDuration yieldDuration \
-          bulletinLevel state scheduledState dependencies"""));
+  private static final Set<Setting> OF_PROCESSORS =
+      EnumSet.range(Setting.RUN_SCHEDULE, Setting.PRESENT);
+  private static final Set<Setting> OF_SERVICES =
+      EnumSet.of(Setting.BULLETIN_LEVEL, Setting.ENABLED);
+  private static final Set<Setting> OF_TASKS =
+      EnumSet.of(Setting.RUN_SCHEDULE, Setting.SCHEDULING_STRATEGY, Setting.ENABLED);
+  private static final Set<Setting> OF_CONNECTIONS =
+      EnumSet.range(Setting.BACK_PRESSURE_COUNT, Setting.LOAD_BALANCE_STRATEGY);
+  private static final List<String> PORTS = List.of("inputPorts", "outputPorts");
 
-  /** The object that holds the top group and the parameter contexts; absent for a bare group. */
-  final Node snapshot;
-
-  final Snapshot unwrapped;
+  final Snapshot snapshot;
+  final Format format;
+  final NifiTarget target;
+  final Contexts contexts;
+  final Texts texts;
   final List<Group> groups = new ArrayList<>();
-  final Map<String, Node> contexts = new LinkedHashMap<>();
 
   /** The major version of the NiFi that wrote it, or 0. */
   int version;
 
-  private boolean settable = true;
   private final String file;
-  private final NifiTarget target;
   private final List<Component> components = new ArrayList<>();
   private final IdentityHashMap<Object, Node> nodes = new IdentityHashMap<>();
-  private final Map<String, Set<String>> parameters = new HashMap<>();
+  private final ParameterUses uses = new ParameterUses();
 
-  Outline(String file, Snapshot unwrapped, Descriptors descriptors) {
+  Outline(String file, Snapshot snapshot, Descriptors descriptors) {
     this.file = file;
-    this.unwrapped = unwrapped;
-    this.snapshot = unwrapped.holder();
+    this.snapshot = snapshot;
+    this.format = snapshot.format();
     this.target = NifiTarget.of(descriptors);
+    this.contexts = Contexts.of(snapshot);
+    this.texts = new Texts(format);
   }
 
-  /** Reads the components of the whole flow. */
-  List<Component> read() {
-    version = unwrapped.top().element ? 1 : 0;
-    snapshot
-        .get("parameterContexts")
-        .children
-        .forEach(c -> contexts.put(c.name.isEmpty() ? c.text("name") : c.name, c));
-    group(unwrapped.top(), unwrapped.name(), null, true);
-    snapshot.all("controllerServices").forEach(it -> component(it, Role.SERVICE, Group.NONE));
-    for (Node service : snapshot.get("externalControllerServices").children) {
-      add(service, Role.OUTSIDE_SERVICE, service.name, service.text("name"), Group.NONE, List.of());
-    }
-    ParameterUses uses = new ParameterUses(List.copyOf(components));
-    contexts.forEach(
-        (name, node) -> add(node, Role.PARAMETERS, name, name, Group.NONE, uses.read(node)));
+  /** Reads the components of the whole flow; {@code root} is the outermost node. */
+  List<Component> read(Node root) {
+    version = snapshot.top().element ? 1 : 0;
+    Map<String, Finder> ofContexts = new LinkedHashMap<>();
+    Set<String> namesakes =
+        new HashSet<>(
+            Maps.filterValues(contexts.nodes, node -> !node.get("name").isOpen()).keySet());
+    contexts.nodes.forEach(
+        (name, node) ->
+            ofContexts
+                .computeIfAbsent(name, it -> texts.new Finder())
+                .context(name, node, namesakes));
+    Finder ofTop = texts.new Finder();
+    group(snapshot.top(), snapshot.name(), null, true);
+    beside();
+    ofContexts.forEach(this::context);
+    // What wraps the flow belongs to its top group.
+    ofTop.name(snapshot.top(), "");
+    ofTop.walk(snapshot.top(), "");
+    texts.claim(snapshot.top());
+    ofTop.walk(root, "");
+    add(
+        new Draft(snapshot.top(), Role.GROUP, Group.NONE, ofTop),
+        snapshot.top().id(),
+        snapshot.name(),
+        List.of(),
+        Set.of());
     return List.copyOf(components);
   }
 
   /** Reads the top as one processor or service, after the services that its descriptors offer. */
   List<Component> readAlone(Role role, boolean withSettings) {
-    settable = withSettings;
     Set<String> offered = new HashSet<>();
-    for (Node told : unwrapped.top().within("config").get("descriptors").children) {
-      if (!List.of("", "false").contains(told.text("identifiesControllerService"))) {
-        for (Node choice : told.all("allowableValues")) {
-          Node it = choice.get("allowableValue");
-          if (offered.add(it.text("value"))) {
-            add(
-                it,
-                Role.OUTSIDE_SERVICE,
-                it.text("value"),
-                it.text("displayName"),
-                Group.NONE,
-                List.of());
-          }
+    for (Entry told : format.descriptors(snapshot.top())) {
+      for (Node choice :
+          PropertyReader.isReference(told.value())
+              ? told.value().all("allowableValues")
+              : List.<Node>of()) {
+        Node it = choice.get("allowableValue");
+        if (offered.add(it.text("value"))) {
+          add(
+              draft(it, Role.OUTSIDE_SERVICE, Group.NONE),
+              it.text("value"),
+              it.text("displayName"),
+              List.of(),
+              Set.of());
         }
       }
     }
-    component(unwrapped.top(), role, Group.NONE);
+    Set<Setting> settings =
+        role == Role.SERVICE
+            ? OF_SERVICES
+            : Sets.difference(OF_PROCESSORS, Set.of(Setting.PRESENT));
+    extension(snapshot.top(), role, Group.NONE, withSettings ? settings : Set.of());
     return components;
   }
 
-  private void group(Node node, String groupName, @Nullable Group parent, boolean outermost) {
-    String context = node.text("parameterContextName");
+  /** A component whose texts are still being found. */
+  private record Draft(Node node, Role role, Group group, Finder texts) {}
+
+  private Draft draft(Node node, Role role, Group group) {
+    return new Draft(node, role, group, texts.new Finder());
+  }
+
+  private void group(Node node, String name, @Nullable Group parent, boolean outermost) {
+    String context = contexts.boundTo(node);
     Group group =
         new Group(
-            node.id(),
-            groupName,
-            parent,
-            context.isEmpty() ? null : context,
-            parameters.computeIfAbsent(context, this::visibleIn));
+            node.id(), name, parent, Strings.emptyToNull(context), contexts.visibleIn(context));
     groups.add(group);
     nodes.put(group, node);
-    Node contents = node.within("contents");
     Set<String> fed = new HashSet<>();
-    for (Node connection : outermost ? contents.all("connections") : List.<Node>of()) {
-      if (!connection.get("source").id().equals(connection.get("destination").id())) {
-        fed.add(connection.get("destination").id());
+    for (Node connection : outermost ? format.all(node, "connections") : List.<Node>of()) {
+      if (!format.end(connection, "source").equals(format.end(connection, "destination"))) {
+        fed.add(format.end(connection, "destination"));
       }
     }
-    List<Node> processors = contents.all("processors");
+    Map<String, String> ends = new HashMap<>();
+    List<Node> processors = format.all(node, "processors");
     for (Node folded : processors) {
-      Node p = folded.unfolded();
-      component(p, outermost && !fed.contains(p.id()) ? Role.INPUT : Role.PROCESSOR, group);
-      nodes.put(Iterables.getLast(components), folded);
+      Node it = folded.unfolded();
+      ends.put(it.id(), it.text("name"));
+      extension(
+          it,
+          outermost && !fed.contains(it.id()) ? Role.INPUT : Role.PROCESSOR,
+          group,
+          OF_PROCESSORS);
+      nodes.put(components.get(components.size() - 1), folded);
+      texts.claim(folded);
     }
-    contents.all("controllerServices").forEach(service -> component(service, Role.SERVICE, group));
-    List<Property> variables = new ArrayList<>();
-    for (Entry entry : node.get("variables").entries()) {
-      Descriptor variable = Descriptor.named(entry.key()).withExpressions(false);
-      variables.add(new Property(variable, entry.value().text, entry.value().line));
-    }
-    if (!variables.isEmpty()) {
-      add(node, Role.VARIABLES, group.id(), "", group, variables);
-    }
-    List<Node> children = contents.all("processGroups");
+    format
+        .all(node, "controllerServices")
+        .forEach(it -> extension(it, Role.SERVICE, group, OF_SERVICES));
+    variables(node, group);
+    List<Node> children = format.all(node, "processGroups");
     // A template made from one selected group has that group as its top.
     boolean wrapper = outermost && parent == null && processors.isEmpty() && children.size() == 1;
     children.forEach(child -> group(child, child.text("name"), group, wrapper));
+    ports(node, group);
+    format.all(node, "remoteProcessGroups").forEach(it -> remoteGroup(it, group));
+    connections(node, group, ends);
+    Draft own = draft(node, Role.GROUP, parent == null ? Group.NONE : parent);
+    own.texts().reference(node.get("parameterContextName"));
+    if (parent != null) {
+      finish(own, name, List.of(), Set.of(Setting.PRESENT));
+    }
   }
 
-  private void component(Node node, Role role, Group group) {
+  private void extension(Node node, Role role, Group group, Set<Setting> settings) {
     String release = node.get("bundle").text("version");
     if (version == 0
         && node.get("bundle").text("group").equals("org.apache.nifi")
         && release.startsWith(".", 1)) {
       version = release.charAt(0) < '2' ? 1 : 2;
     }
-    List<Property> properties =
-        PropertyReader.read(node.within("config"), node.text("type"), target);
-    add(node, role, node.id(), node.text("name"), group, properties);
+    List<Property> properties = PropertyReader.read(node, format, target);
+    Draft draft = draft(node, role, group);
+    if (node.isOpen()) {
+      draft.texts().keys(node, role);
+    }
+    finish(draft, node.text("name"), properties, settings);
+  }
+
+  private void variables(Node node, Group group) {
+    List<Property> variables = new ArrayList<>();
+    for (Entry entry : format.entries(node, Role.VARIABLES)) {
+      Descriptor variable = Descriptor.named(entry.key()).withExpressions(false);
+      variables.add(new Property(variable, entry.value().text, entry.value().line));
+    }
+    if (!variables.isEmpty()) {
+      Draft draft = draft(node, Role.VARIABLES, group);
+      draft.texts().keys(node, Role.VARIABLES);
+      add(draft, group.id(), "", variables, Set.of());
+    }
+  }
+
+  // A port has nothing that a rule sets, so only one with a placeholder is a component.
+  private void ports(Node node, Group group) {
+    for (String list : PORTS) {
+      List<Node> ports = format.all(node, list);
+      Set<String> namesakes = new HashSet<>(Lists.transform(ports, port -> port.text("name")));
+      for (Node port : ports) {
+        Draft draft = draft(port, Role.PORT, group);
+        Text name = draft.texts().name(port, group.id());
+        if (name != null) {
+          name.namesakes = namesakes;
+        }
+        if (port.isOpen()) {
+          finish(draft, port.text("name"), List.of(), Set.of());
+        }
+      }
+    }
+  }
+
+  private void remoteGroup(Node node, Group group) {
+    String url = setting(node, Role.REMOTE_GROUP, Setting.URL);
+    if (url.contains("${")) {
+      texts.claim(node.get(format.name("targetUri")));
+    }
+    finish(
+        draft(node, Role.REMOTE_GROUP, group),
+        node.text("name").isEmpty() ? url : node.text("name"),
+        List.of(),
+        Set.of(Setting.URL));
+  }
+
+  private void connections(Node node, Group group, Map<String, String> ends) {
+    format.all(node, "funnels").forEach(funnel -> ends.put(funnel.id(), "Funnel"));
+    for (Node owner :
+        Iterables.concat(
+            format.all(node, "processGroups"),
+            format.all(node, "remoteProcessGroups"),
+            List.of(node))) {
+      PORTS.forEach(
+          list -> format.all(owner, list).forEach(port -> ends.put(port.id(), port.text("name"))));
+    }
+    for (Node connection : format.all(node, "connections")) {
+      UnaryOperator<String> end =
+          side ->
+              ends.getOrDefault(format.end(connection, side), connection.get(side).text("name"));
+      String name = connection.text("name");
+      Draft draft = draft(connection, Role.CONNECTION, group);
+      draft.texts().ends(connection, group.id());
+      finish(
+          draft,
+          name.isBlank() ? end.apply("source") + "->" + end.apply("destination") : name,
+          List.of(),
+          OF_CONNECTIONS);
+    }
+  }
+
+  /** Reads what stands beside the top group, but for the contexts. */
+  private void beside() {
+    Node holder = snapshot.holder();
+    holder
+        .get("controllerServices")
+        .children
+        .forEach(it -> extension(it, Role.SERVICE, Group.NONE, OF_SERVICES));
+    for (String list :
+        List.of("reportingTasks", "parameterProviders", "flowAnalysisRules", "registries")) {
+      // A flow definition only refers to its parameter providers, in a map.
+      Node all = holder.get(list);
+      for (Node it : all.array || all.element ? all.children : List.<Node>of()) {
+        extension(
+            it, Role.EXTENSION, Group.NONE, list.equals("reportingTasks") ? OF_TASKS : Set.of());
+      }
+    }
+    for (Node service : holder.get("externalControllerServices").children) {
+      Draft draft = draft(service, Role.OUTSIDE_SERVICE, Group.NONE);
+      draft.texts().name(service, "");
+      add(draft, service.name, service.text("name"), List.of(), Set.of());
+    }
+  }
+
+  private void context(String name, Finder found) {
+    Node node = Objects.requireNonNull(contexts.nodes.get(name));
+    List<Property> parameters = new ArrayList<>();
+    for (Entry entry : format.entries(node, Role.PARAMETERS)) {
+      Descriptor known =
+          parameter(entry.key()).withSensitive(entry.holder().text("sensitive").equals("true"));
+      parameters.add(new Property(known, entry.value().text, entry.value().line));
+    }
+    contexts.parents(name).forEach(found::reference);
+    found.keys(node, Role.PARAMETERS);
+    found.walk(node, "");
+    texts.claim(node);
+    add(new Draft(node, Role.PARAMETERS, Group.NONE, found), name, name, parameters, Set.of());
+  }
+
+  /** What its uses tell of a parameter. */
+  Descriptor parameter(String name) {
+    return uses.describe(name);
+  }
+
+  /** Adds a component with all the texts that are left in its node. */
+  private void finish(Draft draft, String name, List<Property> properties, Set<Setting> settings) {
+    Node node = draft.node();
+    draft.texts().name(node, draft.group().id());
+    if (node.isOpen()) {
+      settings.forEach(
+          it -> texts.claim(Format.holder(node, it).get(format.field(it, draft.role()))));
+      draft.texts().walk(node, "");
+      texts.claim(node);
+    }
+    add(draft, node.id(), name, properties, settings);
   }
 
   private void add(
-      Node node, Role role, String id, String name, Group group, List<Property> values) {
-    Map<Setting, String> settings = new EnumMap<>(Setting.class);
-    for (Setting setting : EnumSet.range(Setting.RUN_SCHEDULE, Setting.ENABLED)) {
-      boolean ofServices = setting == Setting.ENABLED || setting == Setting.BULLETIN_LEVEL;
-      if (settable && (role.isProcessor() || (role == Role.SERVICE && ofServices))) {
-        String field = field(node, setting);
-        settings.put(
-            setting,
-            setting == Setting.ENABLED
-                ? String.valueOf(!node.text(field).equals("DISABLED"))
-                : node.within("config").text(field));
-      }
-    }
+      Draft draft, String id, String name, List<Property> properties, Set<Setting> settings) {
+    Node node = draft.node();
+    Map<Setting, String> values = new EnumMap<>(Setting.class);
+    settings.forEach(setting -> values.put(setting, setting(node, draft.role(), setting)));
+    String type = draft.role().hasType() ? format.text(node, "type") : "";
     Component component =
         new Component(
-            role, id, node.text("type"), name, group, values, settings, node.location(file));
+            draft.role(),
+            id,
+            type,
+            name,
+            draft.group(),
+            properties,
+            values,
+            draft.texts().found,
+            node.location(file));
     components.add(component);
+    if (draft.role().hasType()) {
+      uses.note(component.properties());
+    }
     nodes.put(component, node);
   }
 
-  /** The name of the child that holds a setting of a component. */
-  static String field(Node component, Setting setting) {
+  private String setting(Node node, Role role, Setting setting) {
+    String text = Format.holder(node, setting).text(format.field(setting, role));
     return switch (setting) {
-      case RUN_SCHEDULE -> "schedulingPeriod";
-      case SCHEDULING_STRATEGY -> "schedulingStrategy";
-      case CONCURRENT_TASKS -> "concurrentlySchedulableTaskCount";
-      case EXECUTION_NODE -> "executionNode";
-      case PENALTY_DURATION -> "penaltyDuration";
-      case YIELD_DURATION -> "yieldDuration";
-      case BULLETIN_LEVEL -> "bulletinLevel";
-      case BACK_PRESSURE_COUNT -> "backPressureObjectThreshold";
-      case BACK_PRESSURE_SIZE -> "backPressureDataSizeThreshold";
-      case EXPIRATION -> "flowFileExpiration";
-      case LOAD_BALANCE_STRATEGY -> "loadBalanceStrategy";
-      case URL -> "targetUris";
-      case PRESENT -> throw new IllegalArgumentException("no field says that a component is there");
+      case PRESENT -> "true";
       case ENABLED ->
-          component.element || !component.get("state").isAbsent() ? "state" : "scheduledState";
+          text.contains("${") ? text : String.valueOf(!text.equals(format.state(role, false)));
+      case URL -> text.isEmpty() ? format.text(node, "targetUri") : text;
+      default -> text;
     };
   }
 
+  /** Where a component or group lies; the node of a processor may be folded. */
   Node node(Object componentOrGroup) {
-    return Objects.requireNonNull(nodes.get(componentOrGroup), "the resolution is of another flow")
-        .unfolded();
-  }
-
-  /** Where the properties, variables or parameters of a component lie. */
-  List<Entry> entries(Component component) {
-    Node node = node(component);
-    return switch (component.role()) {
-      case PARAMETERS ->
-          Lists.transform(
-              node.all("parameters"), p -> new Entry(p.text("name"), p.get("value"), p));
-      case VARIABLES -> node.get("variables").entries();
-      default -> node.within("config").get("properties").entries();
-    };
-  }
-
-  private Set<String> visibleIn(String context) {
-    Set<String> names = new HashSet<>();
-    for (String inherited : lineage(context)) {
-      for (Node parameter : contexts.getOrDefault(inherited, Node.ABSENT).all("parameters")) {
-        // Exports omit the values of sensitive and provided parameters, which the server has.
-        if (parameter.get("value").text != null || parameter.text("sensitive").equals("true")) {
-          names.add(parameter.text("name"));
-        }
-      }
-    }
-    return Set.copyOf(names);
-  }
-
-  /** A context and all that it inherits from. */
-  List<String> lineage(String context) {
-    List<String> names = new ArrayList<>(List.of(context));
-    for (int i = 0; i < names.size(); i++) {
-      for (Node parent :
-          contexts.getOrDefault(names.get(i), Node.ABSENT).all("inheritedParameterContexts")) {
-        if (parent.text != null && !names.contains(parent.text)) {
-          names.add(parent.text);
-        }
-      }
-    }
-    return names;
+    return Objects.requireNonNull(nodes.get(componentOrGroup), "the resolution is of another flow");
   }
 }

@@ -1,6 +1,5 @@
 package io.flowstamp.nifi.internal.document;
 
-import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Descriptor.Expressions;
 import io.flowstamp.flow.Property;
@@ -16,45 +15,27 @@ import org.apache.nifi.parameter.ParameterReference;
 
 /** Whether NiFi evaluates a parameter's value, which depends on the properties that refer to it. */
 final class ParameterUses {
-  private final List<Component> components;
   private final Map<String, Expressions> uses = new HashMap<>();
-  private boolean noted;
+  private final List<Property> referring = new ArrayList<>();
+  private int parsed;
 
-  ParameterUses(List<Component> components) {
-    this.components = components;
-  }
-
-  /** The parameters of a context. */
-  List<Property> read(Node context) {
-    List<Property> properties = new ArrayList<>();
-    for (Node parameter : context.all("parameters")) {
-      Node value = parameter.get("value");
-      Descriptor named =
-          Descriptor.named(parameter.text("name"))
-              .withSensitive(parameter.text("sensitive").equals("true"));
-      Expressions use =
-          parameter.text("value").contains("${") ? use(named.name()) : Expressions.UNKNOWN;
-      properties.add(
-          new Property(
-              use == Expressions.UNKNOWN
-                  ? named
-                  : named.withExpressions(use == Expressions.EVALUATED),
-              value.text,
-              value.line));
-    }
-    return properties;
-  }
-
-  private Expressions use(String parameter) {
-    for (Component component : noted ? List.<Component>of() : components) {
-      for (Property property : component.properties()) {
-        if (property.value() != null && property.value().contains("#{")) {
-          note(property.value(), property.descriptor().expressions());
-        }
+  void note(List<Property> properties) {
+    for (Property property : properties) {
+      if (property.value() != null && property.value().contains("#{")) {
+        referring.add(property);
       }
     }
-    noted = true;
-    return uses.getOrDefault(parameter, Expressions.NOT_EVALUATED);
+  }
+
+  // Parsing waits for the first question, as most flows have no context.
+  synchronized Descriptor describe(String parameter) {
+    for (; parsed < referring.size(); parsed++) {
+      Property property = referring.get(parsed);
+      note(String.valueOf(property.value()), property.descriptor().expressions());
+    }
+    Expressions use = uses.getOrDefault(parameter, Expressions.NOT_EVALUATED);
+    Descriptor named = Descriptor.named(parameter);
+    return use == Expressions.UNKNOWN ? named : named.withExpressions(use == Expressions.EVALUATED);
   }
 
   private void note(String value, Expressions property) {

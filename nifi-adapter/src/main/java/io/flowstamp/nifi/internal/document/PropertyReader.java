@@ -1,5 +1,7 @@
 package io.flowstamp.nifi.internal.document;
 
+import com.google.common.collect.Lists;
+import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Descriptor.Expressions;
 import io.flowstamp.flow.Property;
@@ -8,24 +10,26 @@ import io.flowstamp.nifi.internal.types.ComponentType;
 import io.flowstamp.nifi.internal.versions.NifiTarget;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a component's properties, with what its file and its type tell of each. */
 final class PropertyReader {
   private PropertyReader() {}
 
-  static List<Property> read(Node config, String typeName, NifiTarget target) {
+  static List<Property> read(Node component, Format format, NifiTarget target) {
+    String typeName = format.text(component, "type");
     ComponentType type = target.type(typeName).orElse(null);
     Map<String, Node> told = new LinkedHashMap<>();
-    config.get("descriptors").entries().forEach(entry -> told.put(entry.key(), entry.value()));
-    config.get("propertyDescriptors").children.forEach(node -> told.put(node.name, node));
+    format.descriptors(component).forEach(entry -> told.put(entry.key(), entry.value()));
     List<Property> properties = new ArrayList<>();
     Map<String, Node> all = type == null ? Map.of() : new HashMap<>(told);
-    for (Entry entry : config.get("properties").entries()) {
+    for (Entry entry : format.entries(component, Component.Role.PROCESSOR)) {
       Node value = entry.value();
       Descriptor descriptor =
           fromFile(entry.key(), Objects.requireNonNullElse(told.remove(entry.key()), Node.ABSENT));
@@ -57,15 +61,37 @@ final class PropertyReader {
           });
       omitted.values().forEach(declared -> properties.add(new Property(declared, null, 0)));
     }
+    Set<String> hidden = hidden(component);
+    properties.replaceAll(
+        p ->
+            isEncrypted(p.value()) || hidden.contains(p.key())
+                ? new Property(p.descriptor().withSensitive(true), p.value(), p.line())
+                : p);
     return properties;
+  }
+
+  // A server's own flow tells which properties are sensitive only by encrypting them.
+  private static boolean isEncrypted(@Nullable String value) {
+    return value != null && value.startsWith("enc{") && value.endsWith("}");
+  }
+
+  /** The dynamic properties that a template lists as sensitive. */
+  static Set<String> hidden(Node component) {
+    return new HashSet<>(
+        Lists.transform(
+            component.within("config").all("sensitiveDynamicPropertyNames"), Node::text));
+  }
+
+  static boolean isReference(Node told) {
+    String service = told.text("identifiesControllerService");
+    return !service.isEmpty() && !service.equals("false");
   }
 
   private static Descriptor fromFile(String key, Node told) {
     String shown = told.text("displayName");
     String sensitive = told.text("sensitive");
     String expressions = told.text("supportsEl");
-    String service = told.text("identifiesControllerService");
-    boolean reference = !service.isEmpty() && !service.equals("false");
+    boolean reference = isReference(told);
     Descriptor known = Descriptor.named(key);
     known = shown.isEmpty() || shown.equals(key) ? known : known.displayedAs(shown);
     known = sensitive.isEmpty() ? known : known.withSensitive(sensitive.equals("true"));

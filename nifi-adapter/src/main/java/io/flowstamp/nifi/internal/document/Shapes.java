@@ -19,9 +19,17 @@ final class Shapes {
                   : "an object of texts";
           case "propertyDescriptors", "flowContents", "rootGroup", "config", "contents" ->
               isObject(member) ? "" : "an object";
-          case "processors", "controllerServices", "processGroups", "parameters" ->
+          case "processors",
+              "controllerServices",
+              "processGroups",
+              "parameters",
+              "connections",
+              "remoteProcessGroups",
+              "inputPorts",
+              "outputPorts" ->
               member.array && holdsObjects(member) ? "" : "a list of objects";
-          case "parameterContexts" -> holdsObjects(member) ? "" : "an object or list of objects";
+          case "parameterContexts", "externalControllerServices" ->
+              holdsObjects(member) ? "" : "an object or list of objects";
           default -> "";
         };
     if (!expected.isEmpty()) {

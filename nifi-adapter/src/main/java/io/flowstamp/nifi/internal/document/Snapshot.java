@@ -12,12 +12,24 @@ import io.flowstamp.problem.Location;
  * @param name that of the top group or template
  */
 public record Snapshot(Node holder, Node top, String name) {
+  Format format() {
+    if (top.element) {
+      return holder.isAbsent() ? Format.TEMPLATE : Format.FLOW_XML;
+    }
+    // Of all objects only those of the REST API have these.
+    return top.line == 0 && !(top.get("state").isAbsent() && top.get("descriptors").isAbsent())
+        ? Format.TEMPLATE
+        : Format.DEFINITION;
+  }
+
   /** Unwraps a document, or throws {@link FlowstampException} if it holds no flow. */
   public static Snapshot of(String file, Syntax syntax) {
     Node root = syntax.root();
     if (syntax instanceof XmlSyntax) {
       if (!root.get("snippet").isAbsent()) {
         return new Snapshot(Node.ABSENT, root.get("snippet"), root.text("name"));
+      } else if (root.name.equals("flowController") && root.get("rootGroup").container) {
+        return new Snapshot(root, root.get("rootGroup"), root.get("rootGroup").text("name"));
       }
     } else {
       Node outer = root.within("content").within("flowSnapshot").within("versionedFlowSnapshot");

@@ -48,6 +48,11 @@ public abstract sealed class Syntax permits JsonSyntax, XmlSyntax {
 
   abstract Node read();
 
+  /** Parses the bytes of one node again. */
+  Node reread(Node node, @Nullable Set<String> names) {
+    return parse(file, Arrays.copyOfRange(bytes, node.start, node.end), names, false).root;
+  }
+
   /** The outermost value or element. */
   public Node root() {
     return root;
@@ -67,12 +72,15 @@ public abstract sealed class Syntax permits JsonSyntax, XmlSyntax {
   }
 
   /** A value that is written as it is: a number, or markup. */
-  static Tree raw(String text) {
+  public static Tree raw(String text) {
     return Tree.scalar(Tree.Shape.BARE, text, 0);
   }
 
-  /** Gives an entry a new text, or takes its value away. */
-  abstract Edit fill(Node.Entry entry, @Nullable String text);
+  /** Gives a node a new text. */
+  abstract Edit fill(Node node, String text);
+
+  /** Gives a node a value of any other shape. */
+  abstract Edit replace(Node node, Tree value);
 
   /** A text as it stands between quotes or tags; throws if the format cannot hold it. */
   abstract String escape(String text);
@@ -94,13 +102,12 @@ public abstract sealed class Syntax permits JsonSyntax, XmlSyntax {
 
   Node folded(String list, Node node) {
     if (folds
-        && list.equals("processors")
+        && (list.equals("processors") || list.equals("processor"))
         && node.container
         && !node.array
         && charset.equals(UTF_8)) {
       node.children = List.of();
-      node.unfolder =
-          it -> parse(file, Arrays.copyOfRange(bytes, it.start, it.end), wanted, false).root;
+      node.unfolder = it -> reread(it, wanted);
     }
     return node;
   }
@@ -135,9 +142,14 @@ public abstract sealed class Syntax permits JsonSyntax, XmlSyntax {
 
   /** Just after the last thing in a container. */
   int endOfContent(Node container) {
+    return beforeSpace(container.innerEnd, container.innerStart);
+  }
+
+  /** Where the white space before an offset starts. */
+  int beforeSpace(int offset, int limit) {
     int unit = unit();
-    int end = container.innerEnd;
-    while (end > container.innerStart && text(end - unit, end).isBlank()) {
+    int end = offset;
+    while (end > limit && text(end - unit, end).isBlank()) {
       end -= unit;
     }
     return end;

@@ -13,6 +13,8 @@ import java.nio.charset.CharsetEncoder;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import org.codehaus.stax2.XMLStreamReader2;
@@ -20,6 +22,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A flow in XML. */
 final class XmlSyntax extends Syntax {
+  private static final Set<String> WITH_ATTRIBUTES =
+      Format.words("variable position size style bendPoint");
+  private static final Pattern ATTRIBUTE =
+      Pattern.compile("\\s([^\\s=]++)\\s*+=\\s*+(\"[^\"]*+\"|'[^']*+')");
+
   XmlSyntax(String file, byte[] bytes, @Nullable Set<String> wanted) {
     super(file, bytes, wanted);
   }
@@ -66,15 +73,23 @@ final class XmlSyntax extends Syntax {
     node.element = true;
     node.start = encoding.toBytes(in.getLocationInfo().getStartingCharOffset());
     node.innerStart = encoding.toBytes(in.getLocationInfo().getEndingCharOffset());
+    // Only flow.xml says anything in attributes.
+    if (in.getAttributeCount() > 0 && WITH_ATTRIBUTES.contains(node.name)) {
+      attributes(in, node);
+    }
     boolean empty = in.isEmptyElement();
     String text = "";
     for (int event = in.next(); event != XMLStreamConstants.END_ELEMENT; event = in.next()) {
       if (event == XMLStreamConstants.START_ELEMENT) {
         node.container = true;
-        if (wants(in.getLocalName())) {
-          node.add(folded(in.getLocalName(), read(in, encoding)));
-        } else {
+        String name = in.getLocalName();
+        if (!isWhole() && Format.INERT.contains(name)) {
           in.skipElement();
+        } else {
+          Node child = folded(name, read(in, encoding));
+          if (wants(name) || child.isOpen()) {
+            node.add(child);
+          }
         }
       } else if (!node.container
           && (event == XMLStreamConstants.CHARACTERS || event == XMLStreamConstants.CDATA)) {
@@ -89,21 +104,43 @@ final class XmlSyntax extends Syntax {
     return node;
   }
 
-  @Override
-  Edit fill(Node.Entry entry, @Nullable String text) {
-    Node value = entry.value();
-    Node key = entry.holder().get("key");
-    if (value.isAbsent()) {
-      return edit(
-          key.end,
-          key.end,
-          text == null ? "" : indent(entry.holder()) + member("value", Tree.of(text)));
-    } else if (text == null) {
-      return edit(!key.isAbsent() && key.end <= value.start ? key.end : value.start, value.end, "");
+  // Woodstox tells the place of no attribute, so the start tag is searched for it.
+  private void attributes(XMLStreamReader2 in, Node element) {
+    String tag = text(element.start, element.innerStart);
+    for (Matcher found = ATTRIBUTE.matcher(tag); found.find(); ) {
+      Node node = new Node(found.group(1), element.line, element.column);
+      node.element = true;
+      node.attribute = true;
+      node.text = in.getAttributeValue(null, node.name);
+      node.innerStart =
+          element.start + tag.substring(0, found.start(2) + 1).getBytes(charset).length;
+      node.innerEnd = element.start + tag.substring(0, found.end(2) - 1).getBytes(charset).length;
+      node.start = node.innerStart;
+      node.end = node.innerEnd;
+      element.add(node);
     }
-    return value.innerStart == value.end
-        ? edit(value.start, value.end, member(value.name, Tree.of(text)))
-        : fillWithin(value, text);
+  }
+
+  @Override
+  Edit fill(Node node, String text) {
+    if (node.attribute) {
+      String quoted = escape(text).replace("\"", "&quot;").replace("'", "&apos;");
+      return edit(
+          node.innerStart, node.innerEnd, quoted.replace("\n", "&#10;").replace("\t", "&#9;"));
+    }
+    return node.innerStart == node.end
+        ? edit(node.start, node.end, member(node.name, Tree.of(text)))
+        : fillWithin(node, text);
+  }
+
+  @Override
+  Edit replace(Node node, Tree value) {
+    if (value.isContainer()) {
+      return edit(node.start, node.end, member(node.name, value));
+    }
+    return value.isNothing() && !node.attribute
+        ? edit(beforeSpace(node.start, 0), node.end, "")
+        : fill(node, value.text());
   }
 
   // Commons Text would drop a control character silently, and leave a carriage return to be lost.

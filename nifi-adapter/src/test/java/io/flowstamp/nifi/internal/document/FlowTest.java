@@ -36,7 +36,7 @@ import org.w3c.dom.NodeList;
 class FlowTest {
   private static final String JSON =
       """
-      {"flowContents": {"name": "café 東京 😀", "unknown": [1.10, {"properties": {"a": "${config.no}"}}],
+      {"flowContents": {"name": "café 東京 😀", "unknown": [1.10, {"properties": {"a": ["${no}"]}}],
         "processors": [{"name": "p", "type": "T", "concurrentlySchedulableTaskCount": 1, "properties": {
           "a": "${metadata.x}",
           "b": null, "c": "\\u0041"

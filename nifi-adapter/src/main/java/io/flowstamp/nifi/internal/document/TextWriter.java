@@ -1,0 +1,115 @@
+package io.flowstamp.nifi.internal.document;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Strings;
+import io.flowstamp.flow.Component.Role;
+import io.flowstamp.internal.tree.Tree;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Kind;
+import io.flowstamp.resolve.Change;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/** Writes what became of the {@link Text}s of one resolution, as the type that each field has. */
+final class TextWriter {
+  private static final Set<String> WHOLE_NUMBERS =
+      Format.words(
+          """
+          concurrentlySchedulableTaskCount maxConcurrentTasks runDurationMillis runDurationNanos
+          retryCount defaultBackPressureObjectThreshold proxyPort count batchCount labelIndex zIndex
+          maxTimerDrivenThreadCount maxEventDrivenThreadCount
+          """);
+  private static final Set<String> NUMBERS = Format.words("x y width height");
+  private static final Set<String> FLAGS =
+      Format.words(
+          "allowRemoteAccess useCompression transmitting lossTolerant autoTerminate retry provided sensitive");
+
+  private final Editor editor;
+  private final Map<Object, Set<String>> given = new IdentityHashMap<>(1);
+  private final Map<Text.Embedded, Edits> embedded = new LinkedHashMap<>();
+
+  TextWriter(Editor editor) {
+    this.editor = editor;
+  }
+
+  void write(Text text, Change change) {
+    String value = Strings.nullToEmpty(change.after());
+    if (text.namesakes != null) {
+      requireDistinct(value, text.namesakes, change);
+    }
+    if (text.field.isEmpty()
+        && !text.values.isEmpty()
+        && change.component().role() == Role.PARAMETERS) {
+      requireParameterName(value);
+    }
+    Text.Embedded within = text.within;
+    Editor into =
+        within == null ? editor : embedded.computeIfAbsent(within, it -> new Edits(it.syntax()));
+    Tree typed = change.isWithheld() ? Tree.NULL : typed(text.field, value);
+    text.values.forEach(node -> into.replace(node, typed));
+    text.keys.forEach(member -> into.rename(member, value));
+  }
+
+  /** Notes the key of a property that is added, which no other key may become. */
+  void reserve(Change added) {
+    given(added.component()).add(added.key());
+  }
+
+  void finish() {
+    embedded.forEach(
+        (it, edits) -> editor.replace(it.holder(), Tree.of(new String(edits.bytes(), UTF_8))));
+  }
+
+  private void requireDistinct(String name, Set<String> namesakes, Change change) {
+    if (name.isBlank()) {
+      throw new FlowstampException(Kind.NOT_ALLOWABLE, "", "it comes out empty, and needs a name");
+    } else if (namesakes.contains(name)
+        || given(change.component()).contains(name)
+        || !given(namesakes).add(name)) {
+      throw new FlowstampException(
+          Kind.NOT_ALLOWABLE,
+          "",
+          "it becomes "
+              + name
+              + ", as another is called too; one would replace the other, so rename one");
+    }
+  }
+
+  private Set<String> given(Object scope) {
+    return given.computeIfAbsent(scope, it -> new HashSet<>());
+  }
+
+  static void requireParameterName(String name) {
+    if (!name.matches("[A-Za-z0-9 ._-]+")) {
+      throw refusal("a parameter's name, of letters, digits, spaces and . _ -", name);
+    }
+  }
+
+  private static Tree typed(String field, String value) {
+    if (WHOLE_NUMBERS.contains(field)) {
+      return bare(value, "0|[1-9][0-9]{0,17}", "a whole number");
+    } else if (NUMBERS.contains(field)) {
+      return bare(value, "-?(0|[1-9][0-9]*)(\\.[0-9]+)?", "a number");
+    }
+    return FLAGS.contains(field)
+        ? bare(value.toLowerCase(Locale.ROOT), "true|false", "true or false")
+        : Tree.of(value);
+  }
+
+  private static Tree bare(String value, String pattern, String expected) {
+    if (!value.strip().matches(pattern)) {
+      throw refusal(expected, value);
+    }
+    return Syntax.raw(value.strip());
+  }
+
+  private static FlowstampException refusal(String expected, String found) {
+    return new FlowstampException(
+        Kind.NOT_ALLOWABLE, "", "expected " + expected + ", found \"" + found + "\"");
+  }
+}

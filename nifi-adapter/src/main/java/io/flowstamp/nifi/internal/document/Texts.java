@@ -1,0 +1,265 @@
+package io.flowstamp.nifi.internal.document;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Multiset;
+import io.flowstamp.flow.Component.Role;
+import io.flowstamp.flow.Descriptor;
+import io.flowstamp.flow.Property;
+import io.flowstamp.internal.secrets.Secrets;
+import io.flowstamp.nifi.internal.document.Node.Entry;
+import io.flowstamp.problem.FlowstampException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the placeholders of a flow that are in no property and no setting. Whatever is not known to
+ * be inert counts. A place that only repeats a name gets what becomes of that name.
+ */
+final class Texts {
+  /** What a component's properties are read from. */
+  private static final Set<String> OWN =
+      Format.words(
+          "properties property variables variable descriptors propertyDescriptors parameters parameter");
+
+  /** What may repeat the key of a dynamic property. */
+  private static final Set<String> ECHOES =
+      Format.words(
+          """
+          selectedRelationships relationship relationships autoTerminatedRelationships
+          autoTerminatedRelationship retriedRelationships retriedRelationship
+          sensitiveDynamicPropertyNames source destination
+          """);
+
+  private static final Map<String, List<String>> CHOICES =
+      Map.of(
+          "backoffMechanism", List.of("PENALIZE_FLOWFILE", "YIELD_PROCESSOR"),
+          "loadBalanceCompression",
+              List.of(
+                  "DO_NOT_COMPRESS", "COMPRESS_ATTRIBUTES_ONLY", "COMPRESS_ATTRIBUTES_AND_CONTENT"),
+          "transportProtocol", List.of("RAW", "HTTP"),
+          "scheduledState", List.of("ENABLED", "DISABLED", "RUNNING", "STOPPED"));
+
+  private final Format format;
+  private final IdentityHashMap<Property, Text> all = new IdentityHashMap<>();
+  private final Set<Node> claimed = new HashSet<>();
+  private final Map<String, Text> bySpelling = new HashMap<>();
+  private final Map<List<String>, @Nullable Text> names = new HashMap<>();
+  private final Map<String, Text> contexts = new HashMap<>();
+
+  Texts(Format format) {
+    this.format = format;
+  }
+
+  /** The places of one of a component's texts; null for any other property. */
+  @Nullable Text of(Property property) {
+    return all.isEmpty() ? null : all.get(property);
+  }
+
+  /** Keeps a node from the texts of whatever is around it. */
+  void claim(Node node) {
+    if (node.isOpen()) {
+      claimed.add(node);
+    }
+  }
+
+  /** The texts of one component. */
+  final class Finder {
+    final List<Property> found = new ArrayList<>(0);
+    private final Multiset<String> labels = HashMultiset.create();
+
+    /** Finds the name that connections to a component repeat, and returns it if it is a text. */
+    @Nullable Text name(Node component, String group) {
+      Node name = component.get("name");
+      if (claimed.contains(name)) {
+        return null;
+      }
+      Text text = name.isOpen() ? value(name, "name") : null;
+      if (text != null || !names.isEmpty()) {
+        names.put(List.of(group, component.id()), text);
+      }
+      return text;
+    }
+
+    void ends(Node connection, String group) {
+      for (String side : names.isEmpty() ? List.<String>of() : List.of("source", "destination")) {
+        String id = format.end(connection, side);
+        Text own = names.get(List.of(group, id));
+        repeat(
+            names.getOrDefault(List.of(format.endGroup(connection, side), id), own),
+            connection.get(side).get("name"));
+      }
+    }
+
+    /** Finds the name of a context, which is its key too. */
+    void context(String name, Node context, Set<String> namesakes) {
+      Node member = context.get("name");
+      String spelt = member.isOpen() ? context.text("name") : name;
+      if (spelt.contains("${")) {
+        Text text = add("name", spelt, context.line, "name");
+        text.namesakes = namesakes;
+        repeat(text, member);
+        if (!context.element && !context.name.isEmpty()) {
+          text.keys.add(context);
+        }
+        contexts.put(name, text);
+      }
+    }
+
+    /** Notes a node that may name a context of the flow. */
+    void reference(Node node) {
+      repeat(contexts.get(node.text), node);
+    }
+
+    /** Finds the keys of properties, variables or parameters, with their descriptors. */
+    void keys(Node component, Role role) {
+      List<Entry> entries = format.entries(component, role);
+      Set<String> namesakes = null;
+      for (Entry entry : entries) {
+        if (entry.key().contains("${")) {
+          namesakes =
+              namesakes != null
+                  ? namesakes
+                  : ImmutableSet.copyOf(Lists.transform(entries, Entry::key));
+          Text text = add("key " + entry.key(), entry.key(), entry.holder().line, "");
+          text.namesakes = namesakes;
+          text.keyOf(entry);
+          format.descriptors(component).stream()
+              .filter(told -> told.key().equals(entry.key()))
+              .forEach(told -> describedBy(text, told));
+        }
+        if (role == Role.PARAMETERS) {
+          claim(entry.keyNode());
+          claim(entry.value());
+          walk(entry.holder(), entry.key());
+        }
+      }
+    }
+
+    private void describedBy(Text key, Entry told) {
+      key.keyOf(told);
+      for (Node child : told.value().unfolded().children) {
+        if (told.key().equals(child.text)) {
+          key.values.add(child);
+        }
+      }
+    }
+
+    /** Finds all that is left below a node. */
+    void walk(Node node, String path) {
+      for (Node child : node.children) {
+        boolean own = path.isEmpty() && OWN.contains(child.name);
+        if (!child.isOpen()
+            || own
+            || claimed.contains(child)
+            || Format.INERT.contains(child.name)) {
+          continue;
+        }
+        boolean wrapper =
+            child.name.isEmpty() || child.name.equals("config") || child.name.equals("contents");
+        String at = wrapper ? path : path.isEmpty() ? child.name : path + "." + child.name;
+        if (child.name.contains("${")) {
+          add("key " + at, child.name, child.line, "").keys.add(child);
+        }
+        if (child.text != null && child.text.contains("${")) {
+          scalar(child, at, child.text);
+        }
+        walk(child.unfolded(), at);
+      }
+    }
+
+    private void scalar(Node node, String path, String text) {
+      if (bySpelling.containsKey(text)
+          && ECHOES.contains(Splitter.on('.').split(path).iterator().next())) {
+        repeat(bySpelling.get(text), node);
+      } else if (!path.equals("annotationData") || !embedded(node, text)) {
+        value(node, path);
+      }
+    }
+
+    private boolean embedded(Node holder, String text) {
+      Syntax syntax;
+      try {
+        syntax = Syntax.parse("", text.getBytes(UTF_8), null, false);
+      } catch (FlowstampException neitherXmlNorJson) {
+        return false;
+      }
+      rules(syntax.root(), "advanced", new Text.Embedded(holder, syntax));
+      return true;
+    }
+
+    private void rules(Node node, String path, Text.Embedded within) {
+      for (Node child : node.children) {
+        if (child.text != null && child.text.contains("${") && !Format.INERT.contains(child.name)) {
+          boolean evaluated =
+              within.syntax().root().name.equals("criteria")
+                  && (child.name.equals("expression") || child.name.equals("value"));
+          String what =
+              child.name.equals("value") && evaluated ? node.text("attribute") : child.name;
+          Text text =
+              add(
+                  describe(path + " / " + what, false).withExpressions(evaluated),
+                  child.text,
+                  within.holder().line,
+                  "");
+          text.values.add(child);
+          text.within = within;
+        }
+        rules(child, child.name.equals("rules") ? "rule " + child.text("name") : path, within);
+      }
+    }
+
+    private Text value(Node node, String path) {
+      Text text = add(path, String.valueOf(node.text), node.line, node.name);
+      repeat(text, node);
+      return text;
+    }
+
+    private Text add(String label, String value, int line, String field) {
+      boolean secret = Secrets.readsAsSecret(field);
+      Map<String, String> choices = Maps.toMap(CHOICES.getOrDefault(field, List.of()), it -> it);
+      Text text =
+          add(
+              describe(label, secret).withExpressions(false).constrained(false, null, choices),
+              value,
+              line,
+              field);
+      if (field.isEmpty() || field.equals("name")) {
+        bySpelling.putIfAbsent(value, text);
+      }
+      return text;
+    }
+
+    private Descriptor describe(String label, boolean secret) {
+      int earlier = labels.add(label, 1);
+      return Descriptor.named("@" + label + (earlier == 0 ? "" : " (" + (earlier + 1) + ")"))
+          .withSensitive(secret);
+    }
+
+    private Text add(Descriptor descriptor, String value, int line, String field) {
+      Property property = new Property(descriptor, value, line);
+      Text text = new Text(field);
+      found.add(property);
+      all.put(property, text);
+      return text;
+    }
+
+    private void repeat(@Nullable Text text, Node node) {
+      if (text != null && node.text != null) {
+        text.values.add(node);
+        claimed.add(node);
+      }
+    }
+  }
+}
