@@ -13,7 +13,9 @@ import io.flowstamp.nifi.internal.definition.Sort;
 import io.flowstamp.nifi.internal.document.Flow;
 import io.flowstamp.resolve.Change;
 import io.flowstamp.resolve.Deferred;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -60,15 +62,30 @@ final class Deployed {
     for (Change change : stamped.resolution().outcomes()) {
       outcomes.computeIfAbsent(change.component(), c -> new ArrayList<>()).add(change);
     }
-    // Stamping keeps the order of the components, and adds parameter contexts only at the end.
-    for (int i = 0; i < components().size(); i++) {
-      groups.put(components().get(i), written.components().get(i).group());
+    // Stamping keeps the order of the components, though it may leave some out.
+    Map<List<?>, Deque<Group>> kept = new HashMap<>();
+    written
+        .components()
+        .forEach(c -> kept.computeIfAbsent(identity(c), it -> new ArrayDeque<>()).add(c.group()));
+    for (Component component : stamped.template().components()) {
+      Group group = kept.getOrDefault(identity(component), new ArrayDeque<>()).poll();
+      boolean mayGo = component.role() != Role.PARAMETERS && component.role() != Role.PORT;
+      if (group != null || !mayGo) {
+        groups.put(component, group == null ? Group.NONE : group);
+      }
     }
   }
 
-  /** Those of the template. */
+  private static List<?> identity(Component component) {
+    return List.of(
+        component.role() == Role.INPUT ? Role.PROCESSOR : component.role(),
+        component.id(),
+        component.group().id());
+  }
+
+  /** Those of the template that were not left out. */
   List<Component> components() {
-    return stamped.template().components();
+    return stamped.template().components().stream().filter(groups::containsKey).toList();
   }
 
   /** The component with this name, which may have its groups or type before it. */
@@ -82,8 +99,13 @@ final class Deployed {
                         || (" / " + c).endsWith(" / " + name)
                         || c.id().equals(name))
             .toList();
+    // A group or connection is often named after a processor, which is then the one that is meant.
+    List<Component> typed = fitting.stream().filter(c -> c.role().hasType()).toList();
     return Choice.one(
-        "component", name, fitting, components().stream().map(Component::name).toList());
+        "component",
+        name,
+        typed.isEmpty() ? fitting : typed,
+        components().stream().map(Component::name).toList());
   }
 
   /** Its properties, those that rules added, and its settings. */

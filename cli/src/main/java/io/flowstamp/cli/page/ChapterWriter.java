@@ -18,6 +18,7 @@ import io.flowstamp.problem.Problem;
 import io.flowstamp.resolve.Change;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -53,7 +54,16 @@ final class ChapterWriter {
       homes.put(group.location(), group);
       group.children(Sort.SERVICE).forEach(service -> homes.put(service.location(), group));
     }
+    for (Change change : flow.resolution().outcomes()) {
+      outcomes.computeIfAbsent(change.component(), c -> new ArrayList<>()).add(change);
+      change.problems().forEach(unclaimed::remove);
+    }
     for (Component component : flow.template().components()) {
+      // The drawing shows these, so they need a card only for what was decided.
+      if (EnumSet.range(Role.GROUP, Role.PORT).contains(component.role())
+          && !outcomes.containsKey(component)) {
+        continue;
+      }
       ids.put(component, prefix + "-" + ids.size());
       if (!component.role().isProcessor()) {
         Element home = homes.getOrDefault(component.origin(), definition.top());
@@ -62,10 +72,6 @@ final class ChapterWriter {
       if (component.role() == Role.SERVICE || component.role() == Role.OUTSIDE_SERVICE) {
         services.put(component.id(), new Link("", component.name(), id(component)));
       }
-    }
-    for (Change change : flow.resolution().outcomes()) {
-      outcomes.computeIfAbsent(change.component(), c -> new ArrayList<>()).add(change);
-      change.problems().forEach(unclaimed::remove);
     }
   }
 

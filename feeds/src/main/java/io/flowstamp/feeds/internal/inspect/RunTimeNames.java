@@ -9,7 +9,6 @@ import io.flowstamp.nifi.internal.document.Flow;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.problem.Severity;
-import io.flowstamp.resolve.Change;
 import io.flowstamp.resolve.Option;
 import io.flowstamp.resolve.Resolver;
 import java.util.List;
@@ -107,7 +106,7 @@ record RunTimeNames(Flow flow, Resolver resolver) {
                 .map(Property::key),
             value.stamping().outcomes().stream()
                 .filter(it -> which.test(it.component()))
-                .map(Change::key))
+                .map(it -> it.key().startsWith("@key ") ? String.valueOf(it.after()) : it.key()))
         .toList();
   }
 }
