@@ -203,9 +203,8 @@ public final class Config {
    * @hidden
    */
   public boolean isSecret(Entry entry) {
-    return entry.isMounted() || Entry.isEncrypted(entry.rawValue())
-        ? !isPublic(entry.key())
-        : isSecret(entry.key());
+    boolean whateverItsName = entry.isMounted() || Entry.isEncrypted(entry.rawValue());
+    return whateverItsName ? !isPublic(entry.key()) : isSecret(entry.key());
   }
 
   /** Whether a field of a feed or a variable of the environment is a secret. */

@@ -2,7 +2,6 @@ package io.flowstamp.config;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import com.google.common.collect.Iterables;
 import com.google.common.primitives.Bytes;
 import io.flowstamp.internal.config.Line;
 import io.flowstamp.internal.input.Limits;
@@ -80,7 +79,7 @@ final class PropertiesFile {
       if (exact || part.stream().anyMatch(Section::isCondition)) {
         documents.add(new ArrayList<>());
       }
-      Iterables.getLast(documents).addAll(part);
+      documents.get(documents.size() - 1).addAll(part);
       exact = next.exact();
       from = to;
     }

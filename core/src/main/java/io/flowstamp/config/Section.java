@@ -35,7 +35,8 @@ record Section(List<Line> lines, Map<String, Line> spring) {
       String key = isCondition(line) ? ON_PROFILE : line.key();
       if (!key.startsWith("spring.") || key.endsWith("]")) {
         continue;
-      } else if (key.startsWith("spring.config.activate.") && !isCondition(line)) {
+      }
+      if (key.startsWith("spring.config.activate.") && !isCondition(line)) {
         throw refusal(line, key + " is not supported; use spring.config.activate.on-profile");
       } else if (spring.put(key, line) != null && isCondition(line)) {
         throw refusal(line, "this document has a profile already; start another with #--- or ---");
