@@ -166,6 +166,7 @@ final class ExplainCommand implements Callable<Integer> {
 
   private Side side(String name, Path file, Config config) {
     FeedTemplate template = inputs.compile(settle(inputs.builder(config)), file);
+    inputs.warnOfMisspeltRules(template, config);
     List<Path> read = inputs.files(file, config);
     try (FeedSelection feeds = template.select(inputs.feeds())) {
       if (!only.patterns.isEmpty()) {

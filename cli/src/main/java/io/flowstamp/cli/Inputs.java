@@ -13,7 +13,9 @@ import io.flowstamp.metadata.Feed;
 import io.flowstamp.nifi.descriptors.Descriptors;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Problem;
+import io.flowstamp.problem.Severity;
 import io.flowstamp.project.Environment;
+import io.flowstamp.project.internal.Usage;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -191,6 +193,19 @@ final class Inputs {
       e.problems().forEach(console::report);
       throw new FlowstampException(unreadableFeeds());
     }
+  }
+
+  /** Outside a project such a rule may be for another flow, so it is only a warning. */
+  void warnOfMisspeltRules(FeedTemplate template, Config config) {
+    Usage usage = new Usage();
+    usage.declare(config, descriptors());
+    usage.observe(template.stamp());
+    template.sharedFlows().forEach(usage::observe);
+    List<Problem> misspelt = usage.misspelt();
+    if (strict && !misspelt.isEmpty()) {
+      throw new FlowstampException(misspelt.stream().map(it -> it.as(Severity.ERROR)).toList());
+    }
+    console.report("", misspelt);
   }
 
   private List<Problem> unreadableFeeds() {

@@ -142,6 +142,7 @@ final class ResolveCommand implements Callable<Integer> {
     project.refuseBesideFlow();
     Config config = inputs.configFor(file);
     FeedTemplate template = inputs.compile(settle(inputs.builder(config)), file);
+    inputs.warnOfMisspeltRules(template, config);
     List<Path> read = withRuntimeFile(inputs.files(file, config));
     try (FeedSelection feeds = template.select(inputs.feeds())) {
       boolean resolved = ofSelection(template, feeds, read);

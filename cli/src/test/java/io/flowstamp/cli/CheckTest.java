@@ -25,7 +25,7 @@ class CheckTest extends Project {
         "nifi.getftp.hostnme=h|1|unmatched-rule",
         "nifi.getfpt.hostname=h|1|misspelt-rule",
         "nifi.getftp[fech_1].hostname=h|1|misspelt-rule",
-        "nifi.all_processors.hostnam=h|1|misspelt-rule",
+        "nifi.all_processors.hostnam=h|1|unmatched-rule",
         "nifi.getftp.port=1|1|shadowed-rule",
         "config.port=2|1|duplicate-key",
         "nifi.updateattribute.+k=$nifi{a:nope()}|1|invalid-expression",

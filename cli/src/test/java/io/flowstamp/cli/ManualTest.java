@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
@@ -49,9 +50,15 @@ class ManualTest extends Project {
     for (Path page : pages()) {
       for (String block : blocks(page, "console")) {
         Path folder = ROOT;
+        Map<String, String> variables = new HashMap<>();
         Path out = Files.createTempDirectory(dir, "out");
         for (String step : block.replace("\\\n", "").substring(2).split("(?m)^\\$ ")) {
           String[] commandAndOutput = step.split("\n", 2);
+          if (step.startsWith("export ")) {
+            String[] pair = commandAndOutput[0].substring(7).split("=", 2);
+            variables.put(pair[0], pair[1]);
+            continue;
+          }
           if (step.startsWith("cd ")) {
             folder = ROOT.resolve(commandAndOutput[0].substring(3));
             continue;
@@ -60,7 +67,7 @@ class ManualTest extends Project {
               Stream.of(commandAndOutput[1].split("…\n", -1))
                   .map(Pattern::quote)
                   .collect(Collectors.joining(".*"));
-          assertThat(run(commandAndOutput[0], folder, out))
+          assertThat(run(commandAndOutput[0], folder, out, variables))
               .as("%s: %s", page, commandAndOutput[0])
               .matches("(?s)" + expected);
           commands++;
@@ -70,7 +77,7 @@ class ManualTest extends Project {
     assertThat(commands).isPositive();
   }
 
-  private static String run(String command, Path folder, Path out) {
+  private static String run(String command, Path folder, Path out, Map<String, String> variables) {
     List<Object> args = new ArrayList<>();
     for (MatchResult match : WORD.matcher(command).results().skip(1).toList()) {
       String word = match.group(1) != null ? match.group(1) : match.group(2);
@@ -84,7 +91,7 @@ class ManualTest extends Project {
     if (Files.exists(folder.resolve("flowstamp.yaml"))) {
       args.add("--project=" + folder);
     }
-    Run run = Run.with(Map.of("WAREHOUSE_PASSWORD", "only-for-this-test"), false, args);
+    Run run = Run.with(variables, false, args);
     return (run.out() + run.err()).replace(out.toString(), "out").replace(folder + "/", "");
   }
 

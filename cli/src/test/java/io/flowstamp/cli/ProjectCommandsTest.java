@@ -131,6 +131,14 @@ class ProjectCommandsTest extends Project {
   }
 
   @Test
+  void withAFlowSuchARuleIsAWarning() {
+    Path flow = dir.resolve("flows/alpha.json");
+    List<Object> call = List.of("resolve", flow, "--set=config.root=/", "--set=nifi.putfiel.dir=/");
+    assertThat(Run.of(call).toString()).contains("status=0", "did you mean nifi.putfile.dir?");
+    assertThat(Run.of(call, "--strict").status()).isEqualTo(1);
+  }
+
+  @Test
   void aKeyThatLooksLikeAMisspeltRuleMayBeReadByAnother() {
     file("application-prod.properties", "config.root=${nifi.putfiel.dir}", "nifi.putfiel.dir=/x");
     resolve(0);
@@ -172,6 +180,20 @@ class ProjectCommandsTest extends Project {
     List<String> words = List.of(call.split(" "));
     assertThat(run(2, words.get(0), words.subList(1, words.size()).toArray()).err())
         .contains(advice);
+  }
+
+  @Test
+  void checkWarnsOfAnOutsideServiceThatNearlyNamesASharedOne() {
+    file("flowstamp.yaml", "name: acme", "services: services.json");
+    file(
+        "services.json",
+        "{'flowContents': {'controllerServices': [{'name': 'Pool', 'type': 'a.Pool'}]}}"
+            .replace('\'', '"'));
+    file(
+        "flows/alpha.json",
+        "{'flowContents': {}, 'externalControllerServices': {'id': {'name': 'pool'}}}"
+            .replace('\'', '"'));
+    assertThat(run(1, "check").out()).contains("alpha.json:1", "did you mean Pool?");
   }
 
   @Test

@@ -40,8 +40,7 @@ record CompiledSites(
   /** Without a stencil, the site is decided in full for each feed. */
   record Open(int site, @Nullable Stencil stencil) {}
 
-  static CompiledSites of(Options options, Config config, ComponentIndex flow) {
-    Rules rules = new Rules(config.entries());
+  static CompiledSites of(Options options, Config config, Rules rules, ComponentIndex flow) {
     RuleMatcher matcher = new RuleMatcher(flow, config, new RuleKeys(flow));
     List<Site> sites = new ArrayList<>();
     for (int i = 0; i < flow.components.size(); i++) {

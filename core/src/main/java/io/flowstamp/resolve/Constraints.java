@@ -11,6 +11,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Holds a value to what its property or setting allows, and turns the names people use into NiFi's.
@@ -28,7 +29,8 @@ final class Constraints {
     if (site.setting() != null) {
       return Written.plain(setting(value.strip(), site.setting(), options));
     } else if (descriptor.serviceReference() && site.flow() != null) {
-      return service(value, site.flow().servicesSeenFrom(site.component()));
+      return service(
+          value, site.flow().servicesSeenFrom(site.component()), options.servicesAbove());
     }
     Map<String, String> allowed = descriptor.allowableValues();
     return Written.plain(allowed.isEmpty() ? value : allowable(value, allowed));
@@ -45,7 +47,7 @@ final class Constraints {
     throw refuse(value, "one of " + String.join(", ", allowed.keySet()));
   }
 
-  private static Written service(String value, List<List<Component>> scopes) {
+  private static Written service(String value, List<List<Component>> scopes, List<String> above) {
     List<Component> all = scopes.stream().flatMap(List::stream).toList();
     if (all.stream().anyMatch(service -> service.id().equals(value))) {
       return Written.plain(value);
@@ -62,9 +64,13 @@ final class Constraints {
     if (value.matches(ID)) {
       return Written.plain(value);
     }
+    List<String> shared = named(value, above, Function.identity());
+    if (shared.size() == 1) {
+      return new Written(shared.get(0), false, true, List.of());
+    }
     List<String> meant =
-        all.stream()
-            .map(Component::name)
+        Stream.concat(all.stream().map(Component::name), above.stream())
+            .distinct()
             .filter(name -> Nearest.isSlip(Spelling.of(value), Spelling.of(name)))
             .toList();
     if (!meant.isEmpty()) {

@@ -4,6 +4,8 @@ import com.google.common.base.Suppliers;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
+import io.flowstamp.config.Config;
+import io.flowstamp.internal.rules.Rules;
 import io.flowstamp.metadata.Feed;
 import java.util.function.Supplier;
 
@@ -28,7 +30,8 @@ public final class Plan {
   }
 
   private CompiledSites compileCategory(String name) {
-    return CompiledSites.of(base.options(), base.config().withCategory(name), base.flow());
+    Config config = base.config().withCategory(name);
+    return CompiledSites.of(base.options(), config, new Rules(config.entries()), base.flow());
   }
 
   /** Resolves without a feed. */

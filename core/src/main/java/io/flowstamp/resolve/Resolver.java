@@ -8,6 +8,7 @@ import io.flowstamp.flow.Component;
 import io.flowstamp.internal.config.Entry;
 import io.flowstamp.internal.kylo.PropertyEntry;
 import io.flowstamp.internal.nifitext.ExpressionLanguage;
+import io.flowstamp.internal.rules.Rules;
 import io.flowstamp.internal.rules.TypeKnowledge;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.FlowstampException;
@@ -36,7 +37,11 @@ public final class Resolver {
   private final Options options;
   private final Supplier<TextCache> texts;
 
-  private Resolver(Config config, Options options) {
+  // Sorted once for all the templates that are compiled against the configuration.
+  private final Supplier<Rules> rules;
+
+  private Resolver(Config config, Options options, Supplier<Rules> rules) {
+    this.rules = rules;
     this.config = config;
     this.options = options;
     this.texts = Suppliers.memoize(() -> new TextCache(options, config));
@@ -44,7 +49,8 @@ public final class Resolver {
 
   /** A resolver that delivers secrets, and leaves functions and deferred keys for NiFi. */
   public static Resolver of(Config config) {
-    return new Resolver(config, Options.DEFAULT);
+    return new Resolver(
+        config, Options.DEFAULT, Suppliers.memoize(() -> new Rules(config.entries())));
   }
 
   /** This resolver with more options. */
@@ -58,12 +64,11 @@ public final class Resolver {
   }
 
   private Resolver choosing(Set<Option> chosen) {
-    Options o = options;
-    return with(new Options(Sets.immutableEnumSet(chosen), o.language(), o.decryptor(), o.cron()));
+    return with(options.choosing(Sets.immutableEnumSet(chosen)));
   }
 
   private Resolver with(Options other) {
-    return new Resolver(config, other);
+    return new Resolver(config, other, rules);
   }
 
   /**
@@ -72,7 +77,7 @@ public final class Resolver {
    * @hidden
    */
   public Resolver with(ExpressionLanguage language) {
-    return with(new Options(options.chosen(), language, options.decryptor(), options.cron()));
+    return with(options.with(language));
   }
 
   /**
@@ -80,7 +85,7 @@ public final class Resolver {
    * mark, and throws {@link IllegalArgumentException} with the reason if it cannot decrypt it.
    */
   public Resolver decryptingWith(UnaryOperator<String> decrypt) {
-    return with(new Options(options.chosen(), options.language(), decrypt, options.cron()));
+    return with(options.decryptingWith(decrypt));
   }
 
   /**
@@ -88,7 +93,16 @@ public final class Resolver {
    * {@link IllegalArgumentException} with the reason if the target NiFi cannot honour it.
    */
   public Resolver translatingCronWith(UnaryOperator<String> translate) {
-    return with(new Options(options.chosen(), options.language(), options.decryptor(), translate));
+    return with(options.translatingCronWith(translate));
+  }
+
+  /**
+   * This resolver, for flows that will stand below controller services of these names.
+   *
+   * @hidden
+   */
+  public Resolver below(List<String> services) {
+    return with(options.below(services));
   }
 
   /**
@@ -152,7 +166,8 @@ public final class Resolver {
   public Plan compile(
       List<Component> components, List<PropertyEntry> registered, TypeKnowledge types) {
     return new Plan(
-        CompiledSites.of(options, config, new ComponentIndex(components, registered, types)));
+        CompiledSites.of(
+            options, config, rules.get(), new ComponentIndex(components, registered, types)));
   }
 
   /** The configuration with the layers of a feed's category and of the feed itself. */

@@ -10,6 +10,7 @@ import io.flowstamp.flow.Component.Role;
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Group;
 import io.flowstamp.flow.Setting;
+import io.flowstamp.internal.rules.Rules;
 import io.flowstamp.internal.rules.TypeKnowledge;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.FlowstampException;
@@ -173,12 +174,12 @@ class PlanTest {
     Feed feed = Feed.of(Map.of("x", x, "y", y));
     Config config = Config.of(BASE);
     Options plain = Options.DEFAULT;
-    Options options = new Options(chosen, plain.language(), plain.decryptor(), plain.cron());
+    Options options = plain.choosing(chosen);
     Map<String, String> values = new HashMap<>();
     TEXTS.forEach(text -> values.put("k" + TEXTS.indexOf(text), text));
     ComponentIndex flow =
         new ComponentIndex(List.of(setter("a", values)), List.of(), TypeKnowledge.NONE);
-    CompiledSites compiled = CompiledSites.of(options, config, flow);
+    CompiledSites compiled = CompiledSites.of(options, config, new Rules(config.entries()), flow);
     Names names = new Names(config, feed, Set.of(), false);
 
     Change[] planned = compiled.complete(names, new BitSet(), Budget.of(feed));

@@ -6,6 +6,7 @@ import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Streams;
 import io.flowstamp.feeds.internal.files.Folders;
+import io.flowstamp.internal.input.Limits;
 import io.flowstamp.internal.tree.Json;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.internal.tree.Yaml;
@@ -15,6 +16,7 @@ import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -56,7 +58,7 @@ public final class FeedList {
         false);
   }
 
-  /** This list, in which a file without a feed is no error. */
+  /** This list, in which a file without a feed is no error unless it is blank. */
   public FeedList allowingEmpty() {
     return new FeedList(files, folder, true);
   }
@@ -177,9 +179,14 @@ public final class FeedList {
       } catch (IOException e) {
         throw new FlowstampException(Kind.UNREADABLE_INPUT, file, e);
       }
-      if (!mayBeEmpty && !entries.hasNext()) {
+      if (!entries.hasNext() && (!mayBeEmpty || isBlank(path))) {
         throw malformed(file, "there is no feed in it");
       }
+    }
+
+    // That is what a failed export leaves, and says nothing of the feeds.
+    private boolean isBlank(Path path) {
+      return new String(Limits.read(path), StandardCharsets.UTF_8).isBlank();
     }
 
     void close() {

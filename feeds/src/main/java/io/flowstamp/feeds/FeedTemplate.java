@@ -237,6 +237,15 @@ public final class FeedTemplate {
       return new Builder(resolver.with(options), descriptors, toJson);
     }
 
+    /**
+     * Names the controller services that the flows will find above them.
+     *
+     * @hidden
+     */
+    public Builder below(List<String> services) {
+      return new Builder(resolver.below(services), descriptors, toJson);
+    }
+
     private Builder turn(Option option, boolean on) {
       return on ? with(option) : new Builder(resolver.without(option), descriptors, toJson);
     }

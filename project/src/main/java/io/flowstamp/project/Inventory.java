@@ -107,7 +107,7 @@ public final class Inventory {
                   .flatMap(member -> member.stamp().problems().stream())
                   .noneMatch(problem -> problem.kind() == Kind.MISSING_FIELD);
     } else {
-      try (Stream<FeedEntry> entries = FeedList.of(lists).stream()) {
+      try (Stream<FeedEntry> entries = FeedList.of(lists).allowingEmpty().stream()) {
         feeds = Roll.call(entries, templates, flows.allRead());
       }
       complete = feeds.problems().isEmpty() && otherFeeds.isEmpty();

@@ -10,7 +10,6 @@ import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
-import io.flowstamp.project.internal.FlowFiles;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -112,7 +111,7 @@ record Roll(List<Member> members, List<Problem> problems, int passedOver) {
   private static ListMultimap<String, Template> byName(List<Template> templates) {
     ListMultimap<String, Template> byName = ArrayListMultimap.create();
     for (Template template : templates) {
-      FlowFiles.namesOf(template.compiled()).forEach(name -> byName.put(name, template));
+      template.compiled().names().forEach(name -> byName.put(name, template));
     }
     templates.forEach(it -> byName.replaceValues(Spelling.of(it.name()), List.of(it)));
     return byName;

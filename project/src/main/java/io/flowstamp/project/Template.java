@@ -2,6 +2,7 @@ package io.flowstamp.project;
 
 import io.flowstamp.feeds.FeedTemplate;
 import io.flowstamp.feeds.internal.kylo.SharedLink;
+import io.flowstamp.flow.Component;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -31,6 +32,18 @@ public record Template(String name, Path file, FeedTemplate compiled, List<Share
   @Override
   public List<SharedLink> links() {
     return links;
+  }
+
+  /**
+   * The names of the controller services that it holds.
+   *
+   * @hidden
+   */
+  public List<String> serviceNames() {
+    return compiled.flow().components().stream()
+        .filter(component -> component.role() == Component.Role.SERVICE)
+        .map(Component::name)
+        .toList();
   }
 
   static Template of(FeedTemplate compiled) {

@@ -35,11 +35,14 @@ final class Templates {
 
   private Templates() {}
 
-  static Templates compile(ProjectFile project, FeedTemplate.Builder builder) {
+  static Templates compile(ProjectFile project, FeedTemplate.Builder plain) {
     Templates all = new Templates();
-    FeedTemplate.Builder sharing = builder.with(Option.SHARED);
-    all.services = project.services().flatMap(file -> all.compile(file, sharing, false));
+    all.services =
+        project.services().flatMap(file -> all.compile(file, plain.with(Option.SHARED), false));
     all.services.ifPresent(all::requireOnlyServices);
+    FeedTemplate.Builder builder =
+        plain.below(all.services.map(Template::serviceNames).orElse(List.of()));
+    FeedTemplate.Builder sharing = builder.with(Option.SHARED);
     for (Path root : project.flows()) {
       for (Path file : all.filesOf(root)) {
         if (!project.services().equals(Optional.of(file))) {

@@ -7,6 +7,7 @@ import io.flowstamp.feeds.FeedList;
 import io.flowstamp.feeds.FeedTemplate;
 import io.flowstamp.feeds.internal.kylo.SharedLink;
 import io.flowstamp.project.Member.State;
+import io.flowstamp.resolve.Change;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -130,6 +131,44 @@ class InventoryTest extends Folder {
     assertThat(refusal(() -> inventory("services: services.json")).get(0))
         .startsWith("services.json:4 ")
         .endsWith("move GetFile \"Fetch\" to a shared flow");
+  }
+
+  @Test
+  void theLastFeedCanBeRetiredButAnEmptyFileRetiresNone() {
+    file("feeds.csv", HEADER);
+    assertThat(inventory().feeds()).isEmpty();
+    assertThat(inventory().isComplete()).isTrue();
+    file("feeds.csv");
+    assertThat(inventory().isComplete()).isFalse();
+    file("list.yaml", "[]");
+    assertThat(inventory("feeds: list.yaml").isComplete()).isTrue();
+    file("list.yaml");
+    assertThat(inventory("feeds: list.yaml").isComplete()).isFalse();
+  }
+
+  @Test
+  void aRuleNamesASharedServiceAsItNamesAnyOther() {
+    file(
+        "services.json",
+        """
+        {"flowContents": {"controllerServices": [
+          {"identifier": "s", "name": "Main Pool", "type": "Pool"}]}}""");
+    file(
+        "flows/load.json",
+        """
+        {"flowContents": {"processors": [{"identifier": "p", "name": "Put", "type": "PutSQL",
+          "properties": {"Pool": null},
+          "propertyDescriptors": {"Pool": {"name": "Pool", "identifiesControllerService": true}}}]}}""");
+    file("application.properties", "nifi.putsql.pool=main_pool");
+    Change named = inventory("services: services.json").feed("web/orders").stamp().changes().get(0);
+    assertThat(named.after()).isEqualTo("Main Pool");
+    assertThat(named.outsideService()).isTrue();
+
+    file("application.properties", "nifi.putsql.pool=main_pol");
+    assertThat(told(inventory("services: services.json").feed("web/orders").stamp().problems()))
+        .singleElement()
+        .asString()
+        .endsWith("did you mean Main Pool?");
   }
 
   @Test

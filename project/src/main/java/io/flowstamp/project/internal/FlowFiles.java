@@ -1,14 +1,11 @@
 package io.flowstamp.project.internal;
 
-import io.flowstamp.feeds.FeedTemplate;
 import io.flowstamp.feeds.internal.files.Folders;
-import io.flowstamp.internal.rules.Spelling;
 import io.flowstamp.nifi.internal.document.Flow;
 import io.flowstamp.problem.FlowstampException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Tells the flows in a folder from the other files that people keep there. */
 public final class FlowFiles {
@@ -28,15 +25,6 @@ public final class FlowFiles {
   /** Whether a path is no folder, and ends as a flow's file does. */
   public static boolean isNamedAsOne(Path path) {
     return ENDINGS.contains(Folders.extension(path)) && !Files.isDirectory(path);
-  }
-
-  /** The names by which a feed may ask for a template, as {@link Spelling} writes them. */
-  public static List<String> namesOf(FeedTemplate template) {
-    String file = template.flow().file().replaceFirst("!.*", "").replaceFirst(".*[/\\\\]", "");
-    return Stream.of(template.flow().name(), file, file.replaceFirst("\\..*", ""))
-        .map(Spelling::of)
-        .distinct()
-        .toList();
   }
 
   /** Whether a file was refused for being something else, and not for being a damaged flow. */

@@ -23,7 +23,6 @@ final class RuleTargets {
   // Two names that are one slip apart are alike once at most one letter is dropped from each. So
   // no rule is compared with every selector, which would take the square of a project's size.
   private final ListMultimap<String, String> byShortening = ArrayListMultimap.create();
-  private final Set<String> propertyRules = new HashSet<>();
 
   void add(Descriptors target) {
     target.typeNames().forEach(type -> types.add(Spelling.of(type.replaceFirst(".*\\.", ""))));
@@ -44,12 +43,9 @@ final class RuleTargets {
   /** The rule that would match, and that one slip turns into this one. */
   Optional<String> meantBy(String rule) {
     if (byShortening.isEmpty()) {
-      index();
-    }
-    if (rule.startsWith(Selector.ALL_PROCESSORS)) {
-      return propertyRules.contains(rule)
-          ? Optional.empty()
-          : slips(rule).filter(propertyRules::contains).findFirst();
+      for (String selector : bySelector.keySet()) {
+        shortenings(selector).forEach(shorter -> byShortening.put(shorter, selector));
+      }
     }
     return selectorsIn(rule)
         .flatMap(typed -> mended(typed, rule.substring(typed.length())))
@@ -63,15 +59,6 @@ final class RuleTargets {
         .filter(selector -> !realType || type(typed).equals(type(selector)))
         .filter(selector -> bySelector.get(selector).stream().anyMatch(it -> takes(it, key)))
         .map(selector -> selector + key);
-  }
-
-  private void index() {
-    bySelector.get(Selector.ALL_PROCESSORS).stream()
-        .flatMap(component -> component.properties().stream())
-        .map(property -> Spelling.of(property.descriptor().displayName()))
-        .forEach(name -> propertyRules.add(Selector.ALL_PROCESSORS + name));
-    Stream.concat(bySelector.keySet().stream(), propertyRules.stream())
-        .forEach(name -> shortenings(name).forEach(shorter -> byShortening.put(shorter, name)));
   }
 
   private Stream<String> slips(String typed) {

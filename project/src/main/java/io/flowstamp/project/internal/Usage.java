@@ -66,7 +66,7 @@ public final class Usage {
     offer(flow.template());
     for (Change change : flow.resolution().outcomes()) {
       used.add(change.source().label());
-      change.references().forEach(reference -> used.add(reference.name()));
+      change.references().forEach(reference -> used.add(listOf(reference.name())));
       for (Source loser : change.lost()) {
         beaten.putIfAbsent(loser.label(), change);
       }
@@ -75,7 +75,13 @@ public final class Usage {
 
   /** The rules that match nothing, and would but for one slip. */
   public List<Problem> misspelt() {
-    return problems().stream().filter(problem -> problem.kind() == Kind.MISSPELT_RULE).toList();
+    List<Problem> problems = new ArrayList<>();
+    for (Entry entry : declared.values()) {
+      if (isRule(entry) && !isUsed(entry.key())) {
+        idleRule(entry).filter(it -> it.kind() == Kind.MISSPELT_RULE).ifPresent(problems::add);
+      }
+    }
+    return problems;
   }
 
   /** What there is to say of each key and rule that was not seen in use. */
@@ -84,7 +90,7 @@ public final class Usage {
     int unused = 0;
     for (Entry entry : declared.values()) {
       String key = entry.key();
-      if (used.contains(key) || flows.isEmpty()) {
+      if (isUsed(key)) {
         continue;
       }
       if (key.startsWith("config.")) {
@@ -92,13 +98,22 @@ public final class Usage {
           String last = unused == MOST_UNUSED_KEYS ? "; further keys like it are not listed" : "";
           problems.add(at(entry, Kind.UNUSED_KEY, "no checked flow uses " + key + last));
         }
-      } else if (Config.isRule(key)
-          && !key.startsWith("nifi.rest.")
-          && !entry.rawValue().isEmpty()) {
+      } else if (isRule(entry)) {
         idleRule(entry).ifPresent(problems::add);
       }
     }
     return problems;
+  }
+
+  private boolean isUsed(String key) {
+    return flows.isEmpty() || used.contains(key) || used.contains(listOf(key));
+  }
+
+  // Kylo keeps the address of its server under nifi.rest.
+  private static boolean isRule(Entry entry) {
+    return Config.isRule(entry.key())
+        && !entry.key().startsWith("nifi.rest.")
+        && !entry.rawValue().isEmpty();
   }
 
   private Optional<Problem> idleRule(Entry rule) {
@@ -118,6 +133,11 @@ public final class Usage {
         meant.isPresent()
             ? at(rule, Kind.MISSPELT_RULE, rule.key() + " matches nothing" + offer)
             : at(rule, Kind.UNUSED_RULE, "no checked flow has a component for " + rule.key()));
+  }
+
+  // A list gives both hosts and hosts[0], and is in use if either is.
+  private static String listOf(String key) {
+    return key.endsWith("]") ? key.replaceFirst("(\\[\\d+])+$", "") : key;
   }
 
   private static Problem at(Entry entry, Kind kind, String message) {

@@ -131,7 +131,7 @@ public final class FlowCheck {
         template.sharedFlows().forEach(findings::inspect);
         if (!template.isShared()) {
           forFeeds.add(template);
-          FlowFiles.namesOf(template).forEach(name -> byName.put(name, template));
+          template.names().forEach(name -> byName.put(name, template));
         }
       } catch (FlowstampException e) {
         if (named || !FlowFiles.isPlainlyNoFlow(e)) {

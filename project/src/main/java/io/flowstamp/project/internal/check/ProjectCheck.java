@@ -1,6 +1,11 @@
 package io.flowstamp.project.internal.check;
 
 import io.flowstamp.feeds.FeedTemplate;
+import io.flowstamp.flow.Component.Role;
+import io.flowstamp.internal.names.Nearest;
+import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Problem;
+import io.flowstamp.problem.Severity;
 import io.flowstamp.project.Environment;
 import io.flowstamp.project.Inventory;
 import io.flowstamp.project.Member;
@@ -9,6 +14,7 @@ import io.flowstamp.resolve.Resolver;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Resolves all of a project for its environments, writes nothing, and collects the findings. */
 public final class ProjectCheck {
@@ -38,6 +44,7 @@ public final class ProjectCheck {
     Resolver resolver = environment.builder().resolver();
     Inventory all = environment.inventory(findings::report);
     all.problems().forEach(findings::report);
+    all.services().ifPresent(services -> strayServices(all, services, findings));
     Set<FeedTemplate> idle = new LinkedHashSet<>();
     all.templates().stream().map(Template::compiled).forEach(idle::add);
     for (Member member : all.only(patterns).members()) {
@@ -48,5 +55,29 @@ public final class ProjectCheck {
     if (patterns.isEmpty()) {
       idle.forEach(template -> findings.inspectIdle(template.stamp()));
     }
+  }
+
+  /** Only the server knows what else stands above, but a near miss was hardly meant. */
+  private static void strayServices(Inventory all, Member services, Findings findings) {
+    List<String> shared = services.template().serviceNames();
+    Stream.concat(all.templates().stream(), all.sharedFlows().stream().map(Member::template))
+        .flatMap(template -> template.compiled().flow().components().stream())
+        .filter(it -> it.role() == Role.OUTSIDE_SERVICE && !shared.contains(it.name()))
+        .forEach(
+            outside -> {
+              List<String> meant =
+                  shared.stream()
+                      .filter(
+                          it ->
+                              it.equalsIgnoreCase(outside.name())
+                                  || Nearest.isSlip(outside.name(), it))
+                      .toList();
+              if (!meant.isEmpty()) {
+                String message =
+                    "no shared service is named " + outside.name() + Nearest.offer(meant);
+                findings.report(
+                    Problem.of(Kind.NOT_ALLOWABLE, outside.origin(), message).as(Severity.WARNING));
+              }
+            });
   }
 }
