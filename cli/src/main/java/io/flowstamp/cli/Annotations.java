@@ -31,7 +31,7 @@ final class Annotations {
       out.append("::")
           .append(problem.severity() == Severity.NOTE ? "notice" : problem.severity())
           .append(' ')
-          .append(finding.origin().map(origin -> position(origin, workspace)).orElse(""))
+          .append(finding.culprit().map(origin -> position(origin, workspace)).orElse(""))
           .append("title=")
           .append(problem.kind())
           .append("::")

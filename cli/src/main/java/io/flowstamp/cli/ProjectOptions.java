@@ -51,10 +51,13 @@ final class ProjectOptions {
 
   Project project() {
     if (project == null) {
+      boolean takesFlow =
+          spec.positionalParameters().stream().anyMatch(it -> it.paramLabel().equals("FLOW"));
       require(
           exists(),
-          "there is no flowstamp.yaml in this folder or one above; go to a project, pass"
-              + " --project DIR, or start one with flowstamp extract");
+          "there is no flowstamp.yaml in this folder or one above; "
+              + (takesFlow ? "name a FLOW, " : "")
+              + "pass --project DIR, or start a project with flowstamp extract");
       console.enterProject();
       project = folder == null ? Project.find(Path.of("")) : Project.load(folder);
     }

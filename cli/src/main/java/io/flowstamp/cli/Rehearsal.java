@@ -25,6 +25,7 @@ final class Rehearsal {
     String xml =
         Files.writeString(scratch.resolve("t.xml"), "<template><snippet/></template>").toString();
     String csv = Files.writeString(scratch.resolve("t.csv"), "feedName\nfeed\n").toString();
+    String project = "--project=" + example.resolveSibling("warehouse");
     String[][] calls = {
       {"resolve", flow, config, feeds, "--profile=dev", "-o=" + scratch.resolve("out")},
       {"resolve", flow, config, users, "-o=" + scratch.resolve("one.json")},
@@ -36,6 +37,8 @@ final class Rehearsal {
       {"resolve", xml, "--to=json"},
       {"deploy", "--help"},
       {"check", flow, config, feeds},
+      {"check", project},
+      {"resolve", project, "-e=dev", "--only=sales/*", "-o=" + scratch.resolve("project")},
       {"eval", "${config.root:toUpper()}", config, "--run"}
     };
     for (String[] call : calls) {

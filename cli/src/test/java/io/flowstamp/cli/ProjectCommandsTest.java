@@ -197,6 +197,14 @@ class ProjectCommandsTest extends Project {
   }
 
   @Test
+  void aFeedThatLacksAFieldIsToldWithItsRow() {
+    flow("flows/alpha.json", processor("a.Get", "Get", Map.of("Dir", "${metadata.folder}")));
+    assertThat(run(1, "check").out()).contains("feeds.csv:2");
+    assertThat(run(1, "check", "--format=github").out()).contains("feeds.csv,line=2,");
+    assertThat(resolve(1).err()).contains("feeds.csv:2");
+  }
+
+  @Test
   void annotatesFilesFromTheTopOfTheCheckout() {
     file("application.properties", "config.root=/", "config.root=/dev");
     file("feeds.csv", HEADER, "a,x,\"100%\n::add-mask::\"");

@@ -63,7 +63,7 @@ final class Findings {
 
   private void inspect(StampedFlow flow, List<Problem> problems) {
     usage.observe(flow);
-    String feed = flow.feed().map(Feed::categoryAndFeedName).orElse("");
+    Feed feed = flow.feed().orElse(null);
     for (Problem problem : problems) {
       if (problem.kind() != Kind.SECRET_WITHHELD) {
         report(problem, flow.template().file(), feed);
@@ -72,10 +72,10 @@ final class Findings {
   }
 
   void report(Problem problem) {
-    report(problem, "", "");
+    report(problem, "", null);
   }
 
-  private void report(Problem problem, String flow, String feed) {
+  private void report(Problem problem, String flow, @Nullable Feed feed) {
     Location origin = problem.origin();
     // A line of the configuration or of a feed is one fault, wherever it shows.
     boolean elsewhere = origin != null && origin.line() > 0 && !origin.file().equals(flow);
@@ -85,7 +85,7 @@ final class Findings {
         (fault, known) ->
             known == null
                 ? Finding.of(problem, flow).seenIn(profile, feed)
-                : known.seenIn(profile, known.flow().isEmpty() ? "" : feed));
+                : known.seenIn(profile, known.flow().isEmpty() ? null : feed));
   }
 
   /**

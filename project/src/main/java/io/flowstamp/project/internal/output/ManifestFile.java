@@ -8,7 +8,9 @@ import io.flowstamp.problem.Location;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.zip.GZIPOutputStream;
 
 /** Keeps a server's runtime manifest, for the commands that ask no server. */
@@ -36,6 +38,7 @@ public final class ManifestFile {
           Location.of(file.toString()),
           "the manifest is JSON; give it a file that ends in .json.gz or .json");
     }
+    refuseOtherContent(file);
     int types = Descriptors.parse("the server's manifest", manifest).typeNames().size();
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (OutputStream out = gzip ? new GZIPOutputStream(bytes) : bytes) {
@@ -44,5 +47,16 @@ public final class ManifestFile {
       throw new FlowstampException(Kind.UNWRITABLE_OUTPUT, file.toString(), e);
     }
     return new Saved(types, OutputFile.write(file, bytes.toByteArray(), false));
+  }
+
+  private static void refuseOtherContent(Path file) {
+    try {
+      Descriptors.load(Files.exists(file) ? List.of(file) : List.of());
+    } catch (FlowstampException e) {
+      throw new FlowstampException(
+          Kind.UNWRITABLE_OUTPUT,
+          Location.of(file.toString()),
+          "it holds no manifest, and would be lost; remove it, or choose another file");
+    }
   }
 }

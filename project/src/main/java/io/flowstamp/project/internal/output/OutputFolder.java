@@ -84,7 +84,9 @@ public final class OutputFolder {
     } catch (FlowstampException e) {
       problems.addAll(e.problems());
     }
-    return new Outcome(member.name(), status, Optional.of(flow), problems);
+    // The error may be at the template's line, and the mistake in the feed's.
+    String name = member.feed().isEmpty() ? member.name() : member + " (" + member.origin() + ")";
+    return new Outcome(name, status, Optional.of(flow), problems);
   }
 
   /**
