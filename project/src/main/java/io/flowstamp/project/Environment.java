@@ -125,6 +125,21 @@ public final class Environment {
     return new Environment(project, target, layers, settings, server, otherFeeds);
   }
 
+  /**
+   * The same environment in another copy of its project, adjusted as this one is. If each copy has
+   * only one, their names may differ.
+   *
+   * @hidden
+   */
+  public Optional<Environment> in(Project copy) {
+    List<ProjectFile.Target> listed = copy.content().environments();
+    boolean sole = listed.size() == 1 && project.content().environments().size() == 1;
+    return listed.stream()
+        .filter(other -> sole || other.name().equals(name()))
+        .findFirst()
+        .map(other -> new Environment(copy, other, layers, settings, descriptors, otherFeeds));
+  }
+
   /** This environment with the feeds in these files and folders, in place of the project's own. */
   public Environment withFeeds(List<Path> lists) {
     return new Environment(project, target, layers, settings, descriptors, List.copyOf(lists));

@@ -1,6 +1,7 @@
 package io.flowstamp.project;
 
 import io.flowstamp.internal.names.Nearest;
+import io.flowstamp.internal.rules.Spelling;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
@@ -148,6 +149,20 @@ public final class Project {
   private FlowstampException unknown(String message) {
     return new FlowstampException(
         Kind.UNREADABLE_INPUT, file.environments().get(0).origin(), message);
+  }
+
+  /**
+   * The line of {@code connect} that wires a template's port; else the archive that does.
+   *
+   * @hidden
+   */
+  public Location originOfLink(Template template, String outputPort) {
+    return file.connections().stream()
+        .filter(it -> Spelling.of(it.template()).equals(Spelling.of(template.name())))
+        .filter(it -> it.link().outputPort().equals(outputPort))
+        .map(ProjectFile.Connection::origin)
+        .findFirst()
+        .orElseGet(() -> Location.of(template.file().toString()));
   }
 
   ProjectFile content() {

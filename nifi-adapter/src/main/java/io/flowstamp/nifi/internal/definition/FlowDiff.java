@@ -134,7 +134,7 @@ public record FlowDiff(Pairing pairing, List<Delta> changes, List<Moved> layout)
           new Values(
               was.value(), is.value(), was.descriptor().sensitive() || is.descriptor().sensitive());
       if (now.sort() != Sort.PARAMETER_CONTEXT) {
-        if (!sameValue(old, effective(was, is), now, effective(is, was))) {
+        if (!sameValue(old, was, now, is)) {
           changes.add(new PropertyChanged(old, now, is.key(), values));
         }
       } else if (from.containsKey(name) != to.containsKey(name)
@@ -171,7 +171,10 @@ public record FlowDiff(Pairing pairing, List<Delta> changes, List<Moved> layout)
         : fallback != null ? fallback : other.descriptor().defaultValue();
   }
 
-  private boolean sameValue(Element old, @Nullable String from, Element now, @Nullable String to) {
+  /** Whether a property means the same in two counterparts, with defaults and services' ids. */
+  public boolean sameValue(Element old, Property before, Element now, Property after) {
+    String from = effective(before, after);
+    String to = effective(after, before);
     Optional<Element> was = pairing.before().service(old, Strings.nullToEmpty(from));
     Optional<Element> is = pairing.after().service(now, Strings.nullToEmpty(to));
     return (was.isPresent() && is.isPresent()) ? same(was, is) : Objects.equals(from, to);
