@@ -3,6 +3,7 @@ package io.flowstamp.resolve;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Group;
 import io.flowstamp.flow.Setting;
+import java.util.ArrayList;
 import java.util.List;
 
 /** What {@code @present=false} leaves out needs no values, so its missing keys are no faults. */
@@ -13,9 +14,10 @@ final class Absences {
     return change.setting() == Setting.PRESENT && "false".equals(change.after());
   }
 
-  /** Takes out the changes of absent components, and of all that is within absent groups. */
+  /** The changes but for those of absent components, and of all that is within absent groups. */
   @SuppressWarnings("ReferenceEquality") // Copies of one component may be equal.
-  static void dropFrom(List<Change> changes) {
+  static List<Change> dropFrom(List<Change> all) {
+    List<Change> changes = new ArrayList<>(all);
     for (Change removal : changes.stream().filter(Absences::removes).toList()) {
       Component absent = removal.component();
       changes.removeIf(
@@ -24,6 +26,7 @@ final class Absences {
                   && (change.component() == absent
                       || isWithin(change.component().group(), absent)));
     }
+    return changes;
   }
 
   @SuppressWarnings("ReferenceEquality")

@@ -39,13 +39,34 @@ public final class Change {
 
   private final @Nullable String after;
 
+  // Asked of every value of every feed, so they are kept at hand.
+  private final @Nullable String before;
   private final boolean effective;
+  private final boolean ordinary;
 
-  Change(Reason reason, @Nullable String after, @Nullable Feed feed) {
-    this.feed = feed;
+  Change(Reason reason, @Nullable String after) {
+    this(
+        reason,
+        reason.site().property().value(),
+        after,
+        null,
+        reason.site().setting() == null
+            && reason.problems().isEmpty()
+            && reason.deferred().isEmpty());
+  }
+
+  private Change(
+      Reason reason,
+      @Nullable String before,
+      @Nullable String after,
+      @Nullable Feed feed,
+      boolean ordinary) {
     this.reason = reason;
+    this.before = before;
     this.after = after;
-    this.effective = !Objects.equals(reason.site().property().value(), after);
+    this.feed = feed;
+    this.effective = !Objects.equals(before, after);
+    this.ordinary = ordinary;
   }
 
   /**
@@ -70,22 +91,36 @@ public final class Change {
             secret,
             false,
             false);
-    return new Change(reason, after, null);
+    return new Change(reason, after);
   }
 
   /** Another value for the same reasons. */
   Change filledIn(String other, @Nullable Feed filling) {
-    return new Change(reason, other, filling);
+    return new Change(reason, before, other, filling, ordinary);
+  }
+
+  /**
+   * Whether it is its draft in the plan with harmless text where the fields go.
+   *
+   * @hidden
+   */
+  public boolean isFilledIn() {
+    return feed != null;
+  }
+
+  /** Whether it is no setting, has no problem and defers nothing. */
+  boolean isOrdinary() {
+    return ordinary;
   }
 
   /** This change, unless it or all before it are past a limit. */
   Change chargedTo(Budget budget) {
-    for (int i = 0; i < problems().size(); i++) {
+    for (int i = 0; !ordinary && i < problems().size(); i++) {
       if (problems().get(i).kind() == Kind.LIMIT_EXCEEDED) {
         throw new FlowstampException(List.of(problems().get(i)));
       }
     }
-    for (int i = 0; i < deferred().size(); i++) {
+    for (int i = 0; !ordinary && i < deferred().size(); i++) {
       budget.spend(Objects.toString(deferred().get(i).value(), "").length());
     }
     budget.spend(after == null ? 0 : after.length());

@@ -96,17 +96,16 @@ record CompiledSites(
 
   /** The change at each site for a feed; those that its layer {@code touched} are decided anew. */
   @Nullable Change[] complete(Names names, BitSet touched, Budget budget) {
-    @Nullable Change[] changes = drafts.toArray(new Change[0]);
+    @Nullable Change[] changes = drafts.toArray(new Change[drafts.size()]);
     @Nullable String[] texts = Stencil.read(fields, names.feed());
-    for (int i = 0; i < open.size(); i++) {
-      int site = open.get(i).site();
-      Stencil stencil = open.get(i).stencil();
-      String text = stencil == null ? null : stencil.fill(texts);
-      Change draft = changes[site];
-      if (text != null && draft != null && !touched.get(site)) {
-        changes[site] = draft.filledIn(text, names.feed()).chargedTo(budget);
+    for (Open place : open) {
+      Stencil stencil = place.stencil();
+      String text = stencil == null || touched.get(place.site()) ? null : stencil.fill(texts);
+      Change draft = changes[place.site()];
+      if (text != null && draft != null) {
+        changes[place.site()] = draft.filledIn(text, names.feed()).chargedTo(budget);
       } else {
-        touched.set(site);
+        touched.set(place.site());
       }
     }
     for (int site = touched.nextSetBit(0); site >= 0; site = touched.nextSetBit(site + 1)) {

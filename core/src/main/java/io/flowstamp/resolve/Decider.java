@@ -63,8 +63,7 @@ record Decider(Options options, Names names) {
         stays || value.failed() || (names.drafting() && !Stencil.suits(site, value))
             ? Written.plain(site.property().value())
             : write(value, winner, site);
-    return new Decision(
-        new Change(reason(site, winner, value, written), written.text(), null), value);
+    return new Decision(new Change(reason(site, winner, value, written), written.text()), value);
   }
 
   private Value evaluate(Offer offer, Site site) {

@@ -71,9 +71,12 @@ final class Evaluator {
   /** Part of a text. Its literal parts are data, or else the template's own. */
   private Value range(
       String source, List<Placeholder> placeholders, int from, int to, Scope scope, boolean data) {
+    List<Placeholder> within = Placeholder.between(placeholders, from, to);
+    if (within.size() == 1 && within.get(0).start() == from && within.get(0).end() == to) {
+      return placeholder(source, within.get(0), scope);
+    }
     Value.Builder out = new Value.Builder();
     TypedText typed = data && scope.dialect() != Dialect.UNTRUSTED ? new TypedText(out.text) : null;
-    List<Placeholder> within = Placeholder.between(placeholders, from, to);
     for (int i = 0, at = from; i <= within.size(); i++) {
       String literal = source.substring(at, i < within.size() ? within.get(i).start() : to);
       if (typed != null) {
@@ -99,7 +102,7 @@ final class Evaluator {
     Scope scope = outer.inPlaceholder(p.dollars() == 0 ? Dialect.TEMPLATE : outer.dialect());
     Use use = new Use(source, p, scope, null);
     if (!Classifier.buildsName(p, scope.dialect())) {
-      return asking(p.name(), named(use, p.name()));
+      return named(use, p.name());
     }
     Value built = range(use, p.nameStart(), p.nameEnd(), scope, false);
     Value reads = built.withoutText().withSecret(null);
@@ -110,17 +113,12 @@ final class Evaluator {
       return reads.into(Text.of(Part.OWN_EXPRESSION, use.whole()));
     }
     String name = built.text().isData() ? built.text().toString() : null;
-    return asking(name, reads.plus(named(new Use(source, p, scope, built.text()), name)));
-  }
-
-  /** Notes a name that is no key here, as a layer that makes it one changes the value. */
-  private static Value asking(@Nullable String name, Value value) {
-    return name == null || value.reads().containsKey(name) ? value : Value.miss(name).plus(value);
+    return reads.plus(named(new Use(source, p, scope, built.text()), name));
   }
 
   private Value named(Use use, @Nullable String name) {
     Meaning meaning = classifier.of(use, name);
-    Value value = apply(meaning, use);
+    Value value = name == null ? apply(meaning, use) : apply(meaning, use).asking(name);
     if (!Classifier.isNeedlesslyEscaped(use, meaning)) {
       return value;
     }

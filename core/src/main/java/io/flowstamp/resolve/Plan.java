@@ -7,6 +7,7 @@ import com.google.common.cache.LoadingCache;
 import io.flowstamp.config.Config;
 import io.flowstamp.internal.rules.Rules;
 import io.flowstamp.metadata.Feed;
+import java.util.List;
 import java.util.function.Supplier;
 
 /**
@@ -37,6 +38,16 @@ public final class Plan {
   /** Resolves without a feed. */
   public Resolution resolve() {
     return FeedLayer.resolve(base, null);
+  }
+
+  /**
+   * The values as far as compiling decided them. One that is feed-specific has the name of a field
+   * where its text will go, or else is not written yet.
+   *
+   * @hidden
+   */
+  public Resolution drafts() {
+    return new Resolution(base.drafts().toArray(new Change[0]), List.of());
   }
 
   /** Resolves for a feed, with the layers of its category and its own. */

@@ -3,6 +3,7 @@ package io.flowstamp.resolve;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Problem;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -15,21 +16,20 @@ public final class Resolution {
   private final List<Change> changes;
   private final List<Problem> problems;
 
-  /** Places with nothing to report are null. */
+  /** Takes over the array, in which places with nothing to report are null. */
   Resolution(@Nullable Change[] places, List<Problem> general) {
-    List<Change> all = new ArrayList<>(places.length);
+    int count = 0;
     boolean usual = true;
     for (Change change : places) {
       if (change != null) {
-        all.add(change);
-        usual &= change.isEffective() && change.problems().isEmpty() && change.setting() == null;
+        places[count++] = change;
+        usual &= change.isEffective() && change.isOrdinary();
       }
     }
-    if (!usual) {
-      Absences.dropFrom(all);
-    }
+    List<Change> all = Arrays.asList(Arrays.copyOf(places, count));
+    all = usual ? all : Absences.dropFrom(all);
     this.outcomes = Collections.unmodifiableList(all);
-    this.changes = usual ? outcomes : all.stream().filter(Change::isEffective).toList();
+    this.changes = usual ? outcomes : outcomes.stream().filter(Change::isEffective).toList();
     this.problems = usual ? List.copyOf(general) : problemsOf(all, general);
   }
 

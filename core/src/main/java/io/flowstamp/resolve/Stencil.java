@@ -91,9 +91,10 @@ final class Stencil {
   @Nullable String fill(@Nullable String[] texts) {
     if (fields.length == 1) {
       String text = texts[fields[0]];
-      return text == null
-          ? null
-          : (around[0].isEmpty() ? text : around[0].concat(text)).concat(around[1]);
+      if (text == null || (around[0].isEmpty() && around[1].isEmpty())) {
+        return text;
+      }
+      return around[0] + text + around[1];
     }
     StringBuilder out = new StringBuilder(64).append(around[0]);
     for (int i = 0; i < fields.length; i++) {

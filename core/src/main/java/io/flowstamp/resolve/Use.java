@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param built its name, if placeholders built it
  */
 record Use(String source, Placeholder at, Scope scope, @Nullable Text built) {
+  private static final int SURROUNDINGS = 2_000;
+
   Dialect dialect() {
     return scope.dialect();
   }
@@ -41,14 +43,16 @@ record Use(String source, Placeholder at, Scope scope, @Nullable Text built) {
   /** A problem that points at the name, and at the line of the key that holds it. */
   Problem problem(Kind kind, String message) {
     Chain chain = scope.chain();
-    // The rest of the text may hold a secret, be it only as a default.
-    boolean hidden = scope.secret() || Secrets.hasSecretDefault(source);
+    // Only so much of a long text, which may have many problems; it may hold a secret default.
+    int from = Math.max(0, at.nameStart() - SURROUNDINGS);
+    String near = text(from, Math.min(source.length(), at.nameStart() + SURROUNDINGS));
+    boolean hidden = scope.secret() || Secrets.hasSecretDefault(near);
     return new Problem(
         kind,
         kind.severity(),
         "",
         chain == null ? message : "in " + chain.key().key() + ": " + message,
         chain == null ? null : chain.key().origin(),
-        hidden ? null : Excerpt.of(source, at.nameStart(), Math.max(at.nameEnd(), at.nameStart())));
+        hidden ? null : Excerpt.of(near, at.nameStart() - from, at.nameEnd() - from));
   }
 }

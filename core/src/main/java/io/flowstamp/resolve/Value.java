@@ -46,9 +46,14 @@ record Value(
     return new Value(text, Map.of(), List.of(), List.of(), null, true);
   }
 
-  /** Nothing, but that a name which is no key was asked for. */
-  static Value miss(String name) {
-    return new Value(Text.EMPTY, Map.of(name, Read.MISS), List.of(), List.of(), null, true);
+  /** This value, which a layer that makes a key of this name would change. */
+  Value asking(String name) {
+    if (reads.containsKey(name)) {
+      return this;
+    }
+    Map<String, Read> all = new LinkedHashMap<>(reads);
+    all.put(name, Read.MISS);
+    return new Value(text, all, deferred, problems, secret, known);
   }
 
   /** This value as the answer for a name. */
