@@ -14,6 +14,7 @@ import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
+import io.flowstamp.problem.Problem;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,6 +33,10 @@ final class JsonSyntax extends Syntax {
           "parameterContexts",
           "externalControllerServices");
 
+  private static final Set<String> OF_FLOWS =
+      Format.words(
+          "content flowSnapshot versionedFlowSnapshot flowContents rootGroup processors processGroups");
+
   /** How a value is read. */
   private enum Mode {
     /** It is one of NiFi's, and must have the shape that NiFi gives it. */
@@ -49,6 +54,7 @@ final class JsonSyntax extends Syntax {
   private final UnaryOperator<Node> whole = node -> reread(node, null);
   private @Nullable Encoding encoding;
   private int unit;
+  private @Nullable Problem fault;
 
   JsonSyntax(String file, byte[] bytes, @Nullable Set<String> wanted) {
     super(file, bytes, wanted);
@@ -69,6 +75,10 @@ final class JsonSyntax extends Syntax {
       }
       Node root = read("", parser, Mode.KNOWN);
       Json.expectEnd(file, parser);
+      // Other JSON, such as a schema, has members of these names too.
+      if (fault != null && root.children.stream().anyMatch(it -> OF_FLOWS.contains(it.name))) {
+        throw new FlowstampException(List.of(fault));
+      }
       return root;
     } catch (IOException e) {
       throw Json.malformed(file, e);
@@ -133,8 +143,8 @@ final class JsonSyntax extends Syntax {
       Node child =
           read(key, parser, map ? Mode.MAP : known || mode == Mode.UNPLACED ? mode : Mode.UNKNOWN);
       child.keyStart = keyStart;
-      if (known && !isWhole()) {
-        Shapes.check(file, child);
+      if (known && !isWhole() && fault == null) {
+        fault = Shapes.fault(file, child);
       }
       if (wanted || child.isOpen()) {
         node.add(child);

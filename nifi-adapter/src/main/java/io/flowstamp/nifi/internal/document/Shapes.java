@@ -1,15 +1,17 @@
 package io.flowstamp.nifi.internal.document;
 
-import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Problem;
+import org.jspecify.annotations.Nullable;
 
 /** The shapes of the JSON members that are edited. An edit in another would break the document. */
 final class Shapes {
   private Shapes() {}
 
-  static void check(String file, Node member) {
+  /** What is wrong with a member, if anything. */
+  static @Nullable Problem fault(String file, Node member) {
     if (!member.container && member.text == null) {
-      return;
+      return null;
     }
     String expected =
         switch (member.name) {
@@ -32,10 +34,10 @@ final class Shapes {
               holdsObjects(member) ? "" : "an object or list of objects";
           default -> "";
         };
-    if (!expected.isEmpty()) {
-      throw new FlowstampException(
-          Kind.MALFORMED_INPUT, member.location(file), member.name + " must be " + expected);
-    }
+    return expected.isEmpty()
+        ? null
+        : Problem.of(
+            Kind.MALFORMED_INPUT, member.location(file), member.name + " must be " + expected);
   }
 
   private static boolean holdsObjects(Node node) {

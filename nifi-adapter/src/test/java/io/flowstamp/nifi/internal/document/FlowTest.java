@@ -77,6 +77,14 @@ class FlowTest {
   }
 
   @Test
+  void aSchemaIsNoFlowRatherThanABrokenOne() {
+    byte[] schema = "{\"properties\": {\"id\": {\"type\": \"string\"}}}".getBytes(UTF_8);
+
+    assertThatThrownBy(() -> Flow.parse("f", schema, Descriptors.none()))
+        .hasMessageContaining(Flow.EXPECTED);
+  }
+
+  @Test
   void aLargeFlowGivesWhatASmallOneDoes() {
     String padding = " ".repeat(5 << 20);
     for (String small : List.of(JSON, XML.formatted("UTF-8", "é"))) {
