@@ -19,14 +19,14 @@ final class Absences {
   static List<Change> dropFrom(List<Change> all) {
     List<Change> changes = new ArrayList<>(all);
     for (Change removal : changes.stream().filter(Absences::removes).toList()) {
-      Component absent = removal.component();
-      changes.removeIf(
-          change ->
-              change != removal
-                  && (change.component() == absent
-                      || isWithin(change.component().group(), absent)));
+      changes.removeIf(change -> change != removal && removal.leavesOut(change.component()));
     }
     return changes;
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  static boolean covers(Component absent, Component other) {
+    return other == absent || isWithin(other.group(), absent);
   }
 
   @SuppressWarnings("ReferenceEquality")

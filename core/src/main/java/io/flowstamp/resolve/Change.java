@@ -100,12 +100,22 @@ public final class Change {
   }
 
   /**
-   * Whether it is its draft in the plan with harmless text where the fields go.
+   * The one object of all the changes that are one draft with harmless text where the fields go;
+   * null for a value that was decided in full.
    *
    * @hidden
    */
-  public boolean isFilledIn() {
-    return feed != null;
+  public @Nullable Object stencil() {
+    return feed == null ? null : reason;
+  }
+
+  /**
+   * Whether it leaves a component out of the flow, or a group that this lies in.
+   *
+   * @hidden
+   */
+  public boolean leavesOut(Component other) {
+    return Absences.removes(this) && Absences.covers(component(), other);
   }
 
   /** Whether it is no setting, has no problem and defers nothing. */

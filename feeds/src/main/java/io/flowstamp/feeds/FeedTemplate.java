@@ -126,7 +126,8 @@ public final class FeedTemplate {
     }
     List<Problem> problems = new ArrayList<>(resolution.problems());
     problems.addAll(document.problems());
-    inspections.findings(resolution, feed).forEach(found -> problems.add(resolver.weigh(found)));
+    inspections.addFindings(resolution, feed, problems);
+    problems.replaceAll(resolver::weigh);
     return new StampedFlow(
         flow, feed, resolution, document, ImmutableSet.copyOf(problems).asList());
   }
@@ -304,7 +305,7 @@ public final class FeedTemplate {
               flow.components(),
               archive.map(KyloArchive::registered).orElse(List.of()),
               flow::describeAdded);
-      Inspections inspections = Inspections.of(flow, target, fitted, plan.resolve());
+      Inspections inspections = Inspections.of(flow, target, fitted, plan.drafts());
       return new FeedTemplate(flow, fitted, plan, inspections, archive, shared);
     }
 

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flowstamp.config.Config;
 import io.flowstamp.metadata.Feed;
+import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Problem;
 import io.flowstamp.resolve.Option;
 import io.flowstamp.resolve.Resolver;
 import java.util.Map;
@@ -107,5 +109,33 @@ class InspectionsTest {
             .resolver();
 
     assertThat(Option.values()).noneMatch(resolver::has);
+  }
+
+  @Test
+  void whatIsLeftOutHasNoFindings() {
+    Map<String, String> absent = Map.of("nifi.updateattribute.@present", "${metadata.wanted}");
+    FeedTemplate template = compile(FeedTemplate.builder(Config.of(absent)), "#{dri}");
+
+    assertThat(found(template, Map.of("wanted", false))).isEmpty();
+    assertThat(found(template, Map.of("wanted", true))).isEqualTo("warning unknown-parameter");
+  }
+
+  @Test
+  void aSoundFeedDoesNotVouchForTheParameterOfTheNext() {
+    FeedTemplate template = compile(BUILDER, "#{${metadata.x}}");
+
+    assertThat(found(template, Map.of("x", "dir"))).isEmpty();
+    assertThat(found(template, Map.of("x", "dri"))).isEqualTo("warning unknown-parameter");
+    assertThat(found(compile(BUILDER, ""), Map.of("schedule.schedulingPeriod", "#{evry}")))
+        .isEqualTo("warning unknown-parameter");
+  }
+
+  @Test
+  void aRefusedFeedIsNotInspected() {
+    Feed feed = Feed.of(Map.of("config", Map.of("dir", "x"))).untrusted();
+
+    assertThat(compile(BUILDER, "${metdata.a}").stamp(feed).problems())
+        .map(Problem::kind)
+        .containsExactly(Kind.UNTRUSTED_FEED);
   }
 }

@@ -1,6 +1,5 @@
 package io.flowstamp.internal.secrets;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Range;
 import java.util.List;
@@ -17,7 +16,6 @@ public final class Secrets {
   /** What reports show in place of a secret. */
   public static final String MASK = "********";
 
-  private static final CharMatcher LETTER = CharMatcher.forPredicate(Character::isLetter);
   private static final Pattern DEFAULTED = Pattern.compile("\\$\\{([^:${]*+):");
 
   // No word boundary is asked for, so that PGPASSWORD and dbpassword count.
@@ -50,7 +48,24 @@ public final class Secrets {
 
   /** Whether a key or property name ends in a word such as "password", or in "API key". */
   public static boolean readsAsSecret(String name) {
-    return Iterables.any(ENDINGS, LETTER.retainFrom(name).toLowerCase(Locale.ROOT)::endsWith);
+    for (int i = 0; i < ENDINGS.size(); i++) {
+      if (endsInLetters(name, ENDINGS.get(i))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  // This is asked of every property and key, so it allocates nothing.
+  private static boolean endsInLetters(String name, String word) {
+    int left = word.length();
+    for (int at = name.length() - 1; at >= 0 && left > 0; at--) {
+      char c = name.charAt(at);
+      if (Character.isLetter(c) && Character.toLowerCase(c) != word.charAt(--left)) {
+        return false;
+      }
+    }
+    return left == 0;
   }
 
   /**

@@ -24,15 +24,15 @@ final class ExpressionSyntax {
 
   private final Set<String> valid = ConcurrentHashMap.newKeySet();
 
-  void parse(Subject value, Consumer<Problem> findings) {
+  void parse(Subject value, Stamping stamping, Consumer<Problem> findings) {
     if (value.property().descriptor().expressions() != Descriptor.Expressions.EVALUATED) {
       return;
     }
     for (String expression : value.expressions()) {
-      String shape =
-          valid.contains(expression)
-              ? expression
-              : PLAIN_TEXT.matcher(expression).replaceAll("'a'");
+      if (valid.contains(expression)) {
+        continue;
+      }
+      String shape = PLAIN_TEXT.matcher(expression).replaceAll("'a'");
       Optional<String> reason =
           valid.contains(shape) || PLAIN_NAME.matcher(shape).matches()
               ? Optional.empty()

@@ -1,22 +1,20 @@
 package io.flowstamp.feeds.internal.inspect;
 
 import com.google.common.base.CharMatcher;
+import io.flowstamp.flow.Component;
 import io.flowstamp.internal.names.Nearest;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.nifi.internal.document.Flow;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
-import io.flowstamp.resolve.Reference;
-import io.flowstamp.resolve.Resolution;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Finds the entries that were meant to steer a feed, and would be taken for mere fields. */
 final class FeedFields {
@@ -52,30 +50,29 @@ final class FeedFields {
     this.flow = flow;
   }
 
-  void slips(Resolution stamping, @Nullable Feed feed, Consumer<Problem> findings) {
-    if (feed != null) {
-      feed.data()
-          .forEachField(
-              (name, value) ->
-                  mend(name)
-                      .filter(
-                          any ->
-                              !isRead(name, stamping)
-                                  && (value.isContainer() || !name.equals("nifi")))
-                      .map(mend -> "nothing reads the feed's " + name + mend)
-                      .ifPresent(
-                          message ->
-                              findings.accept(
-                                  Problem.of(
-                                      Kind.UNMATCHED_FEED_ENTRY, feed.originOf(value), message))));
+  void slips(Stamping stamping, Consumer<Problem> findings) {
+    Feed feed = stamping.feed;
+    if (feed == null) {
+      return;
     }
+    feed.data()
+        .forEachField(
+            (name, value) -> {
+              String mend =
+                  name.equals("nifi") && value.isContainer()
+                      ? "; rules go under its config"
+                      : offer(name);
+              if (!mend.isEmpty() && !isRead(name, stamping)) {
+                String message = "nothing reads the feed's " + name + mend;
+                findings.accept(
+                    Problem.of(Kind.UNMATCHED_FEED_ENTRY, feed.originOf(value), message));
+              }
+            });
   }
 
-  private Optional<String> mend(String name) {
+  private String offer(String name) {
     if (harmless.contains(name) || STEERING.contains(name)) {
-      return Optional.empty();
-    } else if (name.equals("nifi")) {
-      return Optional.of("; rules go under its config");
+      return "";
     }
     String joined = SEPARATOR.removeFrom(name);
     List<String> meant =
@@ -86,7 +83,7 @@ final class FeedFields {
     if (meant.isEmpty() && harmless.size() < REMEMBERED) {
       harmless.add(name);
     }
-    return meant.isEmpty() ? Optional.empty() : Optional.of(Nearest.offer(meant));
+    return Nearest.offer(meant);
   }
 
   private static boolean isNear(String typed, String entry) {
@@ -96,10 +93,10 @@ final class FeedFields {
         || (STEERING.contains(entry) && Nearest.isSlip(typed, real));
   }
 
-  void deployEntry(Resolution stamping, @Nullable Feed feed, Consumer<Problem> findings) {
+  void deployEntry(Stamping stamping, Consumer<Problem> findings) {
     try {
-      if (feed != null) {
-        DeployEntry.of(feed);
+      if (stamping.feed != null) {
+        DeployEntry.of(stamping.feed);
       }
     } catch (FlowstampException e) {
       e.problems().stream().filter(any -> !isRead("deploy", stamping)).forEach(findings);
@@ -107,14 +104,17 @@ final class FeedFields {
   }
 
   /** Whether a value reads a field, or would if no rule replaced it. */
-  private boolean isRead(String field, Resolution stamping) {
-    Stream<String> read =
-        stamping.outcomes().stream().flatMap(it -> it.references().stream()).map(Reference::name);
-    Stream<String> written =
-        flow.components().stream()
-            .flatMap(it -> it.properties().stream())
-            .map(it -> String.valueOf(it.value()));
-    return Stream.concat(read, written)
-        .anyMatch(Pattern.compile(Pattern.quote(Feed.PREFIX + field) + "(?![\\w-])").asPredicate());
+  private boolean isRead(String field, Stamping stamping) {
+    Predicate<String> reads =
+        Pattern.compile(Pattern.quote(Feed.PREFIX + field) + "(?![\\w-])").asPredicate();
+    return stamping.read().stream().anyMatch(reads)
+        || flow.components().stream().flatMap(FeedFields::texts).anyMatch(reads);
+  }
+
+  private static Stream<String> texts(Component component) {
+    return Stream.concat(
+        Stream.concat(component.properties().stream(), component.texts().stream())
+            .map(it -> String.valueOf(it.value())),
+        component.settings().values().stream());
   }
 }

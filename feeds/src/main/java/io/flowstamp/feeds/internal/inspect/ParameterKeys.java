@@ -1,6 +1,5 @@
 package io.flowstamp.feeds.internal.inspect;
 
-import com.google.common.collect.Iterables;
 import io.flowstamp.config.Config;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Property;
@@ -10,12 +9,10 @@ import io.flowstamp.nifi.internal.document.Flow;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.resolve.Change;
-import io.flowstamp.resolve.Resolution;
 import io.flowstamp.resolve.Resolver;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -33,53 +30,43 @@ record ParameterKeys(List<Component> contexts, Resolver resolver) {
         resolver);
   }
 
-  void unread(Resolution stamping, @Nullable Feed feed, Consumer<Problem> findings) {
-    // A feed that was refused whole has no layers to look at.
-    if (contexts.isEmpty() || (stamping.failed() && stamping.outcomes().isEmpty())) {
+  void unread(Stamping stamping, Consumer<Problem> findings) {
+    if (contexts.isEmpty()) {
       return;
     }
-    Config config = resolver.configFor(feed == null ? NO_FEED : feed);
+    Config config = resolver.configFor(stamping.feed == null ? NO_FEED : stamping.feed);
     for (Component context : contexts) {
       for (Property parameter : context.properties()) {
         Entry key = Config.isRule(parameter.key()) ? null : config.entry(parameter.key());
         if (key != null
-            && differs(key, context, parameter, stamping, feed)
-            && !isRead(key, stamping)) {
+            && !stamping.read().contains(key.key())
+            && differs(key, context, parameter, stamping)) {
           String message =
-              "nothing reads %1$s, and the parameter of that name has another value; to set it, write nifi.parameter.%1$s";
+              "nothing reads "
+                  + key.key()
+                  + ", and the parameter of that name has another value; to set it, write nifi.parameter."
+                  + key.key();
           findings.accept(
-              Problem.of(
-                      Kind.UNPREFIXED_KEY,
-                      context + " / " + parameter,
-                      message.formatted(key.key()))
+              Problem.of(Kind.UNPREFIXED_KEY, context + " / " + parameter, message)
                   .from(key.origin()));
         }
       }
     }
   }
 
-  /** Whoever gives the parameter a rule has chosen its value. */
-  private boolean differs(
-      Entry key, Component context, Property parameter, Resolution stamping, @Nullable Feed feed) {
-    Optional<Change> change = Subject.changeOf(context, parameter.key(), stamping);
-    String has = change.isPresent() ? change.get().after() : parameter.value();
-    return change.filter(it -> it.source().rank().isRule()).isEmpty()
-        && !Objects.toString(has, "").equals(valueOf(key, feed));
+  private boolean differs(Entry key, Component context, Property parameter, Stamping stamping) {
+    Change change = stamping.changesOf(context).get(parameter.key());
+    String has = change == null ? parameter.value() : change.after();
+    // Whoever gives the parameter a rule has chosen its value.
+    return (change == null || !change.source().rank().isRule())
+        && !Objects.toString(has, "").equals(valueOf(key, stamping.feed));
   }
 
   private String valueOf(Entry key, @Nullable Feed feed) {
-    if (key.isPlain()) {
-      return key.rawValue();
-    }
     Change value =
-        Iterables.getOnlyElement(
-            resolver.explainKeys(it -> it.key().equals(key.key()), feed).values());
-    return Objects.toString(value.after(), key.rawValue());
-  }
-
-  private static boolean isRead(Entry key, Resolution stamping) {
-    return stamping.outcomes().stream()
-        .flatMap(change -> change.references().stream())
-        .anyMatch(read -> read.name().equals(key.key()));
+        key.isPlain()
+            ? null
+            : resolver.explainKeys(it -> it.key().equals(key.key()), feed).get(key.key());
+    return Objects.toString(value == null ? null : value.after(), key.rawValue());
   }
 }

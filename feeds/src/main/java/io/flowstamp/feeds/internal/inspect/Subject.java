@@ -5,82 +5,78 @@ import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Property;
 import io.flowstamp.flow.Setting;
-import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.problem.Severity;
 import io.flowstamp.resolve.Change;
-import io.flowstamp.resolve.Resolution;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.nifi.attribute.expression.language.Query;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A property or setting as NiFi will get it, in one stamping.
+ * A property or setting as NiFi will get it.
  *
  * @param property with the value that NiFi gets
  * @param change what decided it; null for the template's own value
+ * @param expressions its outermost ones, unless NiFi is known not to evaluate them
  */
 record Subject(
-    Component component,
-    Property property,
-    @Nullable Change change,
-    Resolution stamping,
-    @Nullable Feed feed) {
+    Component component, Property property, @Nullable Change change, List<String> expressions) {
+  private static final Descriptor SCHEDULE = Descriptor.named(Setting.RUN_SCHEDULE.toString());
 
-  static Subject of(Change change, Resolution stamping, @Nullable Feed feed) {
-    Property after = new Property(change.property().descriptor(), change.after(), 0);
-    return new Subject(change.component(), after, change, stamping, feed);
+  static Subject of(Change change) {
+    return of(
+        change.component(),
+        new Property(change.property().descriptor(), change.after(), 0),
+        change);
+  }
+
+  private static Subject of(Component component, Property property, @Nullable Change change) {
+    String text = String.valueOf(property.value());
+    boolean evaluated = property.descriptor().expressions() != Descriptor.Expressions.NOT_EVALUATED;
+    return new Subject(
+        component,
+        property,
+        change,
+        evaluated && text.contains("${") ? Query.extractExpressions(text) : List.of());
   }
 
   /** The values of a component that are the same for every feed that does not set them. */
-  static List<Subject> fixed(Component component, Resolution alone) {
-    Map<String, Subject> values = new LinkedHashMap<>();
-    Descriptor schedule = Descriptor.named(Setting.RUN_SCHEDULE.toString());
-    Property period = new Property(schedule, component.settings().get(Setting.RUN_SCHEDULE), 0);
-    for (Property property : Iterables.concat(component.properties(), List.of(period))) {
-      if (property.value() != null && (property == period || property.value().contains("{"))) {
-        values.put(property.key(), new Subject(component, property, null, alone, null));
+  static List<Subject> fixed(Component component, Stamping drafts) {
+    Map<String, Change> decided = drafts.changesOf(component);
+    List<Subject> values = new ArrayList<>();
+    for (Property own : component.properties()) {
+      if (own.value() != null && own.value().indexOf('{') >= 0 && !decided.containsKey(own.key())) {
+        values.add(of(component, own, null));
       }
     }
-    for (Change change : changesOf(component, alone).toList()) {
-      boolean fixed = !change.isFeedSpecific() && isWorthALook(change);
-      values.compute(change.key(), (key, own) -> fixed ? of(change, alone, null) : null);
+    String period = component.settings().get(Setting.RUN_SCHEDULE);
+    if (period != null && !decided.containsKey(SCHEDULE.name())) {
+      values.add(of(component, new Property(SCHEDULE, period, component.origin().line()), null));
     }
-    return List.copyOf(values.values());
+    for (Change change : decided.values()) {
+      if (!change.isFeedSpecific() && isWorthALook(change)) {
+        values.add(of(change));
+      }
+    }
+    return values;
   }
 
   static boolean isWorthALook(Change change) {
     return change.after() != null
-        && (change.setting() != null || change.after().indexOf('{') >= 0)
-        && change.problems().stream()
-            .noneMatch(p -> p.isError() || p.kind() == Kind.LEFT_UNRESOLVED);
+        && (change.after().indexOf('{') >= 0 || change.setting() != null)
+        && !Iterables.any(
+            change.problems(), it -> it.isError() || it.kind() == Kind.LEFT_UNRESOLVED);
   }
 
-  @SuppressWarnings("ReferenceEquality") // Two components may be alike in all but their place.
-  private static Stream<Change> changesOf(Component component, Resolution stamping) {
-    return stamping.outcomes().stream().filter(change -> change.component() == component);
-  }
-
-  static Optional<Change> changeOf(Component component, String key, Resolution stamping) {
-    return changesOf(component, stamping).filter(it -> it.key().equals(key)).findFirst();
-  }
-
-  /** What decided another value of its component. */
-  Optional<Change> beside(String key) {
-    return changeOf(component, key, stamping);
-  }
-
-  /** The same value in another stamping, unless the feed has a say in it there. */
-  Optional<Subject> in(Resolution other, @Nullable Feed otherFeed) {
-    return Optional.of(new Subject(component, property, change, other, otherFeed))
-        .filter(it -> it.beside(property.key()).filter(Change::isFeedSpecific).isEmpty());
+  /** Whether a stamping has it as it is: neither left out, nor replaced for the feed. */
+  boolean standsIn(Stamping stamping) {
+    Change own = stamping.changesOf(component).get(property.key());
+    return (own == null || (change != null && !own.isFeedSpecific())) && !stamping.lacks(component);
   }
 
   String text() {
@@ -90,12 +86,6 @@ record Subject(
   /** Whether no message may quote it. */
   boolean isSecret() {
     return property.descriptor().sensitive() || (change != null && change.isSecret());
-  }
-
-  /** Its outermost expressions, unless NiFi is known not to evaluate them. */
-  List<String> expressions() {
-    boolean text = property.descriptor().expressions() == Descriptor.Expressions.NOT_EVALUATED;
-    return text || !text().contains("${") ? List.of() : Query.extractExpressions(text());
   }
 
   /** A finding; only a warning where the template is at fault, and stamping left it as it was. */

@@ -14,9 +14,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Finds what the target NiFi lacks, drops or would not honour. */
 record TargetSupport(NifiTarget target, CronDialect written) {
+  private static final String PERIOD = Setting.RUN_SCHEDULE.toString();
+  private static final String STRATEGY = Setting.SCHEDULING_STRATEGY.toString();
+
   void component(Component component, Consumer<Problem> findings) {
     boolean typed = component.role().isProcessor() || component.role() == Component.Role.SERVICE;
     Set<String> types = target.descriptors().typeNames();
@@ -37,14 +41,20 @@ record TargetSupport(NifiTarget target, CronDialect written) {
     }
   }
 
-  void schedule(Subject value, Consumer<Problem> findings) {
-    if (!value.property().key().startsWith("@")) {
+  void schedule(Subject value, Stamping stamping, Consumer<Problem> findings) {
+    if (!value.property().key().equals(PERIOD) && !value.property().key().equals(STRATEGY)) {
       return;
     }
     Map<Setting, String> own = value.component().settings();
-    Optional<String> strategy =
-        value.beside(Setting.SCHEDULING_STRATEGY.toString()).map(Change::after);
-    Optional<String> period = value.beside(Setting.RUN_SCHEDULE.toString()).map(Change::after);
+    Map<String, Change> decided = stamping.changesOf(value.component());
+    Optional<String> period = Optional.ofNullable(decided.get(PERIOD)).map(Change::after);
+    Optional<String> strategy = Optional.ofNullable(decided.get(STRATEGY)).map(Change::after);
+    // One that failed has its own problem, and still the template's placeholder.
+    if (Stream.of(PERIOD, STRATEGY)
+        .map(decided::get)
+        .anyMatch(it -> it != null && !Subject.isWorthALook(it))) {
+      return;
+    }
     String schedule = period.orElse(own.getOrDefault(Setting.RUN_SCHEDULE, ""));
     target
         .scheduleRefusal(
