@@ -107,6 +107,36 @@
                   </systemPropertyVariables>
                 </configuration>
               </execution>
+              <execution>
+                <!-- Holds the rewritten date patterns to NiFi 2's own Expression Language. -->
+                <id>nifi2-dates</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <jvm>${env.NIFI2_JAVA_HOME}/bin/java</jvm>
+                  <reportNameSuffix>nifi2-dates</reportNameSuffix>
+                  <test>DateUpgradeTest</test>
+                  <classpathDependencyExcludes>
+                    <exclude>org.apache.nifi:*</exclude>
+                  </classpathDependencyExcludes>
+                  <additionalClasspathDependencies>
+                    <dependency>
+                      <groupId>org.apache.nifi</groupId>
+                      <artifactId>nifi-expression-language</artifactId>
+                      <version>2.3.0</version>
+                    </dependency>
+                    <dependency>
+                      <groupId>org.apache.nifi</groupId>
+                      <artifactId>nifi-api</artifactId>
+                      <version>2.0.0</version>
+                    </dependency>
+                  </additionalClasspathDependencies>
+                  <systemPropertyVariables>
+                    <nifi.library.major>2</nifi.library.major>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
             </executions>
           </plugin>
         </plugins>

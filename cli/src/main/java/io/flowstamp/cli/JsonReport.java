@@ -29,7 +29,7 @@ final class JsonReport {
     ArrayNode changes = root.put("name", flows.get(0).name()).putArray("changes");
     ArrayNode problems = root.putArray("problems");
     for (StampedFlow flow : flows) {
-      for (Change change : flow.resolution().outcomes()) {
+      for (Change change : flow.explanation()) {
         ObjectNode node =
             changes.addObject().put("flow", flow.template().file()).put("place", change.place());
         node.put("name", flow.name())
@@ -95,7 +95,7 @@ final class JsonReport {
     return print(root);
   }
 
-  private static ObjectNode problem(Problem problem, ObjectNode node) {
+  static ObjectNode problem(Problem problem, ObjectNode node) {
     node.put("kind", problem.kind().toString()).put("severity", problem.severity().toString());
     return origin(
         problem.origin(), node.put("place", problem.place()).put("message", problem.message()));
@@ -110,7 +110,7 @@ final class JsonReport {
     return origin == null ? node : node.put("file", origin.file()).put("line", origin.line());
   }
 
-  private static String print(ObjectNode root) {
+  static String print(ObjectNode root) {
     DefaultIndenter lines = new DefaultIndenter("  ", "\n");
     try {
       return new ObjectMapper()

@@ -23,7 +23,7 @@ final class TextReport {
 
   String changes(List<StampedFlow> flows) {
     for (StampedFlow flow : flows) {
-      for (Change change : flow.resolution().outcomes()) {
+      for (Change change : flow.explanation()) {
         heading(change.place());
         line("before", shown(change.shownBefore()), Style.RED);
         line("after", after(change), Style.GREEN);
@@ -32,7 +32,8 @@ final class TextReport {
       }
       out.append(Console.printable(flow.name()))
           .append(": ")
-          .append(Console.count(flow.changes().size(), "change"))
+          .append(
+              Console.count(flow.changes().size() + flow.template().conversions().size(), "change"))
           .append('\n');
     }
     return out.toString();

@@ -121,6 +121,6 @@ class CheckTest extends Project {
     assertThat(check(1, flow, "--descriptors", manifest).findValuesAsText("kind"))
         .containsExactlyInAnyOrder("unknown-type", "invalid-schedule", "ignored-variable");
     assertThat(check(1, flow, "--descriptors", manifest, "--to", "json").findValuesAsText("kind"))
-        .containsOnly("unknown-type");
+        .containsOnly("unknown-type", "converted");
   }
 }

@@ -297,14 +297,17 @@ public final class FeedTemplate {
       CronDialect written =
           read.isXml() ? CronDialect.QUARTZ : CronDialect.of(read.nifiMajorVersion());
       CronDialect cron = toJson ? target.cron() : written;
+      boolean forNifi1 =
+          toJson || target.isVersionKnown() ? target.isNifi1() : written == CronDialect.QUARTZ;
       Resolver fitted =
           (flow.isXml() ? resolver.without(Option.DEFER_TO_PARAMETERS) : resolver)
+              .with(forNifi1 ? NifiExpressions.OF_NIFI_1 : NifiExpressions.LANGUAGE)
               .translatingCronWith(schedule -> cron.translate(schedule, written));
       Plan plan =
           fitted.compile(
               flow.components(),
               archive.map(KyloArchive::registered).orElse(List.of()),
-              flow::describeAdded);
+              flow.knowledge());
       Inspections inspections = Inspections.of(flow, target, fitted, plan.drafts());
       return new FeedTemplate(flow, fitted, plan, inspections, archive, shared);
     }

@@ -14,6 +14,7 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,6 +65,11 @@ public final class StampedFlow {
   /** Every value that was decided, with its reasons. */
   public Resolution resolution() {
     return resolution;
+  }
+
+  /** What converting changed, and then every value that was decided. */
+  public List<Change> explanation() {
+    return Stream.concat(template.conversions().stream(), resolution.outcomes().stream()).toList();
   }
 
   /** The values that differ from the template's. */

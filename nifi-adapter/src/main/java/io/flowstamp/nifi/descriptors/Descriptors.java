@@ -74,6 +74,15 @@ public final class Descriptors {
     return Optional.ofNullable(types.get(className));
   }
 
+  /**
+   * NiFi's whole version, or the empty text.
+   *
+   * @hidden
+   */
+  public String release() {
+    return release;
+  }
+
   /** NiFi's major version, where a runtime manifest or one of NiFi's own bundles tells it. */
   public OptionalInt nifiMajorVersion() {
     return release.isEmpty()

@@ -10,6 +10,7 @@ import io.flowstamp.nifi.internal.versions.NifiTarget;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.resolve.Change;
+import io.flowstamp.resolve.Option;
 import io.flowstamp.resolve.Resolution;
 import io.flowstamp.resolve.Resolver;
 import java.util.ArrayList;
@@ -66,7 +67,7 @@ public final class Inspections {
     FeedFields fields = new FeedFields(flow);
     List<OfInputs> ofInputs =
         List.of(
-            (stamping, findings) -> flow.conversionProblems().forEach(findings),
+            new ConversionProblems(flow, resolver.has(Option.LENIENT))::remaining,
             fields::slips,
             fields::deployEntry,
             ParameterKeys.of(flow, resolver)::unread);

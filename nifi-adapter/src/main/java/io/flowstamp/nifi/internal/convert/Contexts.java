@@ -5,8 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -28,8 +30,24 @@ final class Contexts {
   record Scope(Map<String, String> parameters, String context, String original) {
     static final Scope NONE = new Scope(Map.of(), "", "");
 
-    boolean wasBound() {
-      return !original.isEmpty();
+    boolean isFirstContext() {
+      return original.isEmpty() && !context.isEmpty();
+    }
+  }
+
+  /** A parameter that the flow had, with a value. */
+  record Parameter(Extension context, ObjectNode json) {
+    String name() {
+      return json.path("name").asText();
+    }
+
+    String value() {
+      return json.path("value").asText();
+    }
+
+    void set(Step step, String value) {
+      context.changed(step, name(), value(), value);
+      json.put("value", value);
     }
   }
 
@@ -39,22 +57,54 @@ final class Contexts {
   private final Set<String> propertyNames = new HashSet<>();
   private final Map<String, String> parameterOf = new HashMap<>();
 
-  Contexts(ObjectNode flow, JsonNode top) {
+  private final List<Parameter> given = new ArrayList<>();
+  private final Extensions extensions;
+
+  private Contexts(ObjectNode flow, Extensions extensions) {
     this.flow = flow;
-    for (JsonNode context : flow.path("parameterContexts")) {
-      contextNames.add(context.path("name").asText());
-      context.path("parameters").forEach(p -> parameterNames.add(p.path("name").asText()));
+    this.extensions = extensions;
+  }
+
+  static Contexts of(ObjectNode flow, JsonNode top, Extensions extensions) {
+    Contexts contexts = new Contexts(flow, extensions);
+    contexts.noteNames(top);
+    return contexts;
+  }
+
+  private void noteNames(JsonNode top) {
+    for (JsonNode json : flow.path("parameterContexts")) {
+      Extension context = extensions.context((ObjectNode) json);
+      contextNames.add(context.text("name"));
+      for (JsonNode parameter : json.path("parameters")) {
+        parameterNames.add(parameter.path("name").asText());
+        if (parameter.path("value").isTextual()) {
+          given.add(new Parameter(context, (ObjectNode) parameter));
+        }
+      }
     }
     for (JsonNode properties : top.findValues("properties")) {
       properties.forEachEntry(
           (key, value) -> {
             propertyNames.add(key);
-            PARAMETER
-                .matcher(value.asText())
-                .results()
-                .forEach(p -> parameterNames.add(p.group(1)));
+            parameterNames.addAll(namesIn(value.asText()));
           });
     }
+  }
+
+  private static List<String> namesIn(String value) {
+    return PARAMETER.matcher(value).results().map(reference -> reference.group(1)).toList();
+  }
+
+  List<Parameter> parameters() {
+    return given;
+  }
+
+  /** The parameters, of any context, that have a name which a value refers to. */
+  List<Parameter> usedIn(String value) {
+    List<String> names = namesIn(value);
+    return names.isEmpty()
+        ? List.of()
+        : given.stream().filter(p -> names.contains(p.name())).toList();
   }
 
   /** Whether some component has a property of this name, as one that sets an attribute does. */
@@ -92,10 +142,16 @@ final class Contexts {
     }
     Map<String, String> seen = new HashMap<>(outer.parameters());
     ArrayNode parameters = context.putArray("parameters");
+    Extension variables = extensions.variables(group);
     own.forEach(
         (variable, value) -> {
           String parameter = parameterOf.computeIfAbsent(variable, this::newParameter);
           seen.put(variable, parameter);
+          variables.note(
+              Step.VARIABLE,
+              variable,
+              variable,
+              "the parameter " + parameter + " of \"" + context.get("name").asText() + '"');
           parameters
               .addObject()
               .put("name", parameter)

@@ -1,52 +1,34 @@
 package io.flowstamp.nifi.internal.convert;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.LinkedListMultimap;
-import com.google.common.collect.ListMultimap;
 import io.flowstamp.flow.Component;
-import io.flowstamp.flow.Component.Role;
 import io.flowstamp.flow.Descriptor;
-import io.flowstamp.flow.Group;
 import io.flowstamp.flow.Property;
-import io.flowstamp.nifi.internal.document.Flow;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
+import io.flowstamp.problem.Severity;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/**
- * A processor, service or other extension that is being converted.
- *
- * @param json what it is becoming
- * @param written what it is in the user's file
- */
-record Extension(ObjectNode json, Component written) {
-  /** Pairs the JSON of each of a flow's extensions, once, with what the flow says of it. */
-  static Function<ObjectNode, Extension> finder(Flow flow) {
-    // Ids recur in copies of a group, which are then asked for in the order of the file.
-    ListMultimap<List<String>, Component> unpaired = LinkedListMultimap.create();
-    flow.components().forEach(c -> unpaired.put(List.of(c.id().trim(), c.type().trim()), c));
-    return json -> {
-      String type = json.path("type").asText("").trim();
-      List<Component> found =
-          unpaired.get(List.of(json.path("identifier").asText("").trim(), type));
-      return new Extension(
-          json,
-          found.isEmpty()
-              ? new Component(
-                  Role.SERVICE,
-                  "",
-                  type,
-                  json.path("name").asText(),
-                  Group.NONE,
-                  List.of(),
-                  Map.of(),
-                  Location.of(flow.file()))
-              : found.remove(0));
-    };
+/** A component that is being converted. It reports in the terms of the user's own file. */
+final class Extension {
+  /** What it is becoming. */
+  final ObjectNode json;
+
+  /** What it is in the user's file. */
+  final Component written;
+
+  private final Report report;
+  private final Map<String, String> writtenKeys = new HashMap<>();
+
+  Extension(ObjectNode json, Component written, Report report) {
+    this.json = json;
+    this.written = written;
+    this.report = report;
   }
 
   String text(String field) {
@@ -62,13 +44,48 @@ record Extension(ObjectNode json, Component written) {
   }
 
   Descriptor descriptor(String key) {
-    return written.property(key).map(Property::descriptor).orElseGet(() -> Descriptor.named(key));
+    return property(key).map(Property::descriptor).orElseGet(() -> Descriptor.named(key));
   }
 
-  /** A problem of one of its properties or settings. */
-  Problem problem(Kind kind, String key, String message) {
-    int line = written.property(key).map(Property::line).orElse(0);
-    return Problem.of(kind, written + " / " + key, message)
-        .from(line == 0 ? written.origin() : Location.of(written.origin().file(), line));
+  void renamed(String from, String to) {
+    writtenKeys.put(to, from);
+    note(Step.PROPERTY_NAME, to, from, to);
+  }
+
+  /** Notes a change that shows names, and no value. */
+  void note(Step step, String key, String before, String after) {
+    Descriptor shown = Descriptor.named(step.toString()).withSensitive(false);
+    report.changed(step, written, new Property(shown, before, 0), after, origin(key));
+  }
+
+  /** Notes the new value of a property or setting, if it differs. */
+  void changed(Step step, String key, String before, @Nullable String after) {
+    if (!before.equals(after)) {
+      report.changed(step, written, new Property(descriptor(key), before, 0), after, origin(key));
+    }
+  }
+
+  void lose(Severity severity, String key, String message) {
+    report(Kind.NOT_CARRIED_OVER, severity, key, message);
+  }
+
+  /** The place is that of the converted flow, where a rule may yet replace the value. */
+  void report(Kind kind, Severity severity, String key, String message) {
+    String type = text("type").substring(text("type").lastIndexOf('.') + 1);
+    String self = written.toString();
+    self = type.isEmpty() ? self : self.replace(written.simpleType() + " \"", type + " \"");
+    report.problems.add(
+        Problem.of(kind, key.isEmpty() ? self : self + " / " + key, message)
+            .as(severity)
+            .from(origin(key)));
+  }
+
+  private Location origin(String key) {
+    int line = property(key).map(Property::line).orElse(0);
+    return line == 0 ? written.origin() : Location.of(written.origin().file(), line);
+  }
+
+  private Optional<Property> property(String key) {
+    return written.property(writtenKeys.getOrDefault(key, key));
   }
 }

@@ -12,10 +12,9 @@ import io.flowstamp.internal.tree.Json;
 import io.flowstamp.nifi.internal.document.Flow;
 import io.flowstamp.nifi.internal.document.Snapshot;
 import io.flowstamp.nifi.internal.document.Syntax;
-import io.flowstamp.problem.Problem;
+import io.flowstamp.problem.Severity;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -35,18 +34,61 @@ public final class FlowConverter {
 
   /** A flow in XML as the JSON of the same NiFi. Components keep their ids, and none is running. */
   public static Flow transcribe(Flow xml) {
-    List<Problem> problems = new ArrayList<>();
-    return xml.convertedTo(write(new Transcriber(xml, problems).definition()), problems);
+    Report report = new Report();
+    ObjectNode definition =
+        new Transcriber(xml, new Extensions(xml, report), report.problems).definition();
+    return xml.convertedTo(write(definition), report.problems, List.of());
   }
 
   /** A flow in JSON for the NiFi that its descriptors are of. JSON that fits it keeps its bytes. */
   public static Flow toJson(Flow flow) {
-    List<Problem> problems = new ArrayList<>();
-    if (flow.isXml()) {
-      ObjectNode definition = new Transcriber(flow, problems).definition();
-      new Upgrade(flow, definition, definition.withObjectProperty("flowContents"), problems).run();
-      return flow.convertedTo(write(definition), problems);
+    Report report = new Report();
+    Extensions extensions = new Extensions(flow, report);
+    byte[] json = flow.isXml() ? fromXml(flow, extensions, report) : fromJson(flow, extensions);
+    return flow.convertedTo(json, report.summedUp(flow.file()), report.changes);
+  }
+
+  private static byte[] fromXml(Flow flow, Extensions extensions, Report report) {
+    ObjectNode definition = new Transcriber(flow, extensions, report.problems).definition();
+    Upgrade.apply(flow, extensions, definition, definition.withObjectProperty("flowContents"));
+    dropEncrypted(definition, extensions);
+    return write(definition);
+  }
+
+  // An import would take the cipher text for the password itself.
+  private static void dropEncrypted(ObjectNode definition, Extensions extensions) {
+    for (JsonNode holder : definition.findParents("properties")) {
+      Extension extension = extensions.of((ObjectNode) holder);
+      extension
+          .values()
+          .keySet()
+          .forEach(key -> dropEncrypted(extension, holder.get("properties"), key, key));
     }
+    for (JsonNode context : definition.path("parameterContexts")) {
+      Extension extension = extensions.context((ObjectNode) context);
+      context
+          .path("parameters")
+          .forEach(p -> dropEncrypted(extension, p, "value", p.path("name").asText()));
+    }
+    definition
+        .findParents("proxyPassword")
+        .forEach(
+            remote ->
+                dropEncrypted(
+                    extensions.of((ObjectNode) remote), remote, "proxyPassword", "proxyPassword"));
+  }
+
+  private static void dropEncrypted(Extension owner, JsonNode holder, String field, String key) {
+    if (Flow.isEncrypted(holder.path(field).asText())) {
+      ((ObjectNode) holder).putNull(field);
+      owner.lose(
+          Severity.WARNING,
+          key,
+          "only the server that wrote the file can decrypt this secret, so it is left out; set it with a rule, or in NiFi");
+    }
+  }
+
+  private static byte[] fromJson(Flow flow, Extensions extensions) {
     Syntax index = flow.index();
     Snapshot snapshot = Snapshot.of(flow.file(), index);
     String top = snapshot.top().name();
@@ -59,8 +101,8 @@ public final class FlowConverter {
     }
     ObjectNode holder = (ObjectNode) document.findParent(top);
     JsonNode before = holder.deepCopy();
-    new Upgrade(flow, holder, holder.withObjectProperty(top), problems).run();
-    return flow.convertedTo(holder.equals(before) ? index.bytes() : write(document), problems);
+    Upgrade.apply(flow, extensions, holder, holder.withObjectProperty(top));
+    return holder.equals(before) ? index.bytes() : write(document);
   }
 
   private static JsonNode read(byte[] json) {

@@ -5,16 +5,14 @@ import io.flowstamp.flow.Descriptor;
 import io.flowstamp.nifi.internal.document.Flow;
 import io.flowstamp.nifi.internal.document.Node;
 import io.flowstamp.nifi.internal.types.ComponentType;
-import io.flowstamp.problem.Kind;
-import io.flowstamp.problem.Problem;
+import io.flowstamp.nifi.internal.versions.NifiTarget;
+import io.flowstamp.problem.Severity;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
-import org.apache.nifi.parameter.ExpressionLanguageAgnosticParameterParser;
 
 /**
  * Writes the descriptors of transcribed components, by which NiFi tells ids and secrets from text.
@@ -41,18 +39,32 @@ final class PropertyDescriber {
     for (Node entry : settings.get("descriptors").all("entry")) {
       told(entry.get("value"), descriptor(descriptors, entry.text("key")));
     }
-    component.get("properties").forEachEntry((key, value) -> descriptor(descriptors, key));
-    Map<String, Descriptor> declared =
-        flow.descriptors()
-            .type(component.path("type").asText())
-            .map(ComponentType::properties)
-            .orElse(Map.of());
-    for (Descriptor known : declared.values()) {
-      if (descriptors.get(known.name()) instanceof ObjectNode to) {
-        to.put("displayName", known.displayName()).put("sensitive", known.sensitive());
-        to.put(REFERENCE, known.serviceReference());
-      }
+    component
+        .get("properties")
+        .forEachEntry(
+            (key, value) -> {
+              ObjectNode descriptor = descriptor(descriptors, key);
+              if (Flow.isEncrypted(value.asText())) {
+                descriptor.put("sensitive", true);
+              }
+            });
+    for (Node hidden : settings.all("sensitiveDynamicPropertyNames")) {
+      descriptor(descriptors, String.valueOf(hidden.text())).put("sensitive", true);
     }
+    String type = component.path("type").asText();
+    NifiTarget target = NifiTarget.of(flow.descriptors());
+    Map<String, Descriptor> declared =
+        target.type(type).map(ComponentType::properties).orElse(Map.of());
+    descriptors.forEachEntry(
+        (key, to) -> {
+          Descriptor known = declared.isEmpty() ? null : declared.get(target.currentKey(type, key));
+          if (known != null) {
+            ((ObjectNode) to)
+                .put("displayName", known.displayName())
+                .put("sensitive", known.sensitive())
+                .put(REFERENCE, known.serviceReference());
+          }
+        });
   }
 
   private static ObjectNode descriptor(ObjectNode descriptors, String key) {
@@ -79,40 +91,25 @@ final class PropertyDescriber {
   }
 
   /** Once all are described: lists outside services, and reports references that lead nowhere. */
-  void link(ObjectNode outside, List<Problem> problems) {
-    Function<ObjectNode, Extension> extensions = Extension.finder(flow);
+  void link(ObjectNode outside, Extensions extensions) {
     for (ObjectNode component : components) {
-      Extension extension = extensions.apply(component);
-      extension.values().forEach((key, value) -> link(extension, key, value, outside, problems));
+      Extension user = extensions.of(component);
+      user.values().forEach((key, value) -> link(user, key, value, outside));
     }
   }
 
-  private void link(
-      Extension user, String key, String value, ObjectNode outside, List<Problem> problems) {
-    ObjectNode descriptor = descriptor(user.json().withObjectProperty("propertyDescriptors"), key);
+  private void link(Extension user, String key, String value, ObjectNode outside) {
+    ObjectNode descriptor = descriptor(user.json.withObjectProperty("propertyDescriptors"), key);
     if (services.contains(value)) {
       descriptor.put(REFERENCE, true);
     } else if (serviceNames.containsKey(value)) {
       descriptor.put(REFERENCE, true);
       outside.putObject(value).put("identifier", value).put("name", serviceNames.get(value));
-    } else if (!new ExpressionLanguageAgnosticParameterParser()
-        .parseTokens(value)
-        .toReferenceList()
-        .isEmpty()) {
-      problems.add(
-          user.problem(
-              Kind.NOT_CARRIED_OVER,
-              key,
-              "refers to a parameter, and a template holds no parameter context; add the parameter to"
-                  + " the group's context after the import, or escape the #{ if it is plain text"));
-    } else if (descriptor.path(REFERENCE).asBoolean()
-        && !value.isEmpty()
-        && !value.contains("${")) {
-      problems.add(
-          user.problem(
-              Kind.NOT_CARRIED_OVER,
-              key,
-              "refers to a service that the template neither holds nor names; set it with a rule"));
+    } else if (descriptor.path(REFERENCE).asBoolean() && !value.isEmpty() && !value.contains("{")) {
+      user.lose(
+          Severity.WARNING,
+          key,
+          "refers to a service that the file neither holds nor names; set it with a rule");
     }
   }
 }

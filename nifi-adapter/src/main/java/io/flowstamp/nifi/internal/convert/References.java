@@ -1,7 +1,10 @@
 package io.flowstamp.nifi.internal.convert;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import java.util.BitSet;
 import java.util.Map;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -21,7 +24,7 @@ final class References {
   private static final Pattern START =
       Pattern.compile(
           """
-          (?<!\\$)(?<dollars>\\$++)\\{(?:\\s|\\#(?!\\{)[^\\n]{0,999}+\\n)*+
+          (?<!\\$)(?<dollars>\\$++)(?:nifi)?\\{(?:\\s|\\#(?!\\{)[^\\n]{0,999}+\\n)*+
           (?: (?<subject>(?<quote>\\\\?['"])(?<quoted>[^'"\\\\$]++)\\k<quote> | [^\\s${}()\\[\\],:;/*'"]++)
               (?<rest>(?=\\s*+(?:}|\\#[^{]|:\\s*+\\w++\\s*+\\()))? )?
           """,
@@ -30,11 +33,21 @@ final class References {
   private static final Pattern FLOWSTAMPS = Pattern.compile("(?:config|metadata)\\..*");
   private static final Pattern OF_THE_HOST =
       Pattern.compile("[A-Z][A-Z\\d_]*|(?:java|user|os|nifi)\\..*");
+  // A name that Flowstamp builds is known before run time, and patterns never matched variables.
   private static final Pattern INDIRECT =
-      Pattern.compile(
-          "\\$\\{\\s*+(?:['\"]?\\$\\{|(?:any|all)(?:Matching)?Attributes?\\s*+\\()|evaluateELString");
+      Pattern.compile("\\$\\{\\s*+['\"]?\\$\\{(?!config\\.|metadata\\.)|:\\s*+evaluateELString");
+  private static final Pattern SELECTION =
+      Pattern.compile("\\{\\s*+(?:anyAttribute|allAttributes)\\s*+\\(([^)]*+)");
 
   private References() {}
+
+  /** The characters that NiFi will evaluate, once Flowstamp has made its own forms into NiFi's. */
+  static BitSet evaluatedIn(String text) {
+    String plain = text.replace("$nifi{", "    ${").replaceAll("(?<!\\$)\\$(\\$++\\{)", " $1");
+    BitSet evaluated = new BitSet();
+    Query.extractExpressionRanges(plain).forEach(r -> evaluated.set(r.getStart(), r.getEnd()));
+    return evaluated;
+  }
 
   /**
    * Rewrites one value.
@@ -48,11 +61,11 @@ final class References {
       Map<String, String> parameters,
       Predicate<String> setByFlow,
       Consumer<String> lost) {
-    if (!text.contains("${")) {
+    if (parameters.isEmpty() || !text.contains("{")) {
       return text;
     }
-    BitSet evaluated = new BitSet();
-    Query.extractExpressionRanges(text).forEach(r -> evaluated.set(r.getStart(), r.getEnd()));
+    BitSet evaluated = evaluatedIn(text);
+
     StringBuilder out = new StringBuilder();
     int copied = 0;
     int nameEnd = -1;
@@ -66,22 +79,38 @@ final class References {
         continue;
       }
       int dollars = start.group("dollars").length();
-      if (dollars == 2) {
-        lost.accept(
-            "$${%1$s} will not find the variable at run time; write ${%1$s}".formatted(name));
-      } else if (dollars == 1 && evaluated.get(start.start())) {
+      if (dollars <= 2 && evaluated.get(start.start("subject"))) {
         // An attribute used to beat a variable, and a variable the host's environment. NiFi 2 looks
         // up the first and the last as one, so the name has to tell which of them to expect.
         boolean ofHost = OF_THE_HOST.matcher(name).matches() && !setByFlow.test(name);
-        out.append(text, copied, start.start("subject"));
+        // Flowstamp makes $${ and $nifi{ into ${, so that is what they become here.
+        out.append(text, copied, start.start()).append('$');
+        out.append(text, text.indexOf('{', start.start()), start.start("subject"));
         out.append(ofHost ? "literal" : start.group("subject") + ":replaceNull");
         out.append("(${#{").append(parameter).append("}})");
         copied = start.end("subject");
       }
     }
     if (INDIRECT.matcher(text).find()) {
-      lost.accept("finds names at run time, and no longer finds variables; name any that it needs");
+      lost.accept(
+          "finds names at run time, and would no longer find the variables "
+              + new TreeSet<>(parameters.keySet())
+              + "; name those that it needs");
     }
+    SELECTION
+        .matcher(text)
+        .results()
+        .flatMap(
+            names ->
+                Splitter.on(',')
+                    .trimResults(CharMatcher.anyOf(" '\""))
+                    .splitToStream(names.group(1)))
+        .filter(parameters::containsKey)
+        .forEach(
+            name ->
+                lost.accept(
+                    "would no longer find the variable %1$s among several attributes; test ${%1$s} by itself"
+                        .formatted(name)));
     return out.append(text, copied, text.length()).toString();
   }
 }

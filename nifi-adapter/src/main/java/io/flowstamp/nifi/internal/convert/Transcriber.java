@@ -11,6 +11,7 @@ import io.flowstamp.nifi.internal.document.Flow;
 import io.flowstamp.nifi.internal.document.Node;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
+import io.flowstamp.problem.Severity;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -20,7 +21,10 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 
-/** Writes an XML template as a flow definition of NiFi 1. Components keep their ids. */
+/**
+ * Writes an XML template or {@code flow.xml} as a flow definition of NiFi 1. Components keep their
+ * ids.
+ */
 final class Transcriber {
   /** What tells the state or the abilities of the exporting server, and is no part of the flow. */
   private static final Set<String> STATUS =
@@ -32,12 +36,14 @@ final class Transcriber {
                   authorizationIssues availability availableRelationships connected \
                   controllerServiceApis customUiUrl defaultConcurrentTasks \
                   defaultSchedulingPeriod deprecated description descriptors destination \
-                  disabledCount executionNodeRestricted exists extensionMissing flowRefreshed \
+                  disabledCount enabled executionNodeRestricted exists extensionMissing flowRefreshed \
                   groupId id inactiveRemoteInputPortCount inactiveRemoteOutputPortCount \
                   inactiveRemotePortCount inputPortCount inputRequirement invalidCount \
-                  loadBalanceStatus multipleVersionsAvailable outputPortCount parent \
+                  loadBalanceStatus maxEventDrivenThreadCount maxTimerDrivenThreadCount \
+                  multipleVersionsAvailable outputPortCount parent \
                   parentGroupId persistsState referencingComponents restricted runningCount \
-                  position source state stoppedCount supportsBatching supportsEventDriven \
+                  position sensitiveDynamicPropertyNames \
+                  source state stoppedCount supportsBatching supportsEventDriven \
                   supportsParallelProcessing targetRunning targetSecure timestamp transmitting \
                   type uri validationErrors validationStatus versionedComponentId"""));
 
@@ -47,24 +53,59 @@ final class Transcriber {
   // Whatever is not asked for is reported, so that nothing is lost unnoticed.
   private final Set<Node> asked = new HashSet<>();
 
-  Transcriber(Flow flow, List<Problem> problems) {
+  private final Extensions extensions;
+  private final Map<String, String> contextNames = new HashMap<>();
+  private boolean template;
+
+  Transcriber(Flow flow, Extensions extensions, List<Problem> problems) {
     this.flow = flow;
+    this.extensions = extensions;
     this.problems = problems;
     this.describer = new PropertyDescriber(flow);
   }
 
   ObjectNode definition() {
-    Node template = flow.index().root();
-    String name = text(template, "name").isBlank() ? "Template" : template.text("name");
+    Node root = flow.index().root();
+    template = root.get("rootGroup").isAbsent();
     ObjectNode definition = JsonNodeFactory.instance.objectNode();
     ObjectNode top = definition.putObject("flowContents");
-    top.put("identifier", UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).toString());
-    top.put("name", name).put("comments", template.text("description"));
-    component(find(template, "snippet").get(0), "PROCESS_GROUP", top);
-    describer.link(definition.putObject("externalControllerServices"), problems);
-    definition.putObject("parameterContexts");
-    reportUnasked(template);
+    ObjectNode outside = definition.putObject("externalControllerServices");
+    ObjectNode contexts = definition.putObject("parameterContexts");
+    if (template) {
+      String name = text(root, "name").isBlank() ? "Template" : root.text("name");
+      top.put("identifier", UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).toString());
+      top.put("name", name).put("comments", root.text("description"));
+      component(find(root, "snippet").get(0), "PROCESS_GROUP", top);
+    } else {
+      server(root, top, contexts);
+    }
+    describer.link(outside, extensions);
+    reportUnasked(root);
     return definition.put("flowEncodingVersion", "1.0");
+  }
+
+  private void server(Node root, ObjectNode top, ObjectNode contexts) {
+    List<Node> all = find(root, "parameterContexts/parameterContext");
+    all.forEach(context -> contextNames.put(context.text("id"), context.text("name")));
+    for (Node context : all) {
+      fields(context, "PARAMETER_CONTEXT", contexts.putObject(context.text("name")));
+    }
+    component(find(root, "rootGroup").get(0), "PROCESS_GROUP", top);
+    // In NiFi 0.x all services stand beside the root group. Since 1.0 those serve reporting tasks.
+    Set<String> values = new HashSet<>();
+    top.findValues("properties").forEach(map -> map.forEach(value -> values.add(value.asText())));
+    if (root.get("controllerServices").children().stream()
+        .map(Node::id)
+        .anyMatch(values::contains)) {
+      for (Node service : find(root, "controllerServices/controllerService")) {
+        component(
+            service, "CONTROLLER_SERVICE", child(top.withArrayProperty("controllerServices"), top));
+      }
+    }
+  }
+
+  private static ObjectNode child(ArrayNode list, ObjectNode group) {
+    return list.addObject().put("groupIdentifier", group.path("identifier").asText());
   }
 
   private void reportUnasked(Node parent) {
@@ -97,26 +138,30 @@ final class Transcriber {
         flagged(from, "autoTerminate", to.withArrayProperty("autoTerminatedRelationships"));
         flagged(from, "retry", to.withArrayProperty("retriedRelationships"));
       }
-      case "PROCESS_GROUP" -> connect(find(from, "contents/connections|connections"), to);
+      case "PROCESS_GROUP" ->
+          connect(find(from, "contents/connections|connections|connection"), to);
       default -> {}
     }
   }
 
   private void fields(Node from, String type, ObjectNode component) {
     for (XmlField field : XmlField.BY_TYPE.get(type)) {
-      List<Node> found = find(from, field.inTemplate());
+      List<Node> found = find(from, template ? field.inTemplate() : field.inFlowXml());
       int slash = field.name().indexOf('/');
       ObjectNode to =
           slash < 0 ? component : component.withObjectProperty(field.name().substring(0, slash));
       String name = field.name().substring(slash + 1);
       if (field.form().equals("MAP")) {
         ObjectNode map = to.putObject(name);
-        found.forEach(
-            entry ->
-                map.put(
-                    text(entry, "key"),
-                    find(entry, "value").isEmpty() ? null : entry.text("value")));
-      } else if (field.form().equals("LIST") || XmlField.BY_TYPE.containsKey(field.form())) {
+        for (Node entry : found) {
+          // A style of flow.xml holds its value itself.
+          Node value =
+              entry.name().equals("style")
+                  ? entry
+                  : find(entry, "value").stream().findFirst().orElse(entry.get("value"));
+          map.put(text(entry, "key|name"), value.text());
+        }
+      } else if (field.form().endsWith("LIST") || XmlField.BY_TYPE.containsKey(field.form())) {
         list(found, field, to.putArray(name), component);
       } else {
         scalar(found.isEmpty() ? from.get("") : found.get(0), field, to, name);
@@ -128,12 +173,9 @@ final class Transcriber {
     for (Node item : items) {
       switch (field.form()) {
         case "LIST" -> to.add(item.text());
-        case "BEND" -> fields(item, field.form(), to.addObject());
-        default ->
-            component(
-                item,
-                field.form(),
-                to.addObject().put("groupIdentifier", parent.path("identifier").asText()));
+        case "CONTEXT_LIST" -> to.add(contextNames.getOrDefault(item.text(), item.text()));
+        case "BEND", "PARAMETER" -> fields(item, field.form(), to.addObject());
+        default -> component(item, field.form(), child(to, parent));
       }
     }
     if (to.isEmpty() && field.absent() != null) {
@@ -152,13 +194,15 @@ final class Transcriber {
     try {
       switch (value.contains("${") ? "TEXT" : field.form()) {
         case "WHOLE" -> to.put(name, Long.parseLong(value));
+        case "MILLIS" -> to.put(name, Long.parseLong(value) / (template ? 1 : 1_000_000));
+        case "CONTEXT" -> to.put(name, contextNames.getOrDefault(value, value));
         case "DECIMAL" -> to.put(name, new BigDecimal(value).doubleValue());
         case "FLAG" -> to.put(name, value.equals("true"));
         case "STATE" -> to.put(name, value.equals("DISABLED") ? value : "ENABLED");
         default -> to.put(name, value);
       }
     } catch (NumberFormatException e) {
-      String number = field.form().equals("WHOLE") ? "a whole number" : "a number";
+      String number = field.form().equals("DECIMAL") ? "a number" : "a whole number";
       report(Kind.MALFORMED_INPUT, from, "<" + from.name() + "> must hold " + number);
     }
   }
@@ -181,12 +225,13 @@ final class Transcriber {
         ObjectNode end = ends.get(key(all.get(i).path(side)));
         ((ObjectNode) all.get(i)).set(side, end);
         if (end == null) {
-          report(
-              Kind.NOT_CARRIED_OVER,
-              connections.get(i),
+          String message =
               "this connection's "
                   + side
-                  + " is not in the template; connect it again after the import");
+                  + " is not in the file; add that component to it, or remove the connection";
+          problems.add(
+              Problem.of(Kind.NOT_CARRIED_OVER, connections.get(i).location(flow.file()), message)
+                  .as(Severity.ERROR));
         }
       }
     }
@@ -237,8 +282,10 @@ final class Transcriber {
   }
 
   private String text(Node from, String child) {
-    find(from, child);
-    return from.text(child);
+    return find(from, child).stream()
+        .map(found -> Objects.toString(found.text(), ""))
+        .findFirst()
+        .orElse("");
   }
 
   private void report(Kind kind, Node at, String message) {

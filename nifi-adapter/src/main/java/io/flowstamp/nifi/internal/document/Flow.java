@@ -2,15 +2,17 @@ package io.flowstamp.nifi.internal.document;
 
 import com.google.common.io.Files;
 import io.flowstamp.flow.Component;
-import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Group;
 import io.flowstamp.internal.input.Limits;
+import io.flowstamp.internal.rules.TypeKnowledge;
 import io.flowstamp.nifi.descriptors.Descriptors;
+import io.flowstamp.nifi.internal.versions.FlowKnowledge;
 import io.flowstamp.nifi.internal.versions.NifiTarget;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
+import io.flowstamp.resolve.Change;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -38,6 +40,7 @@ public final class Flow {
   private final List<Component> components;
   private final @Nullable Flow source;
   private final List<Problem> conversion;
+  private final List<Change> conversions;
 
   private Flow(
       String file,
@@ -45,7 +48,8 @@ public final class Flow {
       Syntax syntax,
       Descriptors descriptors,
       @Nullable Flow source,
-      List<Problem> conversion) {
+      List<Problem> conversion,
+      List<Change> conversions) {
     this.file = file;
     this.gzipped = gzipped;
     this.descriptors = descriptors;
@@ -54,6 +58,7 @@ public final class Flow {
     this.components = outline.read(syntax.root());
     this.source = source;
     this.conversion = List.copyOf(conversion);
+    this.conversions = List.copyOf(conversions);
   }
 
   /**
@@ -67,7 +72,7 @@ public final class Flow {
     try {
       boolean zipped = Limits.isGzip(bytes);
       Syntax syntax = read(file, zipped ? Limits.gunzip(file, bytes) : bytes, Format.WANTED, null);
-      return new Flow(file, zipped ? bytes : null, syntax, descriptors, null, List.of());
+      return new Flow(file, zipped ? bytes : null, syntax, descriptors, null, List.of(), List.of());
     } catch (IOException e) {
       throw new FlowstampException(
           Kind.MALFORMED_INPUT, Location.of(file), "the gzip data is damaged or cut short");
@@ -79,21 +84,49 @@ public final class Flow {
     Syntax syntax =
         Syntax.parse(file, bytes, wanted, bytes.length > LARGE && wanted != null && source == null);
     if (source != null) {
-      Origins.trace(Snapshot.of(file, syntax), Snapshot.of(file, source.index()));
+      Origins.trace(
+          Snapshot.of(file, syntax),
+          Snapshot.of(file, source.index()),
+          NifiTarget.of(source.descriptors));
     }
     return syntax;
   }
 
   /** The flow that a conversion made of this one. Its places are still those of this one's file. */
-  public Flow convertedTo(byte[] json, List<Problem> problems) {
+  public Flow convertedTo(byte[] json, List<Problem> problems, List<Change> changes) {
     return Arrays.equals(json, syntax.bytes())
-        ? new Flow(file, gzipped, syntax, descriptors, this, problems)
-        : new Flow(file, null, read(file, json, Format.WANTED, this), descriptors, this, problems);
+        ? new Flow(file, gzipped, syntax, descriptors, this, problems, changes)
+        : new Flow(
+            file,
+            null,
+            read(file, json, Format.WANTED, this),
+            descriptors,
+            this,
+            problems,
+            changes);
   }
 
   /** What the conversion could not carry over into this flow. */
   public List<Problem> conversionProblems() {
     return conversion;
+  }
+
+  /** What the conversion changed. */
+  public List<Change> conversions() {
+    return conversions;
+  }
+
+  /** The release of the NiFi that wrote the user's file; empty if nothing tells. */
+  public String release() {
+    if (source != null) {
+      return source.release();
+    }
+    return isXml() && outline.release.isEmpty() ? NifiTarget.LAST_OF_NIFI_1 : outline.release;
+  }
+
+  /** Whether a value is a secret that a server encrypted in its own flow. */
+  public static boolean isEncrypted(@Nullable String value) {
+    return value != null && value.startsWith("enc{") && value.endsWith("}");
   }
 
   /** The whole document. It is parsed anew, since stamping keeps only the nodes that it needs. */
@@ -135,7 +168,9 @@ public final class Flow {
     if (source != null) {
       return OptionalInt.of(NifiTarget.of(descriptors).majorVersion());
     }
-    return outline.version == 0 ? OptionalInt.empty() : OptionalInt.of(outline.version);
+    return release().isEmpty()
+        ? OptionalInt.empty()
+        : OptionalInt.of(NifiTarget.ofRelease(release()).isNifi1() ? 1 : 2);
   }
 
   /** All in it that a rule or a placeholder may change. */
@@ -154,15 +189,16 @@ public final class Flow {
                     && outline.contexts.nodes.keySet().containsAll(all));
   }
 
-  /** What is known of a dynamic property that a rule adds to one of its components. */
-  public Descriptor describeAdded(Component component, String key) {
-    if (component.role() == Component.Role.PARAMETERS) {
-      return outline.parameter(key);
-    }
-    return descriptors
-        .type(component.type())
-        .map(type -> type.dynamic(key))
-        .orElseGet(() -> Descriptor.named(key));
+  /** What is known of its components beyond the properties that they list. */
+  public TypeKnowledge knowledge() {
+    NifiTarget target = NifiTarget.of(descriptors);
+    NifiTarget written = NifiTarget.ofRelease(release());
+    boolean forTarget = target.isVersionKnown() || source != null;
+    return new FlowKnowledge(
+        forTarget || !descriptors.isEmpty() ? target : written,
+        target.isVersionKnown() && source != null ? target : written,
+        isXml(),
+        outline::parameter);
   }
 
   /** A writer for the resolutions of one plan of its components. */

@@ -1,5 +1,6 @@
 package io.flowstamp.nifi.internal.document;
 
+import io.flowstamp.nifi.internal.versions.NifiTarget;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,9 +11,17 @@ import java.util.stream.Stream;
 final class Origins {
   private static final Set<String> WRAPPERS = Set.of("config", "contents");
 
-  private Origins() {}
+  private final NifiTarget target;
 
-  static void trace(Snapshot made, Snapshot source) {
+  private Origins(NifiTarget target) {
+    this.target = target;
+  }
+
+  static void trace(Snapshot made, Snapshot source, NifiTarget target) {
+    new Origins(target).trace(made, source);
+  }
+
+  private void trace(Snapshot made, Snapshot source) {
     if (!made.holder().isAbsent()) {
       trace(made.holder(), source.top(), beside(source.holder()));
     }
@@ -29,7 +38,7 @@ final class Origins {
   }
 
   // What has no counterpart stands where the nearest thing around it does.
-  private static void trace(Node made, Node source, Map<String, Node> parts) {
+  private void trace(Node made, Node source, Map<String, Node> parts) {
     made.line = source.line;
     made.column = source.column;
     for (Node child : made.children) {
@@ -42,7 +51,21 @@ final class Origins {
             child.container ? found : found.within("value"),
             child.container ? parts(found, new HashMap<>()) : parts);
       }
+      if (child.name.equals("properties") && target.isVersionKnown()) {
+        traceRenamed(
+            child, made.text("type"), found == null ? parts : parts(found, new HashMap<>()));
+      }
     }
+  }
+
+  private void traceRenamed(Node properties, String type, Map<String, Node> written) {
+    written.forEach(
+        (key, source) -> {
+          Node renamed = properties.get(target.currentKey(type, key));
+          if (!renamed.isAbsent() && !written.containsKey(renamed.name)) {
+            trace(renamed, source.within("value"), Map.of());
+          }
+        });
   }
 
   private static String key(Node item) {

@@ -48,8 +48,8 @@ final class Outline {
   final Texts texts;
   final List<Group> groups = new ArrayList<>();
 
-  /** The major version of the NiFi that wrote it, or 0. */
-  int version;
+  /** The release that its first stock bundle names, or the empty text. */
+  String release = "";
 
   private final String file;
   private final List<Component> components = new ArrayList<>();
@@ -67,7 +67,6 @@ final class Outline {
 
   /** Reads the components of the whole flow; {@code root} is the outermost node. */
   List<Component> read(Node root) {
-    version = snapshot.top().element ? 1 : 0;
     Map<String, Finder> ofContexts = new LinkedHashMap<>();
     Set<String> namesakes =
         new HashSet<>(
@@ -174,11 +173,11 @@ final class Outline {
   }
 
   private void extension(Node node, Role role, Group group, Set<Setting> settings) {
-    String release = node.get("bundle").text("version");
-    if (version == 0
-        && node.get("bundle").text("group").equals("org.apache.nifi")
-        && release.startsWith(".", 1)) {
-      version = release.charAt(0) < '2' ? 1 : 2;
+    Node bundle = node.get("bundle");
+    if (release.isEmpty()
+        && bundle.text("group").equals("org.apache.nifi")
+        && bundle.text("version").startsWith(".", 1)) {
+      release = bundle.text("version");
     }
     List<Property> properties = PropertyReader.read(node, format, target);
     Draft draft = draft(node, role, group);

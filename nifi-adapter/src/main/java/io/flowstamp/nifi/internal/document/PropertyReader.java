@@ -64,15 +64,12 @@ final class PropertyReader {
     Set<String> hidden = hidden(component);
     properties.replaceAll(
         p ->
-            isEncrypted(p.value()) || hidden.contains(p.key())
+            Flow.isEncrypted(p.value())
+                    || hidden.contains(p.key())
+                    || (p.descriptor().guessed() && target.isSensitive(typeName, p.key()))
                 ? new Property(p.descriptor().withSensitive(true), p.value(), p.line())
                 : p);
     return properties;
-  }
-
-  // A server's own flow tells which properties are sensitive only by encrypting them.
-  private static boolean isEncrypted(@Nullable String value) {
-    return value != null && value.startsWith("enc{") && value.endsWith("}");
   }
 
   /** The dynamic properties that a template lists as sensitive. */

@@ -2,6 +2,7 @@ package io.flowstamp.nifi.internal.expression;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.ImmutableMap;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import java.util.Locale;
@@ -11,6 +12,9 @@ import java.util.Set;
 import org.antlr.runtime.tree.Tree;
 import org.apache.nifi.attribute.expression.language.CompiledExpression;
 import org.apache.nifi.attribute.expression.language.antlr.AttributeExpressionParser;
+import org.apache.nifi.attribute.expression.language.evaluation.Evaluator;
+import org.apache.nifi.attribute.expression.language.evaluation.cast.DateCastEvaluator;
+import org.apache.nifi.attribute.expression.language.evaluation.cast.InstantCastEvaluator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,31 +35,39 @@ final class Functions {
           "toInstant",
           "formatInstant");
 
+  // Nothing has this attribute, so a chain that reads it is left for the server.
+  private static final String AT_RUN_TIME = "${flowstamp.unknown}";
+  private static final Map<String, Integer> DEFAULTS =
+      ImmutableMap.of("yu", 1970, "MLD", 1, "dD", 1, "HkhK", 0);
+
   // In these languages Java changes case by rules of their own.
   private static final Set<String> OWN_CASING = Set.of("tr", "az", "lt");
 
   // The subject comes in as an attribute, so that all feeds share one compiled expression.
-  private static final Cache<String, Optional<CompiledExpression>> COMPILED =
+  private final Cache<String, Optional<CompiledExpression>> compiledChains =
       CacheBuilder.newBuilder()
           .maximumWeight(1 << 20)
           .weigher((String functions, Object compiled) -> functions.length() + 500)
           .build();
+  private final boolean nifi1;
 
-  private Functions() {}
+  Functions(boolean nifi1) {
+    this.nifi1 = nifi1;
+  }
 
-  static @Nullable String apply(String subject, String functions) {
+  @Nullable String apply(String subject, String functions) {
     if (OWN_CASING.contains(Locale.getDefault().getLanguage())
         && (functions.contains("toUpper") || functions.contains("toLower"))) {
       return null;
     }
     Attributes attributes = new Attributes(Map.of(SUBJECT, subject));
     try {
-      Optional<CompiledExpression> compiled = COMPILED.getIfPresent(functions);
+      Optional<CompiledExpression> compiled = compiledChains.getIfPresent(functions);
       if (compiled == null) {
         compiled = compile(functions);
-        COMPILED.put(functions, compiled);
+        compiledChains.put(functions, compiled);
       }
-      if (compiled.isEmpty()) {
+      if (compiled.isEmpty() || readsLocalTime(compiled.get(), attributes)) {
         return null;
       }
       String result = compiled.get().evaluate(attributes, null);
@@ -72,12 +84,51 @@ final class Functions {
     }
   }
 
-  private static Optional<CompiledExpression> compile(String functions) {
-    if (Grammar.needsNifi2(functions)) {
+  private Optional<CompiledExpression> compile(String functions) {
+    if (Grammar.needsNifi2(functions) || !isSteady(parse(functions).getTree())) {
       return Optional.empty();
     }
-    CompiledExpression compiled = new PortableCompiler().compile("${" + SUBJECT + functions + "}");
-    return isSteady(compiled.getTree()) ? Optional.of(compiled) : Optional.empty();
+    return Optional.of(
+        parse(nifi1 ? functions : DateCall.replaceAll(functions, Functions::asInNifi2)));
+  }
+
+  private static CompiledExpression parse(String functions) {
+    return new PortableCompiler().compile("${" + SUBJECT + functions + "}");
+  }
+
+  // NiFi 2's date functions are NiFi 1's functions of instants, given the fields that default.
+  private static String asInNifi2(DateCall call) {
+    DatePattern pattern = call.pattern();
+    if (pattern == null || !call.whole() || (pattern.parses() && !pattern.readsPlainly())) {
+      return ":append(" + AT_RUN_TIME + ")" + call.text();
+    } else if (!pattern.parses()) {
+      return call.with("formatInstant", pattern.text(), call.zone(), call.quote());
+    }
+    StringBuilder values = new StringBuilder();
+    StringBuilder letters = new StringBuilder(pattern.text());
+    DEFAULTS.forEach(
+        (anyOf, value) -> {
+          if (!pattern.has(anyOf)) {
+            values.append('|').append(value);
+            letters.append('|').append(anyOf.charAt(0));
+          }
+        });
+    return ":append('"
+        + values
+        + "')"
+        + call.with("toInstant", letters.toString(), call.zone(), call.quote());
+  }
+
+  // A text such as 2024/01/15 10:30:00 is taken to be in the zone of the machine.
+  private static boolean readsLocalTime(CompiledExpression compiled, Attributes attributes) {
+    for (Evaluator<?> cast : compiled.getAllEvaluators()) {
+      if ((cast instanceof DateCastEvaluator || cast instanceof InstantCastEvaluator)
+          && cast.getSubjectEvaluator().evaluate(attributes).getValue() instanceof String text
+          && text.contains(":")) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static boolean isSteady(Tree node) {

@@ -1,22 +1,32 @@
 package io.flowstamp.nifi.internal.expression;
 
+import com.google.common.base.Suppliers;
 import io.flowstamp.internal.nifitext.ExpressionLanguage;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Parses and evaluates expressions with NiFi's library. It never reads this machine's environment.
  */
 public final class NifiExpressions implements ExpressionLanguage {
-  /** The language, for {@link io.flowstamp.resolve.Resolver#with(ExpressionLanguage)}. */
-  public static final ExpressionLanguage LANGUAGE = new NifiExpressions();
+  /** The language of NiFi 2, which is the target where nothing tells otherwise. */
+  public static final ExpressionLanguage LANGUAGE = new NifiExpressions(false);
 
-  private NifiExpressions() {}
+  /** The language of NiFi 1, which reads date patterns and zones in its own way. */
+  public static final ExpressionLanguage OF_NIFI_1 = new NifiExpressions(true);
+
+  // Made when first needed: it brings NiFi's parser in, which most runs never use.
+  private final Supplier<Functions> designTime;
+
+  private NifiExpressions(boolean nifi1) {
+    this.designTime = Suppliers.memoize(() -> new Functions(nifi1));
+  }
 
   @Override
   public @Nullable String apply(String subject, String functions) {
-    return Functions.apply(subject, functions);
+    return designTime.get().apply(subject, functions);
   }
 
   @Override

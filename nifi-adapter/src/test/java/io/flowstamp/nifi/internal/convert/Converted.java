@@ -2,6 +2,7 @@ package io.flowstamp.nifi.internal.convert;
 
 import io.flowstamp.nifi.descriptors.Descriptors;
 import io.flowstamp.nifi.internal.document.Flow;
+import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
 import java.util.List;
 
@@ -15,7 +16,8 @@ record Converted(Flow flow) {
     return flow.index().bytes();
   }
 
+  /** All but the note that counts the changes. */
   List<Problem> problems() {
-    return flow.conversionProblems();
+    return flow.conversionProblems().stream().filter(p -> p.kind() != Kind.CONVERTED).toList();
   }
 }

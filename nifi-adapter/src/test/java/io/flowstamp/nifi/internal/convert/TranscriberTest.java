@@ -82,8 +82,7 @@ class TranscriberTest {
           """
           2-6 *             | 2-6 2030      | INVALID_SCHEDULE | Orders / ExecuteSQL "Query"
           PRIMARY_NODE_ONLY | EVENT_DRIVEN  | NOT_CARRIED_OVER | no event-driven scheduling
-          <source><id>query | <source><id>x | NOT_CARRIED_OVER | connection's source is not in the template
-          <value>pool       | <value>#{p}   | NOT_CARRIED_OVER | holds no parameter context
+          <source><id>query | <source><id>x | NOT_CARRIED_OVER | connection's source is not in the file
           <retryCount>3</retryCount> | <lossTolerant>true</lossTolerant> | NOT_CARRIED_OVER | <lossTolerant>
           """)
   void namesWhatIsLost(String from, String to, Kind kind, String text) {
@@ -141,8 +140,8 @@ class TranscriberTest {
 
   @Test
   void aProblemNamesTheLineOfTheTemplate() {
-    String xml = orders.replace("<value>pool", "<value>#{p}");
-    long line = xml.substring(0, xml.indexOf("#{p}")).lines().count();
+    String xml = orders.replace("${metadata.columns}", "${now():format('S')}");
+    long line = xml.substring(0, xml.indexOf("now()")).lines().count();
     assertThat(convert(xml).problems().get(0).origin()).hasToString("orders.xml:" + line);
   }
 

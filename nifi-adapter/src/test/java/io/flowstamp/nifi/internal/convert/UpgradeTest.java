@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flowstamp.nifi.descriptors.Descriptors;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
+import io.flowstamp.problem.Severity;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -98,18 +99,53 @@ class UpgradeTest {
 
   @ParameterizedTest
   @CsvSource({
-    "key, $${v}, NOT_CARRIED_OVER",
-    "key, ${anyAttribute('v'):isNull()}, NOT_CARRIED_OVER",
-    "key, a##{b}, NOT_CARRIED_OVER",
-    "secret, ${v}, NOT_CARRIED_OVER",
-    "key, ${v}, UNKNOWN_EXPRESSION_SUPPORT"
+    "key, ${anyAttribute('v'):isNull()}, NOT_CARRIED_OVER, ERROR",
+    "key, ${${x}}, NOT_CARRIED_OVER, ERROR",
+    "key, a##{b}, NOT_CARRIED_OVER, ERROR",
+    "secret, ${v}, NOT_CARRIED_OVER, ERROR",
+    "key, ${v}, UNKNOWN_EXPRESSION_SUPPORT, WARNING"
   })
-  void reports(String key, String text, Kind kind) throws IOException {
+  void reports(String key, String text, Kind kind, Severity severity) throws IOException {
     ObjectNode flow = flow("a.B", key, text);
     flow.withObject("/flowContents/processors/0/propertyDescriptors/secret").put("sensitive", true);
     assertThat(upgrade(flow, Descriptors.none()).problems())
-        .extracting(Problem::kind)
-        .containsExactly(kind);
+        .singleElement()
+        .matches(p -> p.kind() == kind && p.severity() == severity);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "attributes.UpdateAttribute, k, $${v}/$nifi{v}, ${v:replaceNull(${#{v}})}/${v:replaceNull(${#{v}})}",
+    "attributes.UpdateAttribute, k, ${anyMatchingAttribute('v'):isNull()}, ${anyMatchingAttribute('v'):isNull()}",
+    "attributes.UpdateAttribute, k, a##{b}, a${literal('##')}{b}",
+    "standard.GetFile, File Filter, a##{b}${v}, a####{b}${v}",
+    "standard.GetFile, Input Directory, ${v}, ${v:replaceNull(${#{v}})}"
+  })
+  void keepsTheMeaning(String type, String key, String text, String expected) throws IOException {
+    Converted upgraded =
+        upgrade(flow("org.apache.nifi.processors." + type, key, text), Descriptors.none());
+    assertThat(JSON.readTree(upgraded.json()).findPath(key).asText()).isEqualTo(expected);
+    assertThat(upgraded.problems()).isEmpty();
+  }
+
+  @Test
+  void rewritesTheSchedulesAndDatesThatParametersHold() throws IOException {
+    String json =
+        """
+        {"parameterContexts": {"C": {"name": "C", "parameters": [{"name": "when", "value": "0 0 6 ? * 2 *"},
+           {"name": "half", "value": "${now():format('aa')}"}, {"name": "in", "value": "${dir}"}]}},
+         "flowContents": {"variables": {"dir": "/a"}, "parameterContextName": "C", "processors": [
+           {"type": "a.B", "schedulingStrategy": "CRON_DRIVEN", "schedulingPeriod": "#{when}", "properties": {"a": "#{half}", "b": "#{in}"}},
+           {"type": "a.B", "schedulingStrategy": "CRON_DRIVEN", "schedulingPeriod": "#{when}"},
+           {"type": "a.B", "schedulingStrategy": "CRON_DRIVEN", "schedulingPeriod": "${config.cron}"}]}}""";
+    Converted upgraded = upgrade(JSON.readTree(json), Descriptors.none());
+    assertThat(JSON.readTree(upgraded.json()).at("/parameterContexts/C").findValuesAsText("value"))
+        .containsExactly("0 0 6 ? * MON", "${now():format('a')}", "${dir}");
+    assertThat(upgraded.problems())
+        .singleElement()
+        .matches(Problem::isError)
+        .asString()
+        .contains("the parameter in reads a variable");
   }
 
   @Test
