@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param secretKeys the names that fill sensitive properties
  * @param drafts the change at each site, or null where there is nothing to tell
  * @param open the sites whose drafts a feed has to complete
+ * @param stencils each only once, since flows say the same in many places
  * @param fields those that the stencils read
  * @param readers the sites that asked for each name, found or not
  */
@@ -35,10 +36,13 @@ record CompiledSites(
     Set<String> secretKeys,
     List<@Nullable Change> drafts,
     List<Open> open,
+    List<Stencil> stencils,
     List<String> fields,
     Map<String, BitSet> readers) {
+  private static final int NO_STENCIL = -1;
+
   /** Without a stencil, the site is decided in full for each feed. */
-  record Open(int site, @Nullable Stencil stencil) {}
+  record Open(int site, int stencil) {}
 
   static CompiledSites of(Options options, Config config, Rules rules, ComponentIndex flow) {
     RuleMatcher matcher = new RuleMatcher(flow, config, new RuleKeys(flow));
@@ -48,6 +52,7 @@ record CompiledSites(
     }
     List<@Nullable Change> drafts = new ArrayList<>();
     List<Open> open = new ArrayList<>();
+    Map<Stencil, Integer> stencils = new LinkedHashMap<>();
     Map<String, Integer> fields = new LinkedHashMap<>();
     Map<String, BitSet> readers = new HashMap<>();
     Set<String> secretKeys = SecretKeys.of(sites, config);
@@ -63,24 +68,34 @@ record CompiledSites(
         }
         // A value that failed may have stopped before it read the key that a feed's layer sets.
         if (!draft.value().fields().isEmpty() || draft.value().failed()) {
-          Stencil stencil =
-              Stencil.of(
-                  draft.change(),
-                  draft.value(),
-                  name -> fields.computeIfAbsent(name, first -> fields.size()));
-          open.add(new Open(index, stencil));
+          Stencil stencil = Stencil.of(draft.change(), draft.value(), name -> number(name, fields));
+          open.add(new Open(index, stencil == null ? NO_STENCIL : number(stencil, stencils)));
         }
       }
     } catch (FlowstampException pastALimit) {
       // A feed's own layers may yet bring the rest within it, so each resolution decides.
       for (; drafts.size() < sites.size(); drafts.add(null)) {
-        open.add(new Open(drafts.size(), null));
+        open.add(new Open(drafts.size(), NO_STENCIL));
       }
     }
-    List<String> read = List.copyOf(fields.keySet());
     Map<String, Problem> problems = matcher.keys().problems(config, options.has(Option.LENIENT));
     return new CompiledSites(
-        options, config, flow, rules, problems, sites, secretKeys, drafts, open, read, readers);
+        options,
+        config,
+        flow,
+        rules,
+        problems,
+        sites,
+        secretKeys,
+        drafts,
+        open,
+        List.copyOf(stencils.keySet()),
+        List.copyOf(fields.keySet()),
+        readers);
+  }
+
+  private static <T> int number(T item, Map<T, Integer> numbers) {
+    return numbers.computeIfAbsent(item, first -> numbers.size());
   }
 
   /** The errors of the configuration files, and these of the rules. */
@@ -98,9 +113,13 @@ record CompiledSites(
   @Nullable Change[] complete(Names names, BitSet touched, Budget budget) {
     @Nullable Change[] changes = drafts.toArray(new Change[drafts.size()]);
     @Nullable String[] texts = Stencil.read(fields, names.feed());
+    @Nullable String[] filled = new String[stencils.size()];
     for (Open place : open) {
-      Stencil stencil = place.stencil();
-      String text = stencil == null || touched.get(place.site()) ? null : stencil.fill(texts);
+      int stencil = touched.get(place.site()) ? NO_STENCIL : place.stencil();
+      if (stencil != NO_STENCIL && filled[stencil] == null) {
+        filled[stencil] = stencils.get(stencil).fill(texts);
+      }
+      String text = stencil == NO_STENCIL ? null : filled[stencil];
       Change draft = changes[place.site()];
       if (text != null && draft != null) {
         changes[place.site()] = draft.filledIn(text, names.feed()).chargedTo(budget);

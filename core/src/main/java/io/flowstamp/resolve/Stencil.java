@@ -5,6 +5,7 @@ import io.flowstamp.internal.nifitext.Text.Part;
 import io.flowstamp.internal.nifitext.Text.Piece;
 import io.flowstamp.metadata.Feed;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
@@ -104,5 +105,17 @@ final class Stencil {
       out.append(texts[fields[i]]).append(around[i + 1]);
     }
     return out.toString();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Stencil that
+        && Arrays.equals(around, that.around)
+        && Arrays.equals(fields, that.fields);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * Arrays.hashCode(around) + Arrays.hashCode(fields);
   }
 }
