@@ -39,6 +39,9 @@ final class TextCache {
   private final Config config;
   private final Cache<String, Draft> drafts = CacheBuilder.newBuilder().maximumSize(TEXTS).build();
 
+  /** Hashes of recent texts. A race loses one, which only delays a draft. */
+  private final int[] seen = new int[8 * TEXTS];
+
   TextCache(Options options, Config config) {
     this.options = options;
     this.config = config;
@@ -46,11 +49,12 @@ final class TextCache {
 
   /** Resolves a text, with the feed's layers in {@code names}. */
   String resolve(String text, Names names) {
-    if (text.length() > LONGEST || !names.isTrusted()) {
-      return resultOf(new Decider(options, names).decide(Site.ofText(text)));
-    }
-    Draft draft = drafts.getIfPresent(text);
+    boolean fit = text.length() <= LONGEST && names.isTrusted();
+    Draft draft = fit ? drafts.getIfPresent(text) : null;
     if (draft == null) {
+      if (!fit || isNew(text)) {
+        return resultOf(new Decider(options, names).decide(Site.ofText(text)));
+      }
       draft = draft(Site.ofText(text));
       drafts.put(text, draft);
     }
@@ -75,6 +79,14 @@ final class TextCache {
       draft.answers().put(given, new Answer(result, asked));
     }
     return result;
+  }
+
+  /** A draft costs more than resolving once, so a text gets one when it comes again. */
+  private boolean isNew(String text) {
+    int slot = Math.floorMod(text.hashCode(), seen.length);
+    boolean isNew = seen[slot] != text.hashCode();
+    seen[slot] = text.hashCode();
+    return isNew;
   }
 
   private Draft draft(Site site) {

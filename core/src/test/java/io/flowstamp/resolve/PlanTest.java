@@ -185,7 +185,7 @@ class PlanTest {
     Change[] planned = compiled.complete(names, new BitSet(), Budget.of(feed));
 
     if (!chosen.contains(Option.SHARED)) {
-      assertThat(compiled.open()).filteredOn(open -> open.stencil() != null).hasSizeGreaterThan(4);
+      assertThat(compiled.open()).filteredOn(open -> open.stencil() >= 0).hasSizeGreaterThan(4);
     }
     for (int i = 0; i < planned.length; i++) {
       Site site = compiled.sites().get(i);
