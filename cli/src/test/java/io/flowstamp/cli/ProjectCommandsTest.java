@@ -139,6 +139,16 @@ class ProjectCommandsTest extends Project {
   }
 
   @Test
+  void checkNotesARuleForAParameterThatNoFlowHas() {
+    file(
+        "flows/alpha.json",
+        "{'flowContents': {}, 'parameterContexts': {'c': {'name': 'c', 'parameters': [{'name': 'p'}]}}}"
+            .replace('\'', '"'));
+    file("application.properties", "config.root=/", "nifi.parameter.p=1", "nifi.parameter.other=1");
+    assertThat(run(0, "check").out()).containsOnlyOnce("unused-rule").contains("parameter.other");
+  }
+
+  @Test
   void aKeyThatLooksLikeAMisspeltRuleMayBeReadByAnother() {
     file("application-prod.properties", "config.root=${nifi.putfiel.dir}", "nifi.putfiel.dir=/x");
     resolve(0);

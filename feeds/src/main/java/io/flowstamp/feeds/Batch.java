@@ -125,10 +125,19 @@ public final class Batch {
   }
 
   private Outcome write(StampedFlow flow, Path parent, String name) {
+    return write(flow, parent, name + flow.template().extension(), inputs);
+  }
+
+  /**
+   * Writes one file, unless the flow has failed or the file is among the inputs.
+   *
+   * @hidden
+   */
+  public static Outcome write(StampedFlow flow, Path parent, String name, Set<Path> inputs) {
     Status status = Status.FAILED;
     List<Problem> problems = new ArrayList<>(flow.problems());
     try {
-      Path file = parent.resolve(name + flow.template().extension());
+      Path file = parent.resolve(name);
       OutputFile.refuseInput(file, inputs);
       if (!flow.failed()) {
         status = flow.writeTo(file) ? Status.WRITTEN : Status.UNCHANGED;

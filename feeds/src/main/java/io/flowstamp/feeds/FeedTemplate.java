@@ -2,6 +2,7 @@ package io.flowstamp.feeds;
 
 import com.google.common.collect.ImmutableSet;
 import io.flowstamp.config.Config;
+import io.flowstamp.feeds.internal.files.TemplateFile;
 import io.flowstamp.feeds.internal.inspect.Inspections;
 import io.flowstamp.feeds.internal.kylo.KyloArchive;
 import io.flowstamp.feeds.internal.kylo.SharedLink;
@@ -160,15 +161,13 @@ public final class FeedTemplate {
   }
 
   private static Set<String> namesOf(Flow flow, Optional<KyloArchive> archive) {
-    String path = archive.isPresent() ? flow.file().replaceFirst("![^!]*$", "") : flow.file();
-    String file = path.replaceFirst(".*[/\\\\]", "");
+    TemplateFile file = TemplateFile.of(flow.file(), archive.isPresent());
     return Stream.of(
             flow.name(),
-            archive.map(KyloArchive::templateName).orElse(file),
-            file,
-            file.replaceFirst(
-                "(?i)(\\.(template|feed))?(\\.(json|xml|snapshot|zip))?(\\.gz)?$", ""),
-            file.replaceFirst("(?i)\\.\\w+(\\.gz)?$", ""))
+            archive.map(KyloArchive::templateName).orElse(file.name()),
+            file.name(),
+            file.stem(),
+            file.stem().replaceFirst("(?i)\\.(template|feed)$", ""))
         .map(Spelling::of)
         .collect(Collectors.toUnmodifiableSet());
   }

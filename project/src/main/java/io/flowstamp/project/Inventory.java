@@ -126,7 +126,7 @@ public final class Inventory {
   }
 
   private static Roll roll(List<Member> members) {
-    return new Roll(members, List.of(), 0);
+    return new Roll(members, List.of(), 0, false);
   }
 
   // Kylo puts a copy of a shared flow into the archive of each template that uses it.
@@ -190,6 +190,14 @@ public final class Inventory {
   }
 
   /**
+   * Whether its feeds come from a list. If not, the deployed feeds of one of its templates are no
+   * orphans: their list has gone astray.
+   */
+  public boolean hasFeedList() {
+    return feeds.listed();
+  }
+
+  /**
    * The one feed or shared flow that a name picks, such as {@code sales/orders} or {@code orders}.
    *
    * @throws FlowstampException if it picks none, or several
@@ -231,7 +239,7 @@ public final class Inventory {
         shared.stream()
             .filter(it -> anyMayBeUsed || picked.contains(it) || used.contains(it.path().get(1)))
             .toList(),
-        new Roll(kept, feeds.problems(), feeds.passedOver()),
+        new Roll(kept, feeds.problems(), feeds.passedOver(), feeds.listed()),
         false);
   }
 

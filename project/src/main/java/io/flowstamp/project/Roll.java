@@ -1,15 +1,16 @@
 package io.flowstamp.project;
 
-import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.ListMultimap;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Maps;
 import io.flowstamp.feeds.FeedEntry;
+import io.flowstamp.feeds.FeedTemplate;
 import io.flowstamp.feeds.internal.files.FeedNames;
-import io.flowstamp.internal.names.Nearest;
-import io.flowstamp.internal.rules.Spelling;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
+import io.flowstamp.project.internal.TemplateIndex;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,7 +19,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The entries of a feed list, each paired with its template or else refused with the reason. */
-record Roll(List<Member> members, List<Problem> problems, int passedOver) {
+record Roll(List<Member> members, List<Problem> problems, int passedOver, boolean listed) {
 
   /**
    * Reads the entries.
@@ -26,7 +27,8 @@ record Roll(List<Member> members, List<Problem> problems, int passedOver) {
    * @param closed whether these are all the templates there are, so that naming another is an error
    */
   static Roll call(Stream<FeedEntry> entries, List<Template> templates, boolean closed) {
-    ListMultimap<String, Template> byName = byName(templates);
+    Map<FeedTemplate, Template> wired = Maps.uniqueIndex(templates, Template::compiled);
+    TemplateIndex index = TemplateIndex.of(List.copyOf(wired.keySet()));
     FeedNames names = new FeedNames();
     List<Member> members = new ArrayList<>();
     List<Problem> problems = new ArrayList<>();
@@ -34,12 +36,11 @@ record Roll(List<Member> members, List<Problem> problems, int passedOver) {
     for (FeedEntry entry : (Iterable<FeedEntry>) entries::iterator) {
       try {
         Feed feed = entry.feed();
-        String wanted = feed.field("metadata.templateName").text().strip();
-        List<Template> fitting = wanted.isEmpty() ? templates : byName.get(Spelling.of(wanted));
+        List<FeedTemplate> fitting = index.fitting(feed);
         if (fitting.size() == 1) {
-          members.add(Member.of(fitting.get(0), names.claim(feed)));
+          members.add(Member.of(requireNonNull(wired.get(fitting.get(0))), names.claim(feed)));
         } else if (closed) {
-          problems.add(unpaired(feed, wanted, fitting, templates));
+          problems.add(index.unpaired(feed));
         } else {
           passedOver++;
         }
@@ -48,7 +49,7 @@ record Roll(List<Member> members, List<Problem> problems, int passedOver) {
       }
     }
     List<Member> sound = inPlacesOfTheirOwn(members, problems);
-    return new Roll(sound, List.copyOf(problems), passedOver);
+    return new Roll(sound, List.copyOf(problems), passedOver, true);
   }
 
   /** Each template for itself, or for the feed in its archive. */
@@ -69,7 +70,7 @@ record Roll(List<Member> members, List<Problem> problems, int passedOver) {
       }
     }
     List<Member> sound = inPlacesOfTheirOwn(members, problems);
-    return new Roll(sound, List.copyOf(problems), 0);
+    return new Roll(sound, List.copyOf(problems), 0, false);
   }
 
   /** A group that has two owners would be overwritten, moved or removed by one of them. */
@@ -105,40 +106,5 @@ record Roll(List<Member> members, List<Problem> problems, int passedOver) {
       return Optional.empty();
     }
     return Optional.of(Problem.of(Kind.UNUSABLE_NAME, member.origin(), message));
-  }
-
-  /** By the names of their files; by that of the file with its ending, or of the flow, if free. */
-  private static ListMultimap<String, Template> byName(List<Template> templates) {
-    ListMultimap<String, Template> byName = ArrayListMultimap.create();
-    for (Template template : templates) {
-      template.compiled().names().forEach(name -> byName.put(name, template));
-    }
-    templates.forEach(it -> byName.replaceValues(Spelling.of(it.name()), List.of(it)));
-    return byName;
-  }
-
-  private static Problem unpaired(
-      Feed feed, String wanted, List<Template> fitting, List<Template> all) {
-    String message;
-    if (all.isEmpty()) {
-      message = "the project has no template for this feed, only shared flows";
-    } else if (wanted.isEmpty()) {
-      message = "there are several templates; give the feed a templateName" + choice(all);
-    } else if (fitting.isEmpty()) {
-      String offer = Nearest.offer(wanted, all.stream().map(Template::name).toList());
-      message =
-          "there is no template " + wanted + (offer.isEmpty() ? "; choose" + choice(all) : offer);
-    } else {
-      message =
-          "several flows are named " + wanted + "; give the name of the file" + choice(fitting);
-    }
-    return Problem.of(Kind.UNMATCHED_FEED_ENTRY, feed.origin(), message);
-  }
-
-  private static String choice(List<Template> templates) {
-    int shown = 5;
-    return ": "
-        + String.join(" or ", templates.stream().limit(shown).map(Template::name).toList())
-        + (templates.size() > shown ? " or another" : "");
   }
 }

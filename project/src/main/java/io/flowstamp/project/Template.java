@@ -1,6 +1,7 @@
 package io.flowstamp.project;
 
 import io.flowstamp.feeds.FeedTemplate;
+import io.flowstamp.feeds.internal.files.TemplateFile;
 import io.flowstamp.feeds.internal.kylo.SharedLink;
 import io.flowstamp.flow.Component;
 import java.nio.file.Path;
@@ -47,16 +48,7 @@ public record Template(String name, Path file, FeedTemplate compiled, List<Share
   }
 
   static Template of(FeedTemplate compiled) {
-    String file = compiled.flow().file().replaceFirst(" as JSON$", "");
-    return of(Path.of(compiled.isArchive() ? file.replaceFirst("![^!]*$", "") : file), compiled);
-  }
-
-  static Template of(Path file, FeedTemplate compiled) {
-    String name = String.valueOf(file.getFileName());
-    return new Template(
-        name.replaceFirst("(?i)(\\.(json|xml|snapshot|zip))?(\\.gz)?$", ""),
-        file,
-        compiled,
-        compiled.links());
+    TemplateFile file = TemplateFile.of(compiled.flow().file(), compiled.isArchive());
+    return new Template(file.stem(), Path.of(file.path()), compiled, compiled.links());
   }
 }

@@ -71,7 +71,7 @@ final class Templates {
 
   private Optional<Template> compile(Path file, FeedTemplate.Builder builder, boolean mayBeOther) {
     try {
-      return Optional.of(Template.of(file, builder.compile(file)));
+      return Optional.of(Template.of(builder.compile(file)));
     } catch (FlowstampException e) {
       if (!mayBeOther || !FlowFiles.isPlainlyNoFlow(e)) {
         unread(e);

@@ -89,6 +89,7 @@ class InventoryTest extends Folder {
     assertThat(inventory().isComplete()).as("load asks for a feed").isFalse();
     flow("flows/load.json", "/load");
     assertThat(inventory().isComplete()).isTrue();
+    assertThat(inventory().hasFeedList()).isFalse();
   }
 
   @ParameterizedTest

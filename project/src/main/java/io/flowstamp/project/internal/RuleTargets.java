@@ -36,7 +36,9 @@ final class RuleTargets {
 
   /** Whether a rule, as {@link Selector#spell} gives it, finds a component by type or name. */
   boolean finds(String rule) {
+    // These two pick whatever has the key, so it takes stamping to tell.
     return !rule.startsWith(Selector.ALL_PROCESSORS)
+        && !rule.startsWith(Selector.PARAMETERS)
         && selectorsIn(rule).anyMatch(bySelector::containsKey);
   }
 

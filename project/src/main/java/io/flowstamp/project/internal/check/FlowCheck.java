@@ -1,15 +1,10 @@
 package io.flowstamp.project.internal.check;
 
-import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Lists;
 import io.flowstamp.config.Config;
 import io.flowstamp.feeds.FeedEntry;
 import io.flowstamp.feeds.FeedList;
 import io.flowstamp.feeds.FeedTemplate;
 import io.flowstamp.feeds.internal.files.FeedNames;
-import io.flowstamp.internal.names.Nearest;
-import io.flowstamp.internal.rules.Spelling;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.nifi.descriptors.Descriptors;
 import io.flowstamp.problem.FlowstampException;
@@ -19,6 +14,7 @@ import io.flowstamp.problem.Problem;
 import io.flowstamp.project.Member;
 import io.flowstamp.project.internal.FlowFiles;
 import io.flowstamp.project.internal.NamePattern;
+import io.flowstamp.project.internal.TemplateIndex;
 import io.flowstamp.resolve.Option;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -92,7 +88,6 @@ public final class FlowCheck {
   private final class Pass {
     private final FeedTemplate.Builder builder;
     private final List<FeedTemplate> forFeeds = new ArrayList<>();
-    private final ListMultimap<String, FeedTemplate> byName = ArrayListMultimap.create();
     private final Set<FeedTemplate> unfed = new LinkedHashSet<>();
     private final Set<NamePattern> picking = new HashSet<>();
     private final FeedNames names = new FeedNames();
@@ -111,8 +106,9 @@ public final class FlowCheck {
             Kind.UNREADABLE_INPUT, Location.of(paths.get(0).toString()), "there is no flow in it");
       }
       passedOver = 0;
+      TemplateIndex index = TemplateIndex.of(forFeeds);
       try (Stream<FeedEntry> entries = feeds.stream()) {
-        entries.forEach(entry -> findings.attempt(() -> stamp(entry.feed())));
+        entries.forEach(entry -> findings.attempt(() -> stamp(entry.feed(), index)));
       }
       patterns.stream()
           .filter(pattern -> !picking.contains(pattern))
@@ -131,7 +127,6 @@ public final class FlowCheck {
         template.sharedFlows().forEach(findings::inspect);
         if (!template.isShared()) {
           forFeeds.add(template);
-          template.names().forEach(name -> byName.put(name, template));
         }
       } catch (FlowstampException e) {
         if (named || !FlowFiles.isPlainlyNoFlow(e)) {
@@ -141,10 +136,9 @@ public final class FlowCheck {
       }
     }
 
-    private void stamp(Feed feed) {
-      String wanted = feed.field("metadata.templateName").text();
-      List<FeedTemplate> own = wanted.isBlank() ? forFeeds : byName.get(Spelling.of(wanted));
-      if (own.isEmpty() && flows == 1) {
+    private void stamp(Feed feed, TemplateIndex index) {
+      List<FeedTemplate> own = index.fitting(feed);
+      if (own.isEmpty() && flows == 1 && !forFeeds.isEmpty()) {
         passedOver++;
         return;
       }
@@ -156,10 +150,8 @@ public final class FlowCheck {
         return;
       }
       findings.declare(feed, builder.resolver());
-      if (own.isEmpty() && !wanted.isBlank() && allRead) {
-        String offer = Nearest.offer(wanted, Lists.transform(forFeeds, it -> it.flow().name()));
-        String message = "no checked flow or file has the templateName " + wanted + offer;
-        throw new FlowstampException(Kind.UNMATCHED_FEED_ENTRY, feed.origin(), message);
+      if (own.isEmpty() && !forFeeds.isEmpty() && allRead) {
+        findings.report(index.unpaired(feed));
       }
       for (FeedTemplate template : own) {
         findings.inspect(template.stamp(feed));
@@ -175,7 +167,7 @@ public final class FlowCheck {
     }
 
     private void inspectAlone(FeedTemplate template) {
-      if (passedOver > 0 && !template.isShared()) {
+      if (passedOver > 0) {
         findings.report(
             Problem.of(
                 Kind.UNMATCHED_FEED_ENTRY,

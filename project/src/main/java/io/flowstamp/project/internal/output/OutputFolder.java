@@ -1,16 +1,15 @@
 package io.flowstamp.project.internal.output;
 
 import com.google.common.collect.Lists;
+import io.flowstamp.feeds.Batch;
 import io.flowstamp.feeds.Batch.Outcome;
 import io.flowstamp.feeds.Batch.Status;
-import io.flowstamp.feeds.StampedFlow;
 import io.flowstamp.feeds.internal.files.FeedNames;
 import io.flowstamp.feeds.internal.files.OutputFile;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
-import io.flowstamp.problem.Problem;
 import io.flowstamp.project.Inventory;
 import io.flowstamp.project.Member;
 import java.io.IOException;
@@ -19,7 +18,6 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -72,21 +70,10 @@ public final class OutputFolder {
   }
 
   private Outcome write(Member member, Set<Path> read) {
-    StampedFlow flow = member.stamp();
-    Status status = Status.FAILED;
-    List<Problem> problems = new ArrayList<>(flow.problems());
-    try {
-      Path file = folder.resolve(fileName(member));
-      OutputFile.refuseInput(file, read);
-      if (!flow.failed()) {
-        status = flow.writeTo(file) ? Status.WRITTEN : Status.UNCHANGED;
-      }
-    } catch (FlowstampException e) {
-      problems.addAll(e.problems());
-    }
+    Outcome done = Batch.write(member.stamp(), folder, fileName(member), read);
     // The error may be at the template's line, and the mistake in the feed's.
     String name = member.feed().isEmpty() ? member.name() : member + " (" + member.origin() + ")";
-    return new Outcome(name, status, Optional.of(flow), problems);
+    return new Outcome(name, done.status(), done.flow(), done.problems());
   }
 
   /**
