@@ -21,7 +21,7 @@
   <dependencies>
     <dependency>
       <groupId>io.flowstamp</groupId>
-      <artifactId>flowstamp-feeds</artifactId>
+      <artifactId>flowstamp-adopt</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

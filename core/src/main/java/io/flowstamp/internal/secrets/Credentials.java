@@ -37,7 +37,8 @@ final class Credentials {
   private static final Pattern WORD = Pattern.compile("([^\\s&]*+)");
 
   /** Names that mean a credential only in a URL. */
-  private static final Pattern SIGNATURE = Pattern.compile("(?i)[?&](key|code|sig|.*signature)");
+  private static final Pattern SIGNATURE =
+      Pattern.compile("(?i)[?&](key|appid|servicekey|code|sig|.*signature)");
 
   private static final Pattern ONLY_A_NAME =
       Pattern.compile("((Bearer|Basic) )?[$#]+\\{[^:}]*}|…?");

@@ -22,20 +22,35 @@ import java.util.stream.Stream;
 /**
  * What the feeds of one template are called.
  *
+ * @param systemNames those that follow from the names, with a number where two would be equal
  * @param categories empty for a feed without one
  */
-record FeedNaming(Column names, Column categories) {
+record FeedNaming(Column names, Column systemNames, Column categories) {
   private static final int LONGEST = 60;
 
-  /** Names each copy by what sets its group's name, or else its file's, apart from the others. */
-  static FeedNaming of(Lineup lineup, Column categories) {
-    Column groups = groupNames(lineup);
-    Column files = Column.of(lineup.size(), i -> stem(lineup.copies().get(i)));
-    Column names = groups.isFixed() && isUnique(files) ? files : groups;
-    if (!names.isFixed() && names.core().all(FeedNaming::isName)) {
-      names = names.core();
+  private static FeedNaming of(Column names, Column categories) {
+    return new FeedNaming(names, names.map(SystemName::of), categories);
+  }
+
+  /**
+   * Names each copy by what sets its group's name, or else its file's, apart from the others.
+   *
+   * @param all the copies of the whole project, from which one without a like is set apart
+   */
+  static FeedNaming of(Lineup lineup, List<Copy> all, Column categories) {
+    List<Copy> peers = lineup.size() > 1 ? lineup.copies() : all;
+    Column groups = Column.of(peers.size(), i -> peers.get(i).group().name());
+    Column files = Column.of(peers.size(), i -> stem(peers.get(i)));
+    Column whole = groups.isFixed() && isUnique(files) ? files : groups;
+    Column core = whole.core();
+    boolean telling =
+        core.all(FeedNaming::isName) && !core.any(one -> core.all(it -> it.startsWith(one)));
+    Column names = telling ? core : whole;
+    if (lineup.size() == 1) {
+      int own = peers.stream().map(Copy::group).toList().indexOf(lineup.copies().get(0).group());
+      names = new Column(List.of(names.get(own)));
     }
-    return new FeedNaming(
+    return of(
         names.map(name -> SystemName.of(name).isEmpty() ? "feed" : shortened(name.strip())),
         categories);
   }
@@ -88,32 +103,30 @@ record FeedNaming(Column names, Column categories) {
                     : Respelling.LOWER.of(word).equals(names)
                         || Respelling.UPPER.of(word).equals(names))
         .findFirst()
-        .map(word -> new FeedNaming(word, categories))
+        .map(word -> of(word, categories))
         .orElse(this);
   }
 
-  /** The same with a number after each name that another feed has; takes those names. */
+  /** The same with a number after each system name that another feed has; takes those names. */
   FeedNaming unlike(Set<String> taken) {
-    return new FeedNaming(
+    Column free =
         Column.of(
             names.size(),
             i -> {
-              String name = names.get(i);
-              for (int n = 2;
-                  !taken.add(SystemName.of(categories.get(i)) + "." + SystemName.of(name));
-                  n++) {
-                name = names.get(i) + " " + n;
+              String name = systemNames.get(i);
+              for (int n = 2; !taken.add(FeedRow.nameOf(categories.get(i), name)); n++) {
+                name = systemNames.get(i) + "_" + n;
               }
               return name;
-            }),
-        categories);
+            });
+    return new FeedNaming(names, free, categories);
   }
 
   /** The words that every feed has, each with its name in a placeholder. */
   Map<Word, String> words() {
     Map<Word, String> words = new LinkedHashMap<>();
     words.put(Word.of(names), "metadata.feedName");
-    words.putIfAbsent(Word.of(names.map(SystemName::of)), "metadata.systemFeedName");
+    words.putIfAbsent(Word.of(systemNames), "metadata.systemFeedName");
     if (!categories.any(String::isEmpty)) {
       words.putIfAbsent(Word.of(categories), "metadata.category.name");
     }
@@ -160,10 +173,10 @@ record FeedNaming(Column names, Column categories) {
         processors.stream()
             .filter(it -> !fed.contains(it))
             .findFirst()
-            .map(Slot::kindOf)
+            .map(Element::kind)
             .orElse("");
     return processors.stream()
-        .map(Slot::kindOf)
+        .map(Element::kind)
         .filter(type -> !type.equals(from) && type.matches("(Put|Publish|Invoke).*"))
         .findFirst()
         .map(to -> from + " to " + to)

@@ -13,8 +13,8 @@ import java.util.Map;
  * @param entries its {@code properties}
  */
 record FeedRow(String name, Map<String, String> cells, List<Map<String, String>> entries) {
-  static String nameOf(String category, String feed) {
-    return (category.isEmpty() ? "" : SystemName.of(category) + "/") + SystemName.of(feed);
+  static String nameOf(String category, String systemName) {
+    return (category.isEmpty() ? "" : SystemName.of(category) + "/") + systemName;
   }
 
   static String nameOf(Feed feed) {

@@ -1,10 +1,16 @@
 package io.flowstamp.adopt.internal.extract;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
 import io.flowstamp.adopt.internal.extract.Slot.Part;
 import io.flowstamp.adopt.internal.text.Column;
+import io.flowstamp.adopt.internal.text.Piece.Word;
 import io.flowstamp.nifi.internal.definition.Sort;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,9 +20,13 @@ import java.util.regex.Pattern;
 /** What a person would call a field, going by where it is used. */
 final class FieldNames {
   private static final int CONTEXT = 80;
+  private static final int MOST_QUALIFIERS = 3;
+  private static final Pattern SQL =
+      Pattern.compile(
+          "(?i)\\b(select|insert|update|delete|truncate|merge|replace|create|alter|drop)\\s");
 
   /** What the text before a hole says of it. A name of {@code $1} is taken from that text. */
-  private static final List<Map.Entry<Pattern, String>> CLUES =
+  private static final List<Map.Entry<Pattern, String>> IN_SQL =
       List.of(
           clue("\\b(?:from|into|join|update|table)\\s+[\\w.\"`\\[\\]]*", "table"),
           clue("\\bselect\\s+(?:(?!\\bfrom\\b)[^;])*", "columns"),
@@ -24,7 +34,10 @@ final class FieldNames {
           clue("\\bvalues\\s*\\([^()]*", "values"),
           clue("\\b(?:where|and)\\s+", "condition"),
           clue("\\b(?:order|group) by\\s+", "sort column"),
-          clue("\\b(limit|interval)\\s+'?", "$1"),
+          clue("\\b(limit|interval)\\s+'?", "$1"));
+
+  private static final List<Map.Entry<Pattern, String>> ANYWHERE =
+      List.of(
           clue("\\bjdbc:\\S+//[^/\\s]+/", "database"),
           clue("://[^/:\\s]+:", "port"),
           clue("\\b(?:s3a?|gs)://", "bucket"),
@@ -56,7 +69,8 @@ final class FieldNames {
   record Use(Slot slot, String before, boolean alone, String owner) {
     private Optional<String> clue() {
       String near = before.substring(Math.max(0, before.length() - CONTEXT));
-      for (Map.Entry<Pattern, String> clue : CLUES) {
+      for (Map.Entry<Pattern, String> clue :
+          SQL.matcher(before).find() ? Iterables.concat(IN_SQL, ANYWHERE) : ANYWHERE) {
         Matcher found = clue.getKey().matcher(near);
         if (slot.part() != Part.SETTING && found.find()) {
           return Optional.of(clue.getValue().equals("$1") ? found.group(1) : clue.getValue());
@@ -79,20 +93,49 @@ final class FieldNames {
     return Map.entry(Pattern.compile("(?is)" + before + "\\z"), name);
   }
 
-  /** Names for a field, plainest first, as words with spaces between. */
-  static List<String> of(Column values, List<Use> uses) {
-    List<Use> ranked = uses.stream().sorted(Comparator.comparingInt(Use::rank)).toList();
-    Use best = ranked.get(0);
-    String subject = subject(best, values, uses.size());
-    List<String> names = new ArrayList<>();
-    names.add(subject);
-    names.add(best.owner() + " " + subject);
+  /** A name for each word, as words with spaces between. Two may still be equal. */
+  static Map<Word, String> of(ListMultimap<Word, Use> uses) {
+    Map<Word, Use> best = new LinkedHashMap<>();
+    Map<Word, String> names = new LinkedHashMap<>();
+    for (Word word : uses.keySet()) {
+      Use use = Collections.min(uses.get(word), Comparator.comparingInt(Use::rank));
+      best.put(word, use);
+      names.put(word, subject(use, word.column(), uses.get(word).size()));
+    }
+    // Of two that would both be "directory", neither is the directory, unless one is used far more.
+    for (var rivals :
+        Multimaps.index(best.entrySet(), it -> String.valueOf(names.get(it.getKey())))
+            .asMap()
+            .entrySet()) {
+      List<String> common =
+          new ArrayList<>(Names.words(rivals.getValue().iterator().next().getValue().owner()));
+      rivals.getValue().forEach(it -> common.retainAll(Names.words(it.getValue().owner())));
+      int all = rivals.getValue().stream().mapToInt(it -> uses.get(it.getKey()).size()).sum();
+      for (var rival : rivals.getValue()) {
+        List<String> own = new ArrayList<>(Names.words(rival.getValue().owner()));
+        own.removeAll(common);
+        if (!own.isEmpty() && 3 * uses.get(rival.getKey()).size() <= 2 * all) {
+          names.put(
+              rival.getKey(), qualifier(own, rival.getValue().slot()) + " " + rivals.getKey());
+        }
+      }
+    }
     return names;
+  }
+
+  /** A few words for an element: the last of its name, which tend to be the telling ones. */
+  static String qualifier(List<String> name, Slot slot) {
+    List<String> last = name.subList(Math.max(0, name.size() - MOST_QUALIFIERS), name.size());
+    return last.isEmpty() || !Character.isLetter(last.get(0).charAt(0))
+        ? slot.kind() + " " + String.join(" ", last)
+        : String.join(" ", last);
   }
 
   private static String subject(Use use, Column values, int uses) {
     Slot slot = use.slot();
-    if (slot.isName()) {
+    if (values.all(String::isBlank)) {
+      return "spacing";
+    } else if (slot.isName()) {
       boolean numbers = values.all(text -> text.matches("\\d+"));
       return numbers ? "number" : !use.alone() && uses > 1 ? "title" : nameOf(slot);
     } else if (slot.part() == Part.KEY) {
@@ -102,7 +145,16 @@ final class FieldNames {
     } else if (use.before().endsWith("#{")) {
       return displayed(slot) + " parameter";
     }
-    return use.clue().orElseGet(() -> displayed(slot));
+    String shown = displayed(slot);
+    if (slot.part() == Part.SERVICE) {
+      return shown.matches(".*\\b(pooling|dbcp|dcbp)\\b.*") ? "connection pool" : shown;
+    } else if (!use.alone()
+        && shown.matches(".*\\b(directory|folder|path)")
+        && use.before().matches("(?s).*[/\\\\]")) {
+      return "folder";
+    }
+    return use.clue()
+        .orElse(!use.alone() && use.before().isEmpty() && uses == 1 ? shown + " prefix" : shown);
   }
 
   private static String nameOf(Slot slot) {

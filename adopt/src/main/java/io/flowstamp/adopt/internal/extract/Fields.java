@@ -1,6 +1,5 @@
 package io.flowstamp.adopt.internal.extract;
 
-import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableMultiset;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
@@ -15,7 +14,6 @@ import io.flowstamp.adopt.internal.text.Piece.Word;
 import io.flowstamp.adopt.internal.text.Respelling;
 import io.flowstamp.internal.nifitext.NifiText;
 import io.flowstamp.internal.secrets.Secrets;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -99,35 +97,26 @@ final class Fields {
             piece instanceof Hole hole ? hole.word().column().get(0) : ((Fixed) piece).text());
       }
     }
-    Map<Word, List<String>> wishes = new LinkedHashMap<>();
-    uses.keySet().stream()
-        .filter(word -> !names.containsKey(word))
-        .forEach(word -> wishes.put(word, FieldNames.of(word.column(), uses.get(word))));
-    Multiset<String> wanted = HashMultiset.create();
-    wishes.values().forEach(its -> wanted.add(its.get(0)));
-    wishes.forEach(
-        (word, its) -> {
-          // Of two that would both be "directory", neither is the directory.
-          boolean contested = wanted.count(its.get(0)) > 1;
-          boolean alone = uses.get(word).stream().allMatch(Use::alone);
-          define(
-              word, contested ? its.subList(1, its.size()) : its, alone && !respelt.contains(word));
-        });
+    uses.keySet().removeAll(names.keySet());
+    FieldNames.of(uses)
+        .forEach(
+            (word, wish) ->
+                define(
+                    word,
+                    wish,
+                    !respelt.contains(word) && uses.get(word).stream().allMatch(Use::alone)));
     Map<Slot, String> texts = new IdentityHashMap<>();
     cuts.forEach(cut -> texts.put(cut.getKey(), text(cut.getValue())));
     return texts;
   }
 
-  private void define(Word word, List<String> wishes, boolean mayDefault) {
+  private void define(Word word, String wish, boolean mayDefault) {
     Column values = word.column();
     boolean field = ofFeeds && !values.any(NifiText::hasExpression);
-    List<String> spelt = new ArrayList<>();
-    for (String wish : wishes) {
-      // Such a name would make a secret of the value, which could then go nowhere.
-      String plain = Secrets.readsAsSecret(wish) ? wish + " value" : wish;
-      spelt.add(field ? Names.camel(plain) : "config." + Names.hyphenated(plain));
-    }
-    String name = (field ? fields : keys).claim(spelt);
+    // Such a name would make a secret of the value, which could then go nowhere.
+    String plain = Secrets.readsAsSecret(wish) ? wish + " value" : wish;
+    String name =
+        field ? fields.claim(Names.camel(plain)) : keys.claim("config." + Names.hyphenated(plain));
     names.put(word, field ? "metadata." + name : name);
     Optional<String> fallback =
         !ofFeeds

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /** Hands out names, each once. Case does not tell two apart, since not every file system does. */
 final class Names {
-  private static final int MOST_WORDS = 6;
+  private static final int MOST_WORDS = 8;
 
   private final Set<String> taken = new HashSet<>();
 
@@ -19,15 +19,11 @@ final class Names {
     reserved.forEach(this::take);
   }
 
-  /** The first of the wishes that is free, or else the last with a number. */
-  String claim(List<String> wishes) {
-    for (String wish : wishes) {
-      if (take(wish)) {
-        return wish;
-      }
-    }
-    String last = wishes.get(wishes.size() - 1);
-    return withNumber(last + (last.contains("_") ? "_" : last.contains("-") ? "-" : ""));
+  /** This name, with a number if it is taken. */
+  String claim(String name) {
+    return take(name)
+        ? name
+        : withNumber(name + (name.contains("_") ? "_" : name.contains("-") ? "-" : ""));
   }
 
   /** A name that people read, with a space and a number if it is taken. */
@@ -50,7 +46,8 @@ final class Names {
   /** The words of a name in lower case, without what stands in brackets. */
   static List<String> words(String name) {
     String spaced =
-        name.replaceAll("(?<=.)\\(.*?\\)", " ")
+        name.replace("NiFi", "Nifi")
+            .replaceAll("(?<=.)\\(.*?\\)", " ")
             .replaceAll("(?<=\\p{Lu}{2})s\\b", "S")
             .replaceAll("[^\\p{L}\\p{N}\\p{M}]+", " ");
     return Stream.of(SystemName.of(spaced).split("_")).filter(word -> !word.isEmpty()).toList();

@@ -111,17 +111,22 @@ final class ProjectDraft {
             .as(Severity.NOTE));
     List<Integer> all = IntStream.range(0, lineup.size()).boxed().toList();
     for (Collection<Integer> alike :
-        Multimaps.index(
-                all,
-                i ->
-                    parting.stream()
-                        .map(slot -> Optional.ofNullable(slot.values().get(i)))
-                        .toList())
+        Multimaps.index(all, i -> parting.stream().map(slot -> variant(slot, i)).toList())
             .asMap()
             .values()) {
       Lineup.of(lineup.shape(), alike.stream().map(lineup.copies()::get).toList())
           .forEach(part -> separate(part, false));
     }
+  }
+
+  /**
+   * A template that holds the empty text cannot be unset, but the other copies may stay together.
+   */
+  private static Object variant(Slot slot, int copy) {
+    String value = slot.values().get(copy);
+    return slot.values().contains("") && slot.values().contains(null)
+        ? "".equals(value)
+        : Optional.ofNullable(value);
   }
 
   private boolean parts(Lineup lineup, Slot slot, List<Slot> slots) {
@@ -138,8 +143,7 @@ final class ProjectDraft {
   private void add(Lineup lineup, List<Slot> slots, boolean ofServices) {
     TemplateDraft draft = TemplateDraft.of(lineup, slots, conventions);
     Prose said = Prose.of(lineup);
-    String name =
-        ofServices ? SERVICES : templateNames.claim(List.of(FeedNaming.ofTemplate(lineup)));
+    String name = ofServices ? SERVICES : templateNames.claim(FeedNaming.ofTemplate(lineup));
     Tree json;
     if (request.ofFeeds() && !ofServices) {
       json = addFeeds(lineup, draft, said, name);
@@ -149,7 +153,7 @@ final class ProjectDraft {
         String feed = name.replace('-', '_');
         feeds.add(
             new FeedRow(
-                FeedRow.nameOf("", feed),
+                FeedRow.nameOf("", SystemName.of(feed)),
                 new LinkedHashMap<>(Map.of("feedName", feed)),
                 List.of()));
       }
@@ -196,7 +200,10 @@ final class ProjectDraft {
 
   private Tree addFeeds(Lineup lineup, TemplateDraft draft, Prose said, String template) {
     FeedNaming first =
-        FeedNaming.of(lineup, Column.of(lineup.size(), i -> category(lineup.copies().get(i))));
+        FeedNaming.of(
+            lineup,
+            request.copies(),
+            Column.of(lineup.size(), i -> category(lineup.copies().get(i))));
     var cuts = draft.cut(first.words());
     FeedNaming naming = first.improvedBy(cuts.values()).unlike(feedNames);
     Map<Word, String> given = naming.words();
@@ -204,7 +211,11 @@ final class ProjectDraft {
     for (int i = 0; i < lineup.size(); i++) {
       String category = naming.categories().get(i);
       Map<String, String> cells = new LinkedHashMap<>();
+      String systemName = naming.systemNames().get(i);
       cells.put("feedName", naming.names().get(i));
+      cells.put(
+          "systemFeedName",
+          systemName.equals(SystemName.of(naming.names().get(i))) ? "" : systemName);
       if (request.server().isPresent() && !category.equals(SystemName.of(category))) {
         // The group of the category keeps its name, so that no copy has to move.
         cells.put("category.name", category);
@@ -220,9 +231,7 @@ final class ProjectDraft {
         cells.put("deploy.formerly", formerly(lineup.copies().get(i)));
       }
       cells.values().removeIf(String::isEmpty);
-      feeds.add(
-          new FeedRow(
-              FeedRow.nameOf(category, naming.names().get(i)), cells, draft.entries.get(i)));
+      feeds.add(new FeedRow(FeedRow.nameOf(category, systemName), cells, draft.entries.get(i)));
     }
     return json;
   }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.google.common.collect.Maps;
 import io.flowstamp.internal.tree.Json;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Element;
@@ -32,6 +33,7 @@ final class ProjectFiles {
   private static final int LONGEST_CELL = 160;
 
   private static final int MOST_COLUMNS = 24;
+  private static final String KEPT_SPACE = "\uE001\uE002";
 
   private ProjectFiles() {}
 
@@ -52,7 +54,9 @@ final class ProjectFiles {
       Map<String, String> common = new LinkedHashMap<>(draft.rules);
       common.putAll(draft.secrets().configuration());
       if (!common.isEmpty() || !draft.profiles.isEmpty()) {
-        files.put("application.properties", properties(common));
+        files.put(
+            "application.properties",
+            common.isEmpty() ? "# What all environments share.\n" : properties(common));
       }
       for (var profile : draft.profiles.entrySet()) {
         files.put(
@@ -104,7 +108,8 @@ final class ProjectFiles {
   private static void addFeeds(List<FeedRow> feeds, Map<String, String> files) throws IOException {
     Set<String> headers = new LinkedHashSet<>(List.of("feedName"));
     for (String first :
-        List.of("category", "category.name", "category.systemName", "templateName")) {
+        List.of(
+            "systemFeedName", "category", "category.name", "category.systemName", "templateName")) {
       feeds.stream()
           .filter(it -> it.cells().containsKey(first))
           .limit(1)
@@ -168,7 +173,20 @@ final class ProjectFiles {
     options.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
     options.setNonPrintableStyle(DumperOptions.NonPrintableStyle.ESCAPE);
     options.setSplitLines(false);
-    return new Yaml(options).dump(value);
+    return new Yaml(options).dump(withLineEndsKept(value)).replace(KEPT_SPACE, " ");
+  }
+
+  /**
+   * A block of YAML may hold a space at the end of a line, but the library would quote the text.
+   */
+  private static Object withLineEndsKept(Object value) {
+    if (value instanceof Map<?, ?> map) {
+      return new LinkedHashMap<>(Maps.transformValues(map, ProjectFiles::withLineEndsKept));
+    } else if (value instanceof List<?> list) {
+      return list.stream().map(ProjectFiles::withLineEndsKept).toList();
+    }
+    String text = value.toString();
+    return text.contains("\n") ? text.replaceAll("(?<=(?s:.)) (?=\n|\\z)", KEPT_SPACE) : text;
   }
 
   private static String json(Tree tree) {

@@ -15,6 +15,7 @@ import io.flowstamp.nifi.internal.definition.FlowDiff.Delta;
 import io.flowstamp.nifi.internal.definition.FlowDiff.PropertyChanged;
 import io.flowstamp.nifi.internal.definition.FlowDiff.SettingChanged;
 import io.flowstamp.nifi.internal.definition.Pairing;
+import io.flowstamp.nifi.internal.definition.Settings;
 import io.flowstamp.nifi.internal.definition.Sort;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
@@ -98,7 +99,7 @@ final class RoundTrip {
 
   private void compare(StampedFlow stamped) {
     if (stamped.failed()) {
-      for (Change change : stamped.resolution().changes()) {
+      for (Change change : stamped.resolution().outcomes()) {
         change.problems().stream().filter(Problem::isError).forEach(it -> fail(spotOf(change), it));
       }
       if (failures.isEmpty()) {
@@ -176,8 +177,7 @@ final class RoundTrip {
     Map<String, Optional<String>> all = new HashMap<>();
     for (Element context : contexts) {
       Map<String, String> values = context.properties();
-      Slots.keys(context)
-          .forEach(name -> all.putIfAbsent(name, Optional.ofNullable(values.get(name))));
+      context.keys().forEach(name -> all.putIfAbsent(name, Optional.ofNullable(values.get(name))));
     }
     return all;
   }
@@ -199,11 +199,14 @@ final class RoundTrip {
           case INPUT, PROCESSOR -> Sort.PROCESSOR;
           case SERVICE -> Sort.SERVICE;
           case PARAMETERS -> Sort.PARAMETER_CONTEXT;
+          case CONNECTION -> Sort.CONNECTION;
+          case REMOTE_GROUP -> Sort.REMOTE_GROUP;
           default -> Sort.GROUP;
         };
     boolean typed = sort == Sort.PROCESSOR || sort == Sort.SERVICE;
+    String key = change.key().startsWith("@") ? Settings.field(change.key()) : change.key();
     return Optional.of(
-        new Spot(original.lineup().shape(), sort + (typed ? component.type() : ""), change.key()));
+        new Spot(original.lineup().shape(), sort + (typed ? component.type() : ""), key));
   }
 
   private void fail(Optional<Spot> spot, Problem problem) {

@@ -8,10 +8,10 @@ import io.flowstamp.flow.Descriptor;
 import io.flowstamp.internal.nifitext.NifiText;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.nifi.internal.document.Flow;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -21,6 +21,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes the secrets out of a project's values, and puts keys that read the environment there. */
 final class SecretKeys {
+  /**
+   * Reports mask a name that ends so, but its value may go back to a place that is not sensitive.
+   */
+  private static final String CREDENTIAL = ".credential";
+
   private static final Set<String> LOGIN_WORDS =
       Set.of("user", "username", "name", "password", "database", "db");
 
@@ -43,7 +48,7 @@ final class SecretKeys {
   private final Map<Object, String> keysBySecret = new HashMap<>();
   private final Map<Object, String> variablesBySecret = new HashMap<>();
   private final Map<String, String> shared = new LinkedHashMap<>();
-  private final Set<String> shown = new LinkedHashSet<>();
+
   private final Map<String, String> places = new LinkedHashMap<>();
   private final Map<Integer, Map<String, String>> values = new HashMap<>();
 
@@ -59,11 +64,7 @@ final class SecretKeys {
 
   /** The keys that are the same for all feeds. */
   Map<String, String> configuration() {
-    Map<String, String> all = new LinkedHashMap<>(shared);
-    if (!shown.isEmpty()) {
-      all.put("flowstamp.not-secrets", String.join(",", shown));
-    }
-    return all;
+    return shared;
   }
 
   /** Each variable, and the value that it is for. */
@@ -158,13 +159,13 @@ final class SecretKeys {
     String value = slot.values().get(copy);
     String text =
         value == null ? null : value.substring(range.lowerEndpoint(), range.upperEndpoint());
-    if (text != null && !text.startsWith("enc{")) {
+    if (text != null && !Flow.isEncrypted(text)) {
       return new Secret(text, text);
     }
     // One password encrypts differently each time; it is the same if all around it is.
     Element holder = holder(lineup, slot, copy);
-    Map<String, String> around = holder.properties();
-    around.values().removeIf(other -> other.startsWith("enc{"));
+    Map<String, String> around = new HashMap<>(holder.properties());
+    around.values().removeIf(other -> Flow.isEncrypted(other));
     return new Secret(
         text, List.of(slot.key(), slot.isParameter() ? holder.name() : holder.type(), around));
   }
@@ -181,15 +182,18 @@ final class SecretKeys {
     String subject = FieldNames.displayed(slot);
     String wish =
         "config."
-            + (slot.isParameter() ? "" : Names.hyphenated(owner) + ".")
-            + Names.hyphenated(subject);
+            + (slot.isParameter()
+                ? ""
+                : Names.hyphenated(FieldNames.qualifier(Names.words(owner), slot)) + ".")
+            + Names.hyphenated(subject)
+            + (isShown(holder, slot.key()) ? CREDENTIAL : "");
     String key =
         one
             ? keysBySecret.computeIfAbsent(
-                ofFeeds ? identities.get(0) : identities, it -> keys.claim(List.of(wish)))
-            : keys.claim(List.of(wish));
+                ofFeeds ? identities.get(0) : identities, it -> keys.claim(wish))
+            : keys.claim(wish);
     Map<Integer, String> reads = new HashMap<>();
-    boolean open = !holder.descriptor(slot.key()).sensitive();
+
     secrets.forEach(
         (copy, secret) -> {
           Copy of = lineup.copies().get(copy);
@@ -197,9 +201,7 @@ final class SecretKeys {
           String variable =
               variablesBySecret.computeIfAbsent(
                   ofFeeds ? secret.identity() : key,
-                  it ->
-                      variables.claim(
-                          List.of(variable(one ? name : of.group().name() + " " + name))));
+                  it -> variables.claim(variable(one ? name : of.group().name() + " " + name)));
           places.putIfAbsent(
               variable,
               (one ? "" : of.path() + " / ")
@@ -214,9 +216,6 @@ final class SecretKeys {
           // A secret that the export left out may not be set at all, or be the server's to keep.
           boolean optional = secret.text() == null;
           reads.put(copy, optional ? "${" + variable + ":}" : "${env:" + variable + "}");
-          if (open) {
-            shown.add(key);
-          }
         });
     if (one) {
       shared.put(key, reads.values().iterator().next());
@@ -224,6 +223,13 @@ final class SecretKeys {
       own.put(key, Column.of(lineup.size(), copy -> reads.getOrDefault(copy, "")));
     }
     return key;
+  }
+
+  /** Whether NiFi shows the value to all who may view the flow. */
+  private static boolean isShown(Element holder, String key) {
+    Descriptor descriptor = holder.descriptor(key);
+    return !descriptor.sensitive()
+        || (descriptor.guessed() && (descriptor.dynamic() || holder.sort() == Sort.GROUP));
   }
 
   private static String variable(String name) {

@@ -54,13 +54,7 @@ record Slot(Element element, Part part, String key, List<@Nullable String> value
   }
 
   String kind() {
-    return kindOf(element);
-  }
-
-  /** The class name of an element without the package, or else what sort of thing it is. */
-  static String kindOf(Element element) {
-    String type = element.type();
-    return type.isEmpty() ? element.sort().toString() : type.substring(type.lastIndexOf('.') + 1);
+    return element.kind();
   }
 
   /** Never the values, which may be secrets. */

@@ -4,7 +4,6 @@ import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.Table;
 import io.flowstamp.adopt.internal.extract.Slot.Part;
 import io.flowstamp.adopt.internal.text.Column;
-import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.FlowDiff;
@@ -85,12 +84,12 @@ final class Slots {
   // Copies that were made in different versions of NiFi may know a property by different names.
   private String keyInModel(PropertyChanged changed) {
     Element element = changed.before();
-    if (has(element, changed.key())) {
+    if (element.keys().contains(changed.key())) {
       return changed.key();
     }
     var target = lineup.model().target();
     String current = target.currentKey(element.type(), changed.key());
-    return keys(element).stream()
+    return element.keys().stream()
         .filter(key -> target.currentKey(element.type(), key).equals(current))
         .findFirst()
         .orElse(changed.key());
@@ -131,7 +130,7 @@ final class Slots {
   private void addProperties(Element element) {
     Map<String, Map<Integer, PropertyChanged>> changed = properties.getOrDefault(element, Map.of());
     Map<String, String> own = element.properties();
-    Set<String> keys = new LinkedHashSet<>(keys(element));
+    Set<String> keys = new LinkedHashSet<>(element.keys());
     keys.addAll(changed.keySet());
     List<Slot> extras = new ArrayList<>();
     for (String key : keys) {
@@ -196,7 +195,7 @@ final class Slots {
                     .text()
                     .equals(version));
     return element.sort() != Sort.GROUP
-        && anyCopy(i -> !has(lineup.counterpart(element, i), key))
+        && anyCopy(i -> !lineup.counterpart(element, i).keys().contains(key))
         && (!mixed || anyCopy(i -> lineup.counterpart(element, i).descriptor(key).dynamic()));
   }
 
@@ -244,35 +243,16 @@ final class Slots {
     Set<String> names = new LinkedHashSet<>();
     for (Element each : new LinkedHashSet<>(counterparts)) {
       values.put(each, each.properties());
-      names.addAll(keys(each));
+      names.addAll(each.keys());
     }
     for (String name : names) {
-      boolean everywhere = values.keySet().stream().allMatch(each -> has(each, name));
+      boolean everywhere = values.keySet().stream().allMatch(each -> each.keys().contains(name));
       add(
           context,
           everywhere ? Part.VALUE : Part.EXTRA,
           name,
           i -> values.getOrDefault(counterparts.get(i), Map.of()).get(name));
     }
-  }
-
-  /** The names of its properties, variables or parameters, also of those without a value. */
-  static List<String> keys(Element element) {
-    return element.sort() == Sort.PARAMETER_CONTEXT
-        ? element.json().get("parameters").items().stream()
-            .map(it -> it.get("name").text())
-            .toList()
-        : List.copyOf(element.json().get(mapOf(element)).fields().keySet());
-  }
-
-  static String mapOf(Element element) {
-    return element.sort() == Sort.GROUP ? "variables" : "properties";
-  }
-
-  private static boolean has(Element element, String key) {
-    return element.sort() == Sort.PARAMETER_CONTEXT
-        ? keys(element).contains(key)
-        : element.json().get(mapOf(element)).get(key).shape() != Tree.Shape.ABSENT;
   }
 
   private boolean anyCopy(IntPredicate test) {

@@ -76,9 +76,7 @@ final class TemplateDraft {
         .distinct()
         .limit(20)
         .forEach(other -> words.retainAll(Names.words(Objects.toString(other, ""))));
-    boolean telling =
-        !words.isEmpty() && words.size() <= 3 && Character.isLetter(words.get(0).charAt(0));
-    return telling ? String.join(" ", words) : name.kind();
+    return words.isEmpty() ? name.kind() : String.join(" ", words);
   }
 
   private String ownerOf(Slot slot) {
@@ -129,8 +127,7 @@ final class TemplateDraft {
 
   private long namesakes(Element element, boolean byName) {
     return lineup.model().all(element.sort()).stream()
-        .filter(
-            it -> element.sort() == Sort.SERVICE || Slot.kindOf(it).equals(Slot.kindOf(element)))
+        .filter(it -> element.sort() == Sort.SERVICE || it.kind().equals(element.kind()))
         .filter(it -> !byName || Spelling.of(it.name()).equals(Spelling.of(element.name())))
         .count();
   }
@@ -173,13 +170,21 @@ final class TemplateDraft {
     } else {
       set(json, slot, slot.values().get(0));
     }
-    String rule = selector(slot) + (extra ? ".+" : ".") + slot.key();
+    String rule = selector(slot) + (extra ? ".+" + slot.key() : "." + plainKey(slot));
     Column values = slot.column().map(NifiText::asConfiguration);
     if (values.isFixed()) {
       rules.put(rule, values.get(0));
     } else {
       columns.put(rule, values);
     }
+  }
+
+  /**
+   * A space in a key of a properties file needs a backslash, and rules take an underscore for it.
+   */
+  private static String plainKey(Slot slot) {
+    String plain = slot.key().replace(' ', '_');
+    return slot.element().keys().contains(plain) ? slot.key() : plain;
   }
 
   private String selector(Slot slot) {
@@ -191,7 +196,7 @@ final class TemplateDraft {
           slot.part() == Part.EXTRA
               ? lineup.contexts().size() == 1
               : (lineup.contexts().isEmpty() ? contexts : lineup.contexts().keySet())
-                      .stream().filter(it -> Slots.keys(it).contains(slot.key())).count()
+                      .stream().filter(it -> it.keys().contains(slot.key())).count()
                   == 1;
       return alone ? "nifi.parameter" : "nifi.parameter[" + name + "]";
     }

@@ -7,6 +7,7 @@ import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.nifi.internal.document.Flow;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -64,7 +65,7 @@ final class TemplateJson {
       edited.put(element, json.with("parameters", parameters(slot, json.get("parameters"), value)));
       return;
     }
-    String map = Slots.mapOf(element);
+    String map = element.propertiesField();
     json = json.with(map, json.get(map).with(slot.key(), value));
     Tree descriptors = json.get("propertyDescriptors");
     Tree descriptor = value.shape() == Tree.Shape.ABSENT ? value : descriptor(slot);
@@ -87,7 +88,7 @@ final class TemplateJson {
           .with("identifiesControllerService", Tree.of(true));
     }
     boolean encrypted =
-        slot.element().json().get("properties").get(slot.key()).text().startsWith("enc{");
+        Flow.isEncrypted(slot.element().json().get("properties").get(slot.key()).text());
     return encrypted
         ? found.with("name", Tree.of(slot.key())).with("sensitive", Tree.of(true))
         : found;
@@ -97,10 +98,8 @@ final class TemplateJson {
     Map<String, Tree> named = new LinkedHashMap<>();
     list.items().forEach(it -> named.put(it.get("name").text(), it));
     for (Element other : lineup.contexts().getOrDefault(slot.element(), List.of())) {
-      if (!named.containsKey(slot.key())) {
-        other.json().get("parameters").items().stream()
-            .filter(it -> it.get("name").text().equals(slot.key()))
-            .forEach(it -> named.put(slot.key(), it));
+      if (!other.parameter(slot.key()).isNothing()) {
+        named.putIfAbsent(slot.key(), other.parameter(slot.key()));
       }
     }
     named.computeIfPresent(

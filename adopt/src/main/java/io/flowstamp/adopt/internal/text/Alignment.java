@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** Lays the texts of all copies side by side, word against word. */
 final class Alignment {
@@ -87,28 +88,51 @@ final class Alignment {
     if (firstShared >= 0
         && firstShared < end
         && Math.max(end, otherEnd) - start <= MOST_DIFFERING_TOKENS) {
-      int at = start;
-      int otherAt = start;
-      List<Change> changes =
-          new ArrayList<>(
-              new MyersDiff<String>()
-                  .computeDiff(first.subList(start, end), other.subList(start, otherEnd), null));
-      changes.sort((a, b) -> Integer.compare(a.startOriginal, b.startOriginal));
-      for (Change change : changes) {
-        while (at < start + change.startOriginal) {
-          places[at++] = otherAt++;
-        }
-        at = start + change.endOriginal;
-        otherAt = start + change.endRevised;
-      }
-      while (at < end) {
-        places[at++] = otherAt++;
-      }
+      matchWords(first, other, places, start, end, otherEnd);
     }
     for (int i = 0; i < places.length; i++) {
       shared.set(i, shared.get(i) && places[i] >= 0);
     }
     return places;
+  }
+
+  /** Spaces would outvote the words, so they only follow the words that they stand beside. */
+  private static void matchWords(
+      List<String> first, List<String> other, int[] places, int start, int end, int otherEnd) {
+    List<Integer> ours = words(first, start, end);
+    List<Integer> theirs = words(other, start, otherEnd);
+    BitSet lost = new BitSet();
+    BitSet gained = new BitSet();
+    for (Change change :
+        new MyersDiff<String>()
+            .computeDiff(
+                ours.stream().map(first::get).toList(),
+                theirs.stream().map(other::get).toList(),
+                null)) {
+      lost.set(change.startOriginal, change.endOriginal);
+      gained.set(change.startRevised, change.endRevised);
+    }
+    int reached = start - 1;
+    for (int i = lost.nextClearBit(0), j = gained.nextClearBit(0);
+        i < ours.size();
+        i = lost.nextClearBit(i + 1), j = gained.nextClearBit(j + 1)) {
+      for (int step = -1; step <= 1; step++) {
+        int at = ours.get(i) + step;
+        int otherAt = theirs.get(j) + step;
+        boolean free =
+            at >= start && at < end && otherAt > reached && otherAt < otherEnd && places[at] < 0;
+        if (free
+            && (step == 0
+                || (first.get(at).isBlank() && first.get(at).equals(other.get(otherAt))))) {
+          places[at] = otherAt;
+          reached = otherAt;
+        }
+      }
+    }
+  }
+
+  private static List<Integer> words(List<String> tokens, int from, int to) {
+    return IntStream.range(from, to).filter(i -> !tokens.get(i).isBlank()).boxed().toList();
   }
 
   /** Names such as {@code sales.order_items}, runs of white space, and single signs. */

@@ -4,6 +4,7 @@ import com.google.common.collect.Range;
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.internal.nifitext.NifiText;
 import io.flowstamp.internal.secrets.Secrets;
+import io.flowstamp.nifi.internal.document.Flow;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -35,7 +36,7 @@ public final class Credentials {
     String name = property.name();
     if (NifiText.hasExpression(value)) {
       return false;
-    } else if (value.startsWith("enc{") || (property.sensitive() && !property.guessed())) {
+    } else if (Flow.isEncrypted(value) || (property.sensitive() && !property.guessed())) {
       return true;
     }
     boolean suspect =

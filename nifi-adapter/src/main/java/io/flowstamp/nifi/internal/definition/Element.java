@@ -6,9 +6,12 @@ import io.flowstamp.flow.Property;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.problem.Location;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,14 +57,48 @@ public record Element(
     return children.stream().filter(child -> child.sort == wanted).toList();
   }
 
+  /** The class name without its package, or else its sort. */
+  public String kind() {
+    return type().isEmpty() ? sort.toString() : type().substring(type().lastIndexOf('.') + 1);
+  }
+
+  /** The field that maps its properties, or those of a group its variables. */
+  public String propertiesField() {
+    return sort == Sort.GROUP ? "variables" : "properties";
+  }
+
   /** The properties that have a value; of a group its variables, of a context its parameters. */
   public Map<String, String> properties() {
-    Map<String, Tree> all = json.get(sort == Sort.GROUP ? "variables" : "properties").fields();
-    json.get("parameters").items().forEach(p -> all.put(p.get("name").text(), p.get("value")));
     Map<String, String> set = new LinkedHashMap<>();
-    all.forEach(
-        (key, value) -> set.compute(key, (k, none) -> value.isNothing() ? null : value.text()));
+    forEachProperty(
+        (key, value) -> {
+          if (!value.isNothing()) {
+            set.put(key, value.text());
+          }
+        });
     return set;
+  }
+
+  /** The names of those {@link #properties}, and of the ones that it lists without a value. */
+  public Set<String> keys() {
+    Set<String> keys = new LinkedHashSet<>();
+    forEachProperty((key, value) -> keys.add(key));
+    return keys;
+  }
+
+  private void forEachProperty(BiConsumer<String, Tree> visitor) {
+    json.get(propertiesField()).forEachField(visitor);
+    json.get("parameters")
+        .items()
+        .forEach(p -> visitor.accept(p.get("name").text(), p.get("value")));
+  }
+
+  /** All that a context says of one parameter; absent if it has none of this name. */
+  public Tree parameter(String name) {
+    return json.get("parameters").items().stream()
+        .filter(it -> it.get("name").text().equals(name))
+        .findFirst()
+        .orElse(Tree.ABSENT);
   }
 
   /** What the resolver knows of a property or parameter. */
@@ -85,8 +122,6 @@ public record Element(
   /** As messages name it, such as {@code PutFile "Archive"}. */
   @Override
   public String toString() {
-    String what =
-        type().isEmpty() ? sort.toString() : type().substring(type().lastIndexOf('.') + 1);
-    return text("name").isEmpty() ? what : what + " \"" + text("name") + "\"";
+    return text("name").isEmpty() ? kind() : kind() + " \"" + text("name") + "\"";
   }
 }

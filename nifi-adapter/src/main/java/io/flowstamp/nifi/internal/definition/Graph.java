@@ -2,6 +2,7 @@ package io.flowstamp.nifi.internal.definition;
 
 import io.flowstamp.internal.tree.Tree;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -9,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.function.IntConsumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +37,9 @@ final class Graph {
     /** The same on both sides of a pair, and 0 until then. */
     int pair;
 
+    private final Map<String, String> texts = new HashMap<>();
     private int values;
+    private int likeness;
     private long shape;
     private long next;
 
@@ -58,6 +62,19 @@ final class Graph {
       return ends.size() == 2 ? 31 * ends.get(0).values + ends.get(1).values : values;
     }
 
+    /** As {@link #values}, but for the words of the top group's name, which a copy changes. */
+    int likeness() {
+      if (likeness == 0) {
+        texts.forEach((key, value) -> likeness += withoutOwnWords(key + " " + value));
+      }
+      return likeness;
+    }
+
+    /** A hash of its name, but for those words. */
+    int title() {
+      return withoutOwnWords(element.name());
+    }
+
     /** A hash of the graph as seen from here. */
     long shape() {
       if (!refined) {
@@ -68,13 +85,35 @@ final class Graph {
   }
 
   final Map<Element, Vertex> vertices = new LinkedHashMap<>();
+  private final Set<Integer> ownWords = new HashSet<>();
   private boolean refined;
 
   static Graph of(FlowDefinition flow) {
     Graph graph = new Graph();
+    forEachWord(flow.top().name(), graph.ownWords::add);
     flow.elements().forEach(graph::vertex);
     flow.elements().forEach(element -> graph.link(flow, element));
     return graph;
+  }
+
+  private int withoutOwnWords(String text) {
+    int[] hash = {0};
+    forEachWord(
+        text, word -> hash[0] = ownWords.contains(word) ? hash[0] : (int) mix(hash[0], word));
+    return hash[0];
+  }
+
+  /** Visits a hash of each word, whatever its case. */
+  private static void forEachWord(String text, IntConsumer visitor) {
+    int word = 0;
+    for (int i = 0; i <= text.length(); i++) {
+      if (i < text.length() && Character.isLetterOrDigit(text.charAt(i))) {
+        word = 31 * word + Character.toLowerCase(text.charAt(i));
+      } else if (word != 0) {
+        visitor.accept(word);
+        word = 0;
+      }
+    }
   }
 
   Vertex vertex(Element element) {
@@ -117,7 +156,10 @@ final class Graph {
                 flow.service(element, value)
                     .ifPresentOrElse(
                         service -> link(vertex, "uses " + key, service, false),
-                        () -> vertex.values += Objects.hash(key, value)));
+                        () -> {
+                          vertex.values += Objects.hash(key, value);
+                          vertex.texts.put(key, value);
+                        }));
   }
 
   private Vertex link(Vertex from, String label, Element element, boolean shaping) {

@@ -37,9 +37,10 @@ public record Pairing(
    * A way to tell counterparts. Without {@code chooses}, a key must fit just one on either side.
    * With it, equals are paired one at a time, so that each choice has spread before the next.
    *
+   * @param guesses whether it chooses among several equals too, and not only among sole ones
    * @param keys the most telling last
    */
-  private record Clue(boolean chooses, List<Key> keys) {}
+  private record Clue(boolean chooses, boolean guesses, List<Key> keys) {}
 
   private static final Key IDENTIFIER = (v, link) -> Strings.emptyToNull(v.element.identifier());
   private static final Key NAME = (v, link) -> v.name().isBlank() ? null : v.name();
@@ -60,7 +61,7 @@ public record Pairing(
               ? null
               : v.ends.isEmpty() ? link : List.of(v.relationships, v.ends.get(0).kind, v.source());
 
-  private static final Clue BY_ENDS = new Clue(true, List.of(ENDS, and(ENDS, RELATIONSHIPS)));
+  private static final Clue BY_ENDS = new Clue(true, true, List.of(ENDS, and(ENDS, RELATIONSHIPS)));
   private static final List<Clue> BY_IDENTITY =
       List.of(
           unique(IDENTIFIER),
@@ -75,6 +76,17 @@ public record Pairing(
   private static final List<Clue> BY_SHAPE =
       List.of(BY_ENDS, unique(SHAPE), any(SHAPE), unique(NAME), unique(PLACE));
 
+  private static final Key TITLE = and(SHAPE, (v, link) -> v.ends.isEmpty() ? v.title() : null);
+  private static final Key LIKENESS = (v, link) -> v.ends.isEmpty() ? v.likeness() : null;
+  private static final List<Clue> BY_LIKENESS =
+      List.of(
+          BY_ENDS,
+          unique(SHAPE),
+          new Clue(true, false, List.of(TITLE, and(SHAPE, LIKENESS), and(TITLE, LIKENESS))),
+          any(SHAPE),
+          unique(NAME),
+          unique(PLACE));
+
   /** Pairs versions of one flow: by identifier, else by name, else by place in the graph. */
   public static Pairing of(FlowDefinition before, FlowDefinition after) {
     return new Search(BY_IDENTITY).run(before, after);
@@ -82,7 +94,21 @@ public record Pairing(
 
   /** Pairs copies that have one {@link #shape}. Names and values only settle ties. */
   public static Pairing byShape(FlowDefinition before, FlowDefinition after) {
-    return new Search(BY_SHAPE).run(before, after);
+    // What tells equal branches apart may stand at their far ends, but may also mislead.
+    Pairing likely = new Search(BY_LIKENESS).run(before, after);
+    return before.all(Sort.CONNECTION).stream().allMatch(likely::keepsEnds)
+        ? likely
+        : new Search(BY_SHAPE).run(before, after);
+  }
+
+  private boolean keepsEnds(Element connection) {
+    Optional<Element> other = after(connection);
+    return other.isPresent()
+        && before.source(connection).flatMap(this::after).equals(after.source(other.get()))
+        && before
+            .destination(connection)
+            .flatMap(this::after)
+            .equals(after.destination(other.get()));
   }
 
   /** A hash of a flow's sorts, types, nesting and connections, with their relationships. */
@@ -101,12 +127,12 @@ public record Pairing(
   }
 
   private static Clue unique(Key key) {
-    return new Clue(false, List.of(key));
+    return new Clue(false, false, List.of(key));
   }
 
   private static Clue any(Key key) {
     Key named = and(key, NAME);
-    return new Clue(true, List.of(key, and(key, VALUES), named, and(named, VALUES)));
+    return new Clue(true, true, List.of(key, and(key, VALUES), named, and(named, VALUES)));
   }
 
   private static Key and(Key one, Key other) {
@@ -133,7 +159,7 @@ public record Pairing(
     Pairing run(FlowDefinition before, FlowDefinition after) {
       pair(Graph.of(before).vertex(before.top()), Graph.of(after).vertex(after.top()));
       int[] seen = new int[clues.size()];
-      for (int rank = 0; rank < clues.size(); ) {
+      for (int rank = 0; rank < clues.size() && paired.size() < before.elements().size(); ) {
         boolean pending = seen[rank] < paired.size();
         if (pending) {
           look(paired.get(seen[rank]++), clues.get(rank), ties.get(rank));
@@ -160,9 +186,10 @@ public record Pairing(
         lefts.forEach(
             (value, ones) -> {
               Deque<Vertex> others = rights.get(value);
-              if (others != null && clue.chooses()) {
+              boolean sole = others != null && ones.size() == 1 && others.size() == 1;
+              if (others != null && clue.chooses() && (sole || clue.guesses())) {
                 open.push(new Tie(ones, others));
-              } else if (others != null && ones.size() == 1 && others.size() == 1) {
+              } else if (others != null && sole) {
                 pair(ones.element(), others.element());
               }
             });
