@@ -60,10 +60,11 @@ final class ChangeWriter {
    */
   @Nullable Node write(Change change, @Nullable Node known) {
     try {
-      if (known == null || needsCare(change)) {
+      String text = change.after();
+      if (known == null || text == null || needsCare(change)) {
         return locateAndWrite(change);
       }
-      editor.replace(known, Tree.of(change.after()));
+      editor.replace(known, Tree.scalar(Tree.Shape.TEXT, text, 0));
       return known;
     } catch (FlowstampException e) {
       e.problems()

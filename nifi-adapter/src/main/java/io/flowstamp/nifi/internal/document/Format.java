@@ -2,11 +2,11 @@ package io.flowstamp.nifi.internal.document;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
-import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Setting;
 import io.flowstamp.nifi.internal.document.Node.Entry;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -151,7 +151,7 @@ public enum Format {
   }
 
   static Set<String> words(String text) {
-    return ImmutableSet.copyOf(
-        Splitter.on(CharMatcher.whitespace()).omitEmptyStrings().split(text));
+    return new HashSet<>(
+        Splitter.on(CharMatcher.whitespace()).omitEmptyStrings().splitToList(text));
   }
 }

@@ -99,8 +99,10 @@ final class JsonSyntax extends Syntax {
       }
     } else if (node.container && mode == Mode.MAP) {
       entries(node, parser);
+    } else if (node.container && (mode == Mode.DESCRIPTOR || mode == Mode.UNPLACED)) {
+      descriptor(node, parser);
     } else if (node.container) {
-      members(node, parser, mode == Mode.DESCRIPTOR ? Mode.UNPLACED : mode);
+      members(node, parser, mode);
     } else if (token != JsonToken.VALUE_NULL) {
       node.text = parser.getText();
     }
@@ -126,22 +128,33 @@ final class JsonSyntax extends Syntax {
     }
   }
 
+  private void descriptor(Node node, JsonParser parser) throws IOException {
+    for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+      JsonToken token = parser.nextToken();
+      boolean repeated =
+          key.equals("name") || (key.equals("displayName") && parser.getText().equals(node.name));
+      boolean idle = token == JsonToken.VALUE_FALSE && key.equals("identifiesControllerService");
+      if (repeated || idle || !wants(key)) {
+        parser.skipChildren();
+      } else {
+        node.add(read(key, parser, Mode.UNPLACED));
+      }
+    }
+  }
+
   private void members(Node node, JsonParser parser, Mode mode) throws IOException {
     for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
       boolean wanted = wants(key);
       boolean openKey = !wanted && key.contains("${");
       int keyStart = keyStart(parser, openKey);
       JsonToken token = parser.nextToken();
-      if (mode == Mode.UNPLACED
-          ? !wanted || key.equals("name")
-          : !wanted && !openKey && isIdle(key, parser)) {
+      if (!wanted && !openKey && isIdle(key, parser)) {
         parser.skipChildren();
         continue;
       }
       boolean known = wanted && mode == Mode.KNOWN;
       boolean map = known && token == JsonToken.START_OBJECT && MAPS.contains(key);
-      Node child =
-          read(key, parser, map ? Mode.MAP : known || mode == Mode.UNPLACED ? mode : Mode.UNKNOWN);
+      Node child = read(key, parser, map ? Mode.MAP : known ? mode : Mode.UNKNOWN);
       child.keyStart = keyStart;
       if (known && !isWhole() && fault == null) {
         fault = Shapes.fault(file, child);

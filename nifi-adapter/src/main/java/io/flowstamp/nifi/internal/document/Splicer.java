@@ -36,7 +36,10 @@ public final class Splicer {
     var known = located;
     var found = known.isEmpty() ? new IdentityHashMap<Property, Located>() : known;
     ChangeWriter writer = new ChangeWriter(outline, edits);
+    boolean contexts = !outline.contexts.nodes.isEmpty();
     for (Change change : resolution.outcomes()) {
+      // A text that stays the same may still defer a key.
+      contexts |= !change.deferred().isEmpty();
       Located at = known.get(change.property());
       if (at != null && at.change() == change) {
         edits.add(at.edit());
@@ -51,8 +54,7 @@ public final class Splicer {
     if (found != known) {
       located = found;
     }
-    if (syntax instanceof JsonSyntax) {
-      // A text that stays the same may still defer a key, or be the feed's own.
+    if (contexts && syntax instanceof JsonSyntax) {
       new FeedContexts(outline, edits, writer.problems).write(resolution.outcomes(), owner, flow);
     }
     return new Document(flow, syntax.bytes(), edits.finish(), writer.problems);
