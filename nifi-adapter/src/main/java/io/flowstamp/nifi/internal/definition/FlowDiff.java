@@ -12,8 +12,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,7 +89,7 @@ public record FlowDiff(Pairing pairing, List<Delta> changes, List<Moved> layout)
     Map<String, String> from = Settings.of(old);
     Map<String, String> to = Settings.of(now);
     for (String field : new TreeSet<>(Sets.union(from.keySet(), to.keySet()))) {
-      if (!Objects.equals(from.get(field), to.get(field))) {
+      if (!Objects.equals(from.get(field), to.get(field)) && !onlyRenamed(old, now, field)) {
         changes.add(
             new SettingChanged(
                 old,
@@ -105,6 +107,22 @@ public record FlowDiff(Pairing pairing, List<Delta> changes, List<Moved> layout)
     if (Settings.LAYOUT.stream().anyMatch(field -> !look(old, field).equals(look(now, field)))) {
       layout.add(new Moved(old, now));
     }
+  }
+
+  private boolean onlyRenamed(Element old, Element now, String field) {
+    return field.endsWith("Relationships")
+        && relationships(pairing.before(), old, field)
+            .equals(relationships(pairing.after(), now, field));
+  }
+
+  private Set<String> relationships(FlowDefinition flow, Element element, String field) {
+    String type =
+        element.sort() == Sort.CONNECTION
+            ? flow.source(element).map(Element::type).orElse("")
+            : element.type();
+    return element.json().get(field).items().stream()
+        .flatMap(name -> pairing.after().target().currentRelationships(type, name.text()).stream())
+        .collect(Collectors.toSet());
   }
 
   private static String look(Element element, String field) {

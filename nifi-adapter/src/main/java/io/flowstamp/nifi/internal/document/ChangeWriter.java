@@ -145,7 +145,7 @@ final class ChangeWriter {
     Tree named = Tree.of(Map.of("name", change.key()));
     Tree given = value == null ? Tree.ABSENT : Tree.of(value);
     if (change.component().role() == Role.PARAMETERS) {
-      TextWriter.requireParameterName(change.key());
+      TextWriter.requireParameterName(change.key(), change.key());
       editor.append(
           node,
           format.name("parameters"),

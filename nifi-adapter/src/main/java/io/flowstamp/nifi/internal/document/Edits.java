@@ -78,7 +78,7 @@ public final class Edits implements Editor {
     Node node = parent.get(list);
     if (parent.element && !node.isAbsent()) {
       // NiFi's schemas keep the elements of one name together.
-      int end = Iterables.getLast(parent.all(list), node).end;
+      int end = parent.all(list).stream().mapToInt(it -> it.end).max().orElse(node.end);
       edits.add(syntax.edit(end, end, syntax.indent(parent) + syntax.member(list, item)));
     } else if (parent.element) {
       add(parent, list, item);

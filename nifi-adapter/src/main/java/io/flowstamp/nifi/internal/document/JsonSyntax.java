@@ -51,7 +51,6 @@ final class JsonSyntax extends Syntax {
     UNPLACED
   }
 
-  private final UnaryOperator<Node> whole = node -> reread(node, null);
   private @Nullable Encoding encoding;
   private int unit;
   private @Nullable Problem fault;
@@ -117,6 +116,7 @@ final class JsonSyntax extends Syntax {
   }
 
   private void entries(Node map, JsonParser parser) throws IOException {
+    UnaryOperator<Node> whole = node -> reread(node, null);
     boolean described = !isWhole() && map.name.equals("propertyDescriptors");
     for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
       int keyStart = keyStart(parser, map.name.equals("parameterContexts") || key.contains("${"));

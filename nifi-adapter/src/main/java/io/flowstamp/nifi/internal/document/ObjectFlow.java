@@ -3,7 +3,6 @@ package io.flowstamp.nifi.internal.document;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
-import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Component.Role;
@@ -99,7 +98,7 @@ public final class ObjectFlow implements Editor {
       items.forEach(item -> node.add(read("", item)));
     } else if (value instanceof Map<?, ?> map) {
       map.forEach((key, field) -> node.add(read(String.valueOf(key), field)));
-    } else if (isBean(value)) {
+    } else if (value != null && isBean(value)) {
       MEMBERS
           .get(value.getClass())
           .forEach(
@@ -178,8 +177,8 @@ public final class ObjectFlow implements Editor {
   @SuppressWarnings("unchecked") // The outermost map is the caller's own.
   private void rebuild(Node container) {
     if (container.array) {
-      List<@Nullable Object> items =
-          new ArrayList<>(Lists.transform(container.children, objects::get));
+      List<@Nullable Object> items = new ArrayList<>();
+      container.children.forEach(it -> items.add(objects.get(it)));
       store(container, objects.get(container) instanceof List ? items : new LinkedHashSet<>(items));
       return;
     }

@@ -1,5 +1,6 @@
 package io.flowstamp.nifi.internal.document;
 
+import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Descriptor;
@@ -76,7 +77,8 @@ final class PropertyReader {
   static Set<String> hidden(Node component) {
     return new HashSet<>(
         Lists.transform(
-            component.within("config").all("sensitiveDynamicPropertyNames"), Node::text));
+            component.within("config").all("sensitiveDynamicPropertyNames"),
+            it -> Strings.nullToEmpty(it.text)));
   }
 
   static boolean isReference(Node told) {

@@ -11,26 +11,38 @@ import io.flowstamp.resolve.Change;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Writes what became of the {@link Text}s of one resolution, as the type that each field has. */
 final class TextWriter {
-  private static final Set<String> WHOLE_NUMBERS =
+  /** A type that JSON writes without quotes, and the fields that have it. */
+  private record Bare(String expected, String pattern, Set<String> fields) {}
+
+  private static final Set<String> COUNTS =
       Format.words(
           """
           concurrentlySchedulableTaskCount maxConcurrentTasks runDurationMillis runDurationNanos
           retryCount defaultBackPressureObjectThreshold proxyPort count batchCount labelIndex zIndex
           maxTimerDrivenThreadCount maxEventDrivenThreadCount
           """);
-  private static final Set<String> NUMBERS = Format.words("x y width height");
   private static final Set<String> FLAGS =
       Format.words(
-          "allowRemoteAccess useCompression transmitting lossTolerant autoTerminate retry provided sensitive");
+          """
+          allowRemoteAccess useCompression transmitting lossTolerant autoTerminate retry provided
+          sensitive
+          """);
+  private static final List<Bare> BARE =
+      List.of(
+          new Bare("a whole number", "0|[1-9][0-9]{0,17}", COUNTS),
+          new Bare("a number", "-?(0|[1-9][0-9]*)(\\.[0-9]+)?", Format.words("x y width height")),
+          new Bare("true or false", "true|false", FLAGS));
 
   private final Editor editor;
-  private final Map<Object, Set<String>> given = new IdentityHashMap<>(1);
+  private final IdentityHashMap<Object, Set<String>> given = new IdentityHashMap<>(1);
   private final Map<Text.Embedded, Edits> embedded = new LinkedHashMap<>();
 
   TextWriter(Editor editor) {
@@ -45,12 +57,12 @@ final class TextWriter {
     if (text.field.isEmpty()
         && !text.values.isEmpty()
         && change.component().role() == Role.PARAMETERS) {
-      requireParameterName(value);
+      requireParameterName(value, change.shownAfter());
     }
     Text.Embedded within = text.within;
     Editor into =
         within == null ? editor : embedded.computeIfAbsent(within, it -> new Edits(it.syntax()));
-    Tree typed = change.isWithheld() ? Tree.NULL : typed(text.field, value);
+    Tree typed = change.isWithheld() ? Tree.NULL : typed(text.field, value, change.shownAfter());
     text.values.forEach(node -> into.replace(node, typed));
     text.keys.forEach(member -> into.rename(member, value));
   }
@@ -75,7 +87,7 @@ final class TextWriter {
           Kind.NOT_ALLOWABLE,
           "",
           "it becomes "
-              + name
+              + change.shownAfter()
               + ", as another is called too; one would replace the other, so rename one");
     }
   }
@@ -84,31 +96,26 @@ final class TextWriter {
     return given.computeIfAbsent(scope, it -> new HashSet<>());
   }
 
-  static void requireParameterName(String name) {
+  static void requireParameterName(String name, @Nullable String shown) {
     if (!name.matches("[A-Za-z0-9 ._-]+")) {
-      throw refusal("a parameter's name, of letters, digits, spaces and . _ -", name);
+      throw refusal("a parameter's name, of letters, digits, spaces and . _ -", shown);
     }
   }
 
-  private static Tree typed(String field, String value) {
-    if (WHOLE_NUMBERS.contains(field)) {
-      return bare(value, "0|[1-9][0-9]{0,17}", "a whole number");
-    } else if (NUMBERS.contains(field)) {
-      return bare(value, "-?(0|[1-9][0-9]*)(\\.[0-9]+)?", "a number");
+  private static Tree typed(String field, String value, @Nullable String shown) {
+    for (Bare type : BARE) {
+      if (type.fields().contains(field)) {
+        String word = value.strip().toLowerCase(Locale.ROOT);
+        if (!word.matches(type.pattern())) {
+          throw refusal(type.expected(), shown);
+        }
+        return Syntax.raw(word);
+      }
     }
-    return FLAGS.contains(field)
-        ? bare(value.toLowerCase(Locale.ROOT), "true|false", "true or false")
-        : Tree.of(value);
+    return Tree.of(value);
   }
 
-  private static Tree bare(String value, String pattern, String expected) {
-    if (!value.strip().matches(pattern)) {
-      throw refusal(expected, value);
-    }
-    return Syntax.raw(value.strip());
-  }
-
-  private static FlowstampException refusal(String expected, String found) {
+  private static FlowstampException refusal(String expected, @Nullable String found) {
     return new FlowstampException(
         Kind.NOT_ALLOWABLE, "", "expected " + expected + ", found \"" + found + "\"");
   }

@@ -3,6 +3,7 @@ package io.flowstamp.nifi.internal.document;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
+import com.google.common.base.Strings;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
@@ -72,6 +73,16 @@ final class Texts {
     if (node.isOpen()) {
       claimed.add(node);
     }
+  }
+
+  private static int count(String text) {
+    return Splitter.on("${").splitToList(text).size() - 1;
+  }
+
+  private static int count(Node node) {
+    return node.children.stream()
+        .mapToInt(it -> count(Strings.nullToEmpty(it.text)) + count(it))
+        .sum();
   }
 
   /** The texts of one component. */
@@ -193,6 +204,10 @@ final class Texts {
       try {
         syntax = Syntax.parse("", text.getBytes(UTF_8), null, false);
       } catch (FlowstampException neitherXmlNorJson) {
+        return false;
+      }
+      // One in an attribute or a key would be passed over.
+      if (count(text) > count(syntax.root())) {
         return false;
       }
       rules(syntax.root(), "advanced", new Text.Embedded(holder, syntax));

@@ -64,6 +64,16 @@ class FlowDiffTest {
   }
 
   @Test
+  void aFormerNameIsNoChange() {
+    String text =
+        "{'processors':[{'type':'org.apache.nifi.processors.standard.InvokeHTTP','properties':{'%s':'%s'}}]}";
+    FlowDefinition old = flow(text.formatted("Remote URL", "a"));
+
+    assertThat(FlowDiff.of(old, flow(text.formatted("HTTP URL", "a"))).changes()).isEmpty();
+    assertThat(FlowDiff.of(old, flow(text.formatted("HTTP URL", "b"))).changes()).hasSize(1);
+  }
+
+  @Test
   void layoutIsListedApart() {
     assertThat(diff("'x':1", "'x':1.0").layout()).isEmpty();
     assertThat(diff("'x':1", "'x':5").layout())

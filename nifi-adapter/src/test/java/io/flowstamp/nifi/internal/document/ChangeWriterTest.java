@@ -5,15 +5,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.flowstamp.config.Config;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Component.Role;
+import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Property;
 import io.flowstamp.flow.Setting;
+import io.flowstamp.internal.rules.TypeKnowledge;
 import io.flowstamp.internal.tree.Json;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.descriptors.Descriptors;
+import io.flowstamp.resolve.Resolution;
+import io.flowstamp.resolve.Resolver;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -215,6 +221,48 @@ class ChangeWriterTest {
         .isEqualTo("Company reader");
     assertThatThrownBy(() -> stamp(Sample.TEMPLATE.text(), rule))
         .hasMessageContaining("only a flow definition in JSON");
+  }
+
+  @Test
+  void aSecretMakesADynamicPropertySensitive() {
+    Flow flow = Flow.parse("flow", DEFINITION.getBytes(UTF_8), Descriptors.none());
+    TypeKnowledge hiding =
+        new TypeKnowledge() {
+          @Override
+          public Descriptor describeAdded(Component component, String key) {
+            return Descriptor.named(key);
+          }
+
+          @Override
+          public Optional<Boolean> hidesDynamic(Component component) {
+            return Optional.of(true);
+          }
+        };
+    Config config =
+        Config.of(
+            Map.of(
+                "db.password",
+                "hush",
+                "nifi.routeonattribute.big",
+                "${db.password}",
+                "nifi.routeonattribute.+new",
+                "${db.password}"));
+    Resolution resolution =
+        Resolver.of(config).compile(flow.components(), List.of(), hiding).resolve().orThrow();
+    Component route =
+        named(new String(flow.splicer().splice(resolution, "").bytes(), UTF_8), "Route");
+
+    assertThat(route.properties())
+        .filteredOn(it -> it.descriptor().sensitive())
+        .extracting(Property::key)
+        .containsExactly("big", "new");
+  }
+
+  @Test
+  void aPlaceholderInAnnotationsOfAnotherShapeIsResolvedToo() {
+    String flow = DEFINITION.replace("<criteria>", "<criteria mode='${config.m}'>");
+
+    assertThat(stamp(flow, Map.of("config.m", "fast"))).contains("<criteria mode='fast'>");
   }
 
   @Test
