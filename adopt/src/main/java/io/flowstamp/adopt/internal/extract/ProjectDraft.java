@@ -124,9 +124,13 @@ final class ProjectDraft {
    */
   private static Object variant(Slot slot, int copy) {
     String value = slot.values().get(copy);
-    return slot.values().contains("") && slot.values().contains(null)
-        ? "".equals(value)
-        : Optional.ofNullable(value);
+    return isEmptyAndUnset(slot) ? "".equals(value) : Optional.ofNullable(value);
+  }
+
+  private static boolean isEmptyAndUnset(Slot slot) {
+    return slot.part() != Part.STRUCTURE
+        && slot.values().contains("")
+        && slot.values().contains(null);
   }
 
   private boolean parts(Lineup lineup, Slot slot, List<Slot> slots) {
@@ -137,7 +141,7 @@ final class ProjectDraft {
           || !slot.key().endsWith("Relationships")
           || slots.stream().noneMatch(other -> other.part() == Part.KEY);
     }
-    return tactic == Tactic.SEPARATE && slot.differs();
+    return slot.differs() && (tactic == Tactic.SEPARATE || isEmptyAndUnset(slot));
   }
 
   private void add(Lineup lineup, List<Slot> slots, boolean ofServices) {
