@@ -68,6 +68,7 @@ public final class Inspections {
     List<OfInputs> ofInputs =
         List.of(
             new ConversionProblems(flow, resolver.has(Option.LENIENT))::remaining,
+            StrandedValues.of(flow, target)::find,
             fields::slips,
             fields::deployEntry,
             ParameterKeys.of(flow, resolver)::unread);

@@ -25,20 +25,33 @@ record TargetSupport(NifiTarget target, CronDialect written) {
     boolean typed = component.role().isProcessor() || component.role() == Component.Role.SERVICE;
     Set<String> types = target.descriptors().typeNames();
     if (typed && !types.isEmpty() && !types.contains(component.type())) {
-      List<String> moved =
-          types.stream().filter(type -> type.endsWith("." + component.simpleType())).toList();
-      String offer =
-          Nearest.offer(moved.isEmpty() ? Nearest.within(1, component.type(), types) : moved);
-      // The descriptors may be those of one NAR only.
-      findings.accept(
-          at(component, Kind.UNKNOWN_TYPE, "the target NiFi has no " + component.type() + offer)
-              .as(Severity.WARNING));
+      // Even a server's own manifest omits the types of NARs that were built without one.
+      findings.accept(lacking(component).as(Severity.WARNING));
     } else if (component.role() == Component.Role.VARIABLES
         && target.isVersionKnown()
         && !target.isNifi1()) {
       String message = "NiFi 2 drops the variables " + component.properties();
       findings.accept(at(component, Kind.IGNORED_VARIABLE, message + "; convert the flow to JSON"));
     }
+  }
+
+  private Problem lacking(Component component) {
+    String type = component.type();
+    String lacks = "the target NiFi has no " + type;
+    if (target.type(type).isPresent()) {
+      return at(
+          component,
+          Kind.UNKNOWN_TYPE,
+          lacks + "; convert the flow to JSON, which makes it " + target.currentTypeName(type));
+    }
+    Set<String> types = target.descriptors().typeNames();
+    List<String> namesakes =
+        types.stream().filter(other -> other.endsWith("." + component.simpleType())).toList();
+    String offer = Nearest.offer(namesakes.isEmpty() ? Nearest.within(1, type, types) : namesakes);
+    return target
+        .removal(type)
+        .map(advice -> at(component, Kind.REMOVED_TYPE, advice))
+        .orElseGet(() -> at(component, Kind.UNKNOWN_TYPE, lacks + offer));
   }
 
   void schedule(Subject value, Stamping stamping, Consumer<Problem> findings) {
@@ -55,13 +68,14 @@ record TargetSupport(NifiTarget target, CronDialect written) {
         .anyMatch(it -> it != null && !Subject.isWorthALook(it))) {
       return;
     }
+    boolean certain = target.isVersionKnown() || strategy.isPresent() || period.isPresent();
     String schedule = period.orElse(own.getOrDefault(Setting.RUN_SCHEDULE, ""));
     target
         .scheduleRefusal(
             strategy.orElse(own.getOrDefault(Setting.SCHEDULING_STRATEGY, "")), schedule, written)
         .map(reason -> "the schedule " + schedule + " would not be honoured: " + reason)
         .map(message -> at(value.component(), Kind.INVALID_SCHEDULE, message))
-        .map(found -> strategy.isEmpty() && period.isEmpty() ? found.as(Severity.WARNING) : found)
+        .map(found -> certain ? found : found.as(Severity.WARNING))
         .ifPresent(findings);
   }
 

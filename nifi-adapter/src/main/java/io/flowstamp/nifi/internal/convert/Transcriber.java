@@ -39,7 +39,8 @@ final class Transcriber {
                   disabledCount enabled executionNodeRestricted exists extensionMissing flowRefreshed \
                   groupId id inactiveRemoteInputPortCount inactiveRemoteOutputPortCount \
                   inactiveRemotePortCount inputPortCount inputRequirement invalidCount \
-                  loadBalanceStatus maxEventDrivenThreadCount maxTimerDrivenThreadCount \
+                  loadBalanceStatus maxEventDrivenThreadCount maxThreadCount \
+                  maxTimerDrivenThreadCount \
                   multipleVersionsAvailable outputPortCount parent \
                   parentGroupId persistsState referencingComponents restricted runningCount \
                   position sensitiveDynamicPropertyNames \

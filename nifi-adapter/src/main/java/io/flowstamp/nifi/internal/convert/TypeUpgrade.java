@@ -24,12 +24,11 @@ record TypeUpgrade(NifiTarget source, NifiTarget target) {
   /** Upgrades a component, and those of its group's connections that leave it. */
   void apply(Extension extension, JsonNode connections) {
     type(extension);
-    reportStranded(extension);
+    dropObsolete(extension);
     // Every NiFi 2 migrates older names on import, and none knows newer ones.
     if (!target.isVersionKnown()) {
       return;
     }
-    dropObsolete(extension);
     properties(extension);
     relationships(extension, extension.json, "autoTerminatedRelationships");
     relationships(extension, extension.json, "retriedRelationships");
@@ -49,6 +48,8 @@ record TypeUpgrade(NifiTarget source, NifiTarget target) {
     }
     target
         .removal(type)
+        // Given descriptors, stamping reports each type that they lack.
+        .filter(advice -> target.descriptors().isEmpty())
         .ifPresent(advice -> extension.report(Kind.REMOVED_TYPE, Severity.WARNING, "", advice));
     JsonNode given = extension.json.path("bundle");
     Bundle written =
@@ -72,30 +73,27 @@ record TypeUpgrade(NifiTarget source, NifiTarget target) {
     }
   }
 
-  private void reportStranded(Extension extension) {
-    String type = extension.text("type");
-    for (String key : extension.values().keySet()) {
-      if (source.declares(type, key) && target.strands(type, key)) {
-        extension.lose(
-            Severity.WARNING,
-            key,
-            "the target no longer has this property, and its import leaves the value as a dynamic property; remove it after the import");
-      }
-    }
-  }
-
   private void dropObsolete(Extension extension) {
+    String type = extension.text("type");
     Map<String, String> values = extension.values();
     for (String key : keys(extension)) {
-      if (target.ignores(extension.text("type"), key)) {
-        MAPS.forEach(
-            map -> {
-              if (extension.json.get(map) instanceof ObjectNode object) {
-                object.remove(key);
-              }
-            });
-        if (values.containsKey(key)) {
-          extension.changed(Step.OBSOLETE_VALUE, key, values.get(key), null);
+      boolean stranded =
+          source.declares(type, key) && target.strands(type, key) && !target.reads(type, key);
+      if (!stranded && !(target.isVersionKnown() && target.ignores(type, key))) {
+        continue;
+      }
+      for (String map : MAPS) {
+        if (extension.json.get(map) instanceof ObjectNode object) {
+          object.remove(key);
+        }
+      }
+      if (values.containsKey(key)) {
+        extension.changed(Step.OBSOLETE_VALUE, key, values.get(key), null);
+        if (stranded) {
+          extension.lose(
+              Severity.WARNING,
+              key,
+              "the target no longer has this property, so it is left out; check that the component does without it");
         }
       }
     }

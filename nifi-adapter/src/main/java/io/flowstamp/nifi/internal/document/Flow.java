@@ -111,6 +111,11 @@ public final class Flow {
     return conversion;
   }
 
+  /** Whether a conversion made it. */
+  public boolean isConverted() {
+    return source != null;
+  }
+
   /** What the conversion changed. */
   public List<Change> conversions() {
     return conversions;

@@ -56,7 +56,7 @@ public record FlowKnowledge(
 
   // The key of the flow's own NiFi suits every later one, which migrates it with the rest.
   private Optional<Descriptor> toAdd(String type, PropertyIdentity property) {
-    if (listsAll || target.type(type).isPresent()) {
+    if (listsAll || target.type(type).isPresent() || target.strands(type, property.name())) {
       return Optional.empty();
     }
     return source

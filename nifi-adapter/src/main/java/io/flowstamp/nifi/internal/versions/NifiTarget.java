@@ -232,15 +232,12 @@ public final class NifiTarget {
    */
   public String keyToWrite(String type, String key, NifiTarget source) {
     String current = currentKey(type, key);
-    Migration migration = migration(type).orElse(null);
-    if (migration == null
-        || migration.consulted().contains(key)
-        || migration.consulted().contains(current)) {
+    if (reads(type, key) || reads(type, current)) {
       return key;
     }
     // What the source did not declare is a dynamic property, which shares its name by chance.
     boolean same =
-        migration.renamed().containsKey(key)
+        migration(type).filter(m -> m.renamed().containsKey(key)).isPresent()
             || (declares(type, current) && source.declares(type, key));
     return same ? current : key;
   }
@@ -254,13 +251,19 @@ public final class NifiTarget {
 
   /** Whether its import drops a key without reading it. */
   public boolean ignores(String type, String key) {
-    return migration(type)
-        .filter(m -> m.removed().contains(key) && !m.consulted().contains(key))
-        .isPresent();
+    return migration(type).filter(m -> m.removed().contains(key)).isPresent() && !reads(type, key);
   }
 
-  /** Whether it has the type but no longer this property, and its import leaves the value there. */
+  /**
+   * Whether it has the type but no longer this property, and its import leaves the value there as a
+   * dynamic property. Where that is in doubt, only what every NiFi 2 leaves counts.
+   */
   public boolean strands(String type, String key) {
+    return leaves(type, key)
+        && ((isVersionKnown() && !reads(type, key)) || ofRelease("2.0.0").leaves(type, key));
+  }
+
+  private boolean leaves(String type, String key) {
     return present(type)
         .filter(
             known ->
@@ -269,6 +272,11 @@ public final class NifiTarget {
         .flatMap(known -> known.property(key))
         .filter(property -> !property.declared())
         .isPresent();
+  }
+
+  /** Whether its import reads a key as the file has it, to decide on more than a name. */
+  public boolean reads(String type, String key) {
+    return migration(type).filter(m -> m.consulted().contains(key)).isPresent();
   }
 
   /** Whether the table has a key as that of a secret, under any of the property's names. */

@@ -74,10 +74,15 @@ class TypeUpgradeTest {
   void whatTheImportReadsStaysUnderItsName() throws IOException {
     Converted converted = convert(STANDARD + "InvokeHTTP", "\"Proxy Host\": \"h\"", "2.3.0");
     assertThat(processor(converted).get("properties")).hasToString("{\"Proxy Host\":\"h\"}");
-    assertThat(converted.problems())
-        .singleElement()
-        .asString()
-        .contains("Proxy Host", "no longer has this property");
+  }
+
+  @Test
+  void aPropertyThatNothingMigratesIsLeftOutAndReported() throws IOException {
+    Converted converted =
+        convert(STANDARD + "DistributeLoad", "\"Hostnames\": \"a,b\", \"1\": \"5\"", "");
+    assertThat(processor(converted).get("properties")).hasToString("{\"1\":\"5\"}");
+    assertThat(converted.problems()).singleElement().asString().contains("Hostnames", "left out");
+    assertThat(converted.flow().conversions()).singleElement().asString().contains("a,b -> null");
   }
 
   @Test
