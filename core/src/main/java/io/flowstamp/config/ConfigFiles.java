@@ -5,6 +5,7 @@ import com.google.common.io.MoreFiles;
 import io.flowstamp.internal.config.Line;
 import io.flowstamp.internal.input.Listing;
 import io.flowstamp.internal.kylo.SystemName;
+import io.flowstamp.internal.names.Nearest;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
@@ -85,7 +86,10 @@ final class ConfigFiles {
               + profile
               + ".properties";
       String message =
-          "no file or document has this profile; expected " + file + " beside a configuration file";
+          "no file or document has this profile; expected "
+              + file
+              + " beside a configuration file"
+              + Nearest.offer(profile, profilesSeen);
       failures.add(Problem.of(Kind.UNREADABLE_INPUT, asked, message));
     }
   }

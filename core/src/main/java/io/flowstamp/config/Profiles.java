@@ -27,7 +27,7 @@ record Profiles(List<String> active, Map<String, Location> required) {
   /** Before any is chosen: only what holds for all profiles applies. */
   static final Profiles UNDECIDED = new Profiles(List.of(), Map.of());
 
-  private static final String NAME = "[^\\s!&|(),]+";
+  private static final String NAME = "[^\\s!&|(),'\"]+";
 
   /**
    * The caller's profiles, or else the files' own, with those that the files include and group.

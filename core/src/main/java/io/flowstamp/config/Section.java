@@ -33,10 +33,10 @@ record Section(List<Line> lines, Map<String, Line> spring) {
     Map<String, Line> spring = new LinkedHashMap<>();
     for (Line line : lines) {
       String key = isCondition(line) ? ON_PROFILE : line.key();
-      if (!key.startsWith("spring.") || key.endsWith("]")) {
+      if (key.endsWith("]") || !key.regionMatches(true, 0, "spring", 0, "spring".length())) {
         continue;
       }
-      if (key.startsWith("spring.config.activate.") && !isCondition(line)) {
+      if (!isCondition(line) && isMeantAsCondition(key)) {
         throw refusal(line, key + " is not supported; use spring.config.activate.on-profile");
       } else if (spring.put(key, line) != null && isCondition(line)) {
         throw refusal(line, "this document has a profile already; start another with #--- or ---");
@@ -50,6 +50,12 @@ record Section(List<Line> lines, Map<String, Line> spring) {
     String key = line.key();
     return key.startsWith("spring.")
         && key.matches("(?i)spring\\.(profiles|config\\.activate\\.on[-_]?profile)");
+  }
+
+  // Taken for any other key, it would let production's values apply everywhere.
+  private static boolean isMeantAsCondition(String key) {
+    return key.matches(
+        "(?i)spring\\W*config\\W*activ.*|.*\\Won[-_. ]?profiles?\\W*|spring\\.profile");
   }
 
   /** A line {@code hosts} for each list that is given only as {@code hosts[0]} and so on. */

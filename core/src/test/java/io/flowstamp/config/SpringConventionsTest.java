@@ -110,6 +110,8 @@ class SpringConventionsTest {
         "spring.config.import=none.yml;optional:none.yml",
         "spring.config.import=optional:configserver:x;cannot import",
         "spring.config.activate.on-cloud-platform=kubernetes;not supported",
+        "spring.config.active.on-profile=prod;not supported",
+        "ON=\"prod\";expected profiles",
         "ON=a & b | c;expected profiles",
         "ON=a~ON=b;start another",
         "ON=default~spring.profiles.active=x;too late"

@@ -19,20 +19,20 @@ public final class Secrets {
   private static final Pattern DEFAULTED = Pattern.compile("\\$\\{([^:${]*+):");
 
   // No word boundary is asked for, so that PGPASSWORD and dbpassword count.
-  private static final List<String> ENDINGS =
-      List.of(
-          "password",
-          "passwd",
-          "pwd",
-          "passphrase",
-          "secret",
-          "token",
-          "secretkey",
-          "privatekey",
-          "apikey",
-          "accesskey",
-          "encryptkey",
-          "encryptionkey");
+  private static final String[] ENDINGS = {
+    "password",
+    "passwd",
+    "pwd",
+    "passphrase",
+    "secret",
+    "token",
+    "secretkey",
+    "privatekey",
+    "apikey",
+    "accesskey",
+    "encryptkey",
+    "encryptionkey"
+  };
 
   // Short words count only whole, as they are part of "passive" and "author".
   private static final Pattern SECRET_WORD =
@@ -48,8 +48,13 @@ public final class Secrets {
 
   /** Whether a key or property name ends in a word such as "password", or in "API key". */
   public static boolean readsAsSecret(String name) {
-    for (int i = 0; i < ENDINGS.size(); i++) {
-      if (endsInLetters(name, ENDINGS.get(i))) {
+    int end = name.length();
+    while (end > 0 && !Character.isLetter(name.charAt(end - 1))) {
+      end--;
+    }
+    char last = end == 0 ? ' ' : Character.toLowerCase(name.charAt(end - 1));
+    for (String word : ENDINGS) {
+      if (word.charAt(word.length() - 1) == last && endsInLetters(name, word)) {
         return true;
       }
     }
