@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     sortOptions = false,
     abbreviateSynopsis = true,
-    description = "Resolve one text, as the value of a property with Expression Language.",
+    description = "Try a text with placeholders, as if it were the value of a property.",
     footer = {
       "%nExamples:",
       "  flowstamp eval '$${config.schema}.$${metadata.table}' -e prod --only orders",

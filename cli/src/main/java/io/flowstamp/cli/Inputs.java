@@ -39,7 +39,7 @@ final class Inputs {
   @Option(
       names = {"-c", "--config"},
       paramLabel = "FILE",
-      description = "A .properties or YAML file; later ones win.")
+      description = "Configuration in .properties or YAML; later files win.")
   List<Path> configs = new ArrayList<>();
 
   @Option(
@@ -51,7 +51,7 @@ final class Inputs {
   @Option(
       names = "--set",
       paramLabel = "KEY=VALUE",
-      description = "Set a key above every other layer.")
+      description = "Set a key of the configuration, whatever the files say.")
   List<String> overrides = new ArrayList<>();
 
   @Option(
@@ -63,19 +63,24 @@ final class Inputs {
   @Option(
       names = "--descriptors",
       paramLabel = "PATH",
-      description = "A NAR, a folder of NARs or a manifest of the target NiFi.")
+      description =
+          "What your NiFi knows of its processors: a file from flowstamp descriptors, or its lib folder.")
   List<Path> descriptorPaths = new ArrayList<>();
 
   @Option(
       names = "--runtime",
       paramLabel = "MODE",
-      description = "What deferred keys become: parameters (the default) or keep.")
+      description = "What each $$${key} becomes: parameters (the default), or keep for $${key}.")
   @Nullable Mode runtime;
 
-  @Option(names = "--shared", description = "Leave metadata names for NiFi to read from FlowFiles.")
+  @Option(
+      names = "--shared",
+      description = "The FLOW serves all feeds: leave $${metadata.x} for NiFi to read.")
   boolean shared;
 
-  @Option(names = "--lenient", description = "Leave missing names in place, and list them.")
+  @Option(
+      names = "--lenient",
+      description = "Leave placeholders that have no value in place, and list them.")
   boolean lenient;
 
   @Option(names = "--strict", description = "Make warnings errors.")
@@ -199,9 +204,9 @@ final class Inputs {
   void warnOfMisspeltRules(FeedTemplate template, Config config) {
     Usage usage = new Usage();
     usage.declare(config, descriptors());
-    usage.observe(template.stamp());
+    usage.offer(template.flow());
     template.sharedFlows().forEach(usage::observe);
-    List<Problem> misspelt = usage.misspelt();
+    List<Problem> misspelt = usage.misspelt(() -> Stream.of(template.stamp()));
     if (strict && !misspelt.isEmpty()) {
       throw new FlowstampException(misspelt.stream().map(it -> it.as(Severity.ERROR)).toList());
     }

@@ -34,7 +34,7 @@ import picocli.CommandLine.Parameters;
 @Command(
     sortOptions = false,
     abbreviateSynopsis = true,
-    description = "Write the flow of each feed.",
+    description = "Write the flow of each feed to a file, to upload or to keep.",
     footer = {
       "%nExamples:",
       "  flowstamp resolve -e prod -o out --prune",

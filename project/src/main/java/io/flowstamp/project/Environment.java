@@ -253,11 +253,7 @@ public final class Environment {
     inventory.templates().forEach(template -> usage.offer(template.compiled().flow()));
     Stream.concat(inventory.services().stream(), inventory.sharedFlows().stream())
         .forEach(member -> usage.observe(member.stamp()));
-    if (!usage.misspelt().isEmpty()) {
-      // Only stamping tells whether another key reads it, and that is too slow for every run.
-      inventory.feeds().forEach(member -> usage.observe(member.stamp()));
-    }
-    return usage.misspelt();
+    return usage.misspelt(() -> inventory.feeds().stream().map(Member::stamp));
   }
 
   @Override

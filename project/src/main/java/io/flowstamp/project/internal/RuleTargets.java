@@ -36,14 +36,19 @@ final class RuleTargets {
 
   /** Whether a rule, as {@link Selector#spell} gives it, finds a component by type or name. */
   boolean finds(String rule) {
-    // These two pick whatever has the key, so it takes stamping to tell.
-    return !rule.startsWith(Selector.ALL_PROCESSORS)
-        && !rule.startsWith(Selector.PARAMETERS)
-        && selectorsIn(rule).anyMatch(bySelector::containsKey);
+    return !picksByKey(rule) && selectorsIn(rule).anyMatch(bySelector::containsKey);
+  }
+
+  // These pick whatever has the key, so only stamping tells what they match or nearly match.
+  private static boolean picksByKey(String rule) {
+    return rule.startsWith(Selector.ALL_PROCESSORS) || rule.startsWith(Selector.PARAMETERS);
   }
 
   /** The rule that would match, and that one slip turns into this one. */
   Optional<String> meantBy(String rule) {
+    if (picksByKey(rule)) {
+      return Optional.empty();
+    }
     if (byShortening.isEmpty()) {
       for (String selector : bySelector.keySet()) {
         shortenings(selector).forEach(shorter -> byShortening.put(shorter, selector));

@@ -22,6 +22,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Which keys and rules some flows use, and so which are misspelt, always beaten or idle. */
 public final class Usage {
@@ -73,8 +75,20 @@ public final class Usage {
     }
   }
 
-  /** The rules that match nothing, and would but for one slip. */
-  public List<Problem> misspelt() {
+  /**
+   * The rules that match nothing, and would but for one slip.
+   *
+   * @param stampings these tell whether such a rule is read as a key, and are slow to make
+   */
+  public List<Problem> misspelt(Supplier<Stream<StampedFlow>> stampings) {
+    if (misspelt().isEmpty()) {
+      return List.of();
+    }
+    stampings.get().forEach(this::observe);
+    return misspelt();
+  }
+
+  private List<Problem> misspelt() {
     List<Problem> problems = new ArrayList<>();
     for (Entry entry : declared.values()) {
       if (isRule(entry) && !isUsed(entry.key())) {
