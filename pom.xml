@@ -24,6 +24,7 @@
     <module>project</module>
     <module>deploy</module>
     <module>adopt</module>
+    <module>review</module>
     <module>nar</module>
     <module>testkit</module>
     <module>cli</module>

@@ -23,14 +23,14 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>io.flowstamp</groupId>
+      <artifactId>flowstamp-review</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
-    </dependency>
-    <dependency>
-      <groupId>com.samskivert</groupId>
-      <artifactId>jmustache</artifactId>
-      <version>1.16</version>
     </dependency>
     <dependency>
       <!-- NiFi's library logs nothing that a user of the command needs. -->
@@ -38,12 +38,6 @@
       <artifactId>slf4j-nop</artifactId>
       <version>2.0.16</version>
       <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.seleniumhq.selenium</groupId>
-      <artifactId>selenium-chrome-driver</artifactId>
-      <version>4.53.0</version>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 

@@ -3,22 +3,32 @@ package io.flowstamp.cli;
 import static io.flowstamp.resolve.Option.WITHOUT_SECRETS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.flowstamp.cli.page.ExplanationPage;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
 import io.flowstamp.config.Config;
 import io.flowstamp.feeds.FeedSelection;
 import io.flowstamp.feeds.FeedTemplate;
 import io.flowstamp.feeds.StampedFlow;
 import io.flowstamp.feeds.internal.files.OutputFile;
-import io.flowstamp.feeds.internal.report.Difference;
+import io.flowstamp.feeds.internal.kylo.SharedLink;
+import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.project.Environment;
 import io.flowstamp.project.Inventory;
 import io.flowstamp.project.Member;
+import io.flowstamp.review.Review;
+import io.flowstamp.review.internal.compare.Comparisons;
+import io.flowstamp.review.internal.compare.Contrast;
+import io.flowstamp.review.internal.page.ExplanationPage;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -47,9 +57,15 @@ final class ExplainCommand implements Callable<Integer> {
    *
    * @param read the files that must not be written over
    * @param problems why entries of the list are not among the flows
+   * @param wiring how the ports of each flow lead to the shared ones
    */
   private record Side(
-      String name, List<StampedFlow> flows, List<Path> read, List<Problem> problems) {}
+      String name,
+      List<StampedFlow> flows,
+      List<Path> read,
+      List<Problem> problems,
+      Config config,
+      Map<StampedFlow, List<SharedLink>> wiring) {}
 
   @Parameters(
       paramLabel = "FLOW",
@@ -91,7 +107,6 @@ final class ExplainCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    inputs.require(against == null || format != Format.HTML, "--against gives text or json");
     List<Side> sides = flow == null ? ofProject() : ofFlow(flow);
     byte[] report =
         (sides.size() == 1 ? changes(sides.get(0)) : differences(sides.get(0), sides.get(1)))
@@ -119,22 +134,48 @@ final class ExplainCommand implements Callable<Integer> {
     return switch (format) {
       case TEXT -> text().changes(side.flows());
       case JSON -> JsonReport.changes(side.flows());
-      case HTML -> ExplanationPage.render(side.flows());
+      case HTML -> ExplanationPage.render(side.flows(), side.wiring(), origins(List.of(side)));
     };
   }
 
   private String differences(Side own, Side other) {
-    List<Difference> differences = new ArrayList<>();
-    boolean several = hasSeveralFeeds(own);
+    if (format == Format.HTML) {
+      Map<String, String> origins = origins(List.of(own, other));
+      return Review.of(own.name(), own.flows(), other.name(), other.flows(), origins).html();
+    }
+    List<PlacedContrast> differences = new ArrayList<>();
+    Comparisons comparisons = new Comparisons();
     for (int i = 0; i < own.flows().size(); i++) {
-      String prefix = several ? own.flows().get(i).name() + ": " : "";
-      for (Difference it : Difference.between(own.flows().get(i), other.flows().get(i))) {
-        differences.add(new Difference(prefix + it.place(), it.one(), it.other()));
+      StampedFlow one = own.flows().get(i);
+      StampedFlow two = other.flows().get(i);
+      String prefix = hasSeveralFeeds(own) ? one.name() + ": " : "";
+      for (Contrast it : comparisons.of(one, two).between(one, two)) {
+        differences.add(new PlacedContrast(prefix + it.place(), it.before(), it.after()));
       }
     }
     return format == Format.JSON
         ? JsonReport.differences(own.name(), other.name(), differences)
         : text().differences(own.name(), other.name(), differences);
+  }
+
+  /** What made a page. Of {@code --set} only the keys, since a value may be a secret. */
+  private Map<String, String> origins(List<Side> sides) {
+    List<StampedFlow> flows = sides.get(0).flows();
+    return ImmutableMap.of(
+        flow == null ? "Environment" : "Profile",
+        String.join(" against ", Lists.transform(sides, Side::name)),
+        "Flow",
+        listed(flows.stream().map(it -> it.template().file())),
+        "Feed",
+        listed(flows.stream().flatMap(it -> it.feed().map(Feed::origin).stream())),
+        "Configuration",
+        listed(sides.stream().flatMap(side -> side.config().files().stream())),
+        "Set",
+        listed(inputs.pairs("--set", inputs.overrides).keySet().stream()));
+  }
+
+  private static String listed(Stream<?> items) {
+    return items.map(Object::toString).distinct().collect(Collectors.joining(", "));
   }
 
   private static boolean hasSeveralFeeds(Side side) {
@@ -152,7 +193,8 @@ final class ExplainCommand implements Callable<Integer> {
 
   private Side side(Environment listed) {
     Environment environment = inputs.applyTo(listed).withSettings(this::settle);
-    return side(environment.name(), environment.inventory(), environment.inputs());
+    return side(
+        environment.name(), environment.inventory(), environment.inputs(), environment.config());
   }
 
   private List<Side> ofFlow(Path file) {
@@ -170,18 +212,18 @@ final class ExplainCommand implements Callable<Integer> {
     List<Path> read = inputs.files(file, config);
     try (FeedSelection feeds = template.select(inputs.feeds())) {
       if (!only.patterns.isEmpty()) {
-        return side(name, Inventory.of(template, feeds.stream()), read);
+        return side(name, Inventory.of(template, feeds.stream()), read, config);
       }
       List<StampedFlow> flows = new ArrayList<>();
       flows.add(inputs.only(feeds.stream()).map(template::stamp).orElseGet(template::stamp));
       flows.addAll(template.sharedFlows());
       console.passedOver(feeds.passedOver());
-      return new Side(name, flows, read, List.of());
+      return new Side(name, flows, read, List.of(), config, Map.of(flows.get(0), template.links()));
     }
   }
 
   /** The feeds come first, as a report goes by the name of its first flow. */
-  private Side side(String name, Inventory all, List<Path> read) {
+  private Side side(String name, Inventory all, List<Path> read, Config config) {
     Inventory picked = all.only(only.patterns);
     List<Member> members = new ArrayList<>(picked.feeds());
     members.addAll(picked.sharedFlows());
@@ -190,7 +232,9 @@ final class ExplainCommand implements Callable<Integer> {
       inputs.require(!picked.problems().isEmpty(), "there is no feed to explain; add one first");
       throw new FlowstampException(picked.problems());
     }
-    return new Side(name, members.stream().map(Member::stamp).toList(), read, picked.problems());
+    Map<StampedFlow, List<SharedLink>> wiring = new LinkedHashMap<>();
+    members.forEach(member -> wiring.put(member.stamp(), member.links()));
+    return new Side(name, List.copyOf(wiring.keySet()), read, picked.problems(), config, wiring);
   }
 
   // To tell that two secrets differ takes their values, though neither is shown.

@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flowstamp.feeds.StampedFlow;
-import io.flowstamp.feeds.internal.report.Difference;
 import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.project.internal.check.Finding;
@@ -16,6 +15,9 @@ import io.flowstamp.resolve.Change;
 import io.flowstamp.resolve.Deferred;
 import io.flowstamp.resolve.Reference;
 import io.flowstamp.resolve.Source;
+import io.flowstamp.review.Difference;
+import io.flowstamp.review.Review;
+import io.flowstamp.review.internal.compare.Value;
 import java.io.UncheckedIOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -49,11 +51,12 @@ final class JsonReport {
   }
 
   private static void reasons(Change change, ObjectNode node) {
-    source(change.source(), node.putObject("source"));
+    source(change, change.source(), node.putObject("source"));
     ArrayNode reads = node.putArray("reads");
     for (Reference reference : change.references()) {
       ArrayNode overrides =
           origin(reference.origin(), reads.addObject().put("name", reference.name()))
+              .put("value", change.shownValue(reference))
               .putArray("overrides");
       reference.overrides().forEach(lower -> origin(lower, overrides.addObject()));
     }
@@ -62,14 +65,14 @@ final class JsonReport {
       defers.addObject().put("name", key.name()).put("value", change.shownValue(key));
     }
     ArrayNode lost = node.putArray("lost");
-    change.lost().forEach(loser -> source(loser, lost.addObject()));
+    change.lost().forEach(loser -> source(change, loser, lost.addObject()));
   }
 
-  static String differences(String own, String other, List<Difference> differences) {
+  static String differences(String own, String other, List<PlacedContrast> differences) {
     ObjectNode root =
         JsonNodeFactory.instance.objectNode().put("profile", own).put("against", other);
     ArrayNode items = root.putArray("differences");
-    for (Difference difference : differences) {
+    for (PlacedContrast difference : differences) {
       ObjectNode node = items.addObject().put("place", difference.place());
       side(difference.one(), node.putObject("profile"));
       side(difference.other(), node.putObject("against"));
@@ -77,9 +80,44 @@ final class JsonReport {
     return print(root);
   }
 
-  private static void side(Difference.Side side, ObjectNode node) {
-    node.put("value", side.shownValue());
-    side.change().ifPresent(change -> reasons(change, node));
+  private static void side(@Nullable Value value, ObjectNode node) {
+    node.put("value", value == null ? null : value.shown());
+    if (value != null && value.change() != null) {
+      reasons(value.change(), node);
+    }
+  }
+
+  static String review(Review review) {
+    ObjectNode root = JsonNodeFactory.instance.objectNode();
+    ArrayNode differences = root.putArray("differences");
+    review.differences().forEach(it -> difference(it, differences.addObject()));
+    review.notes().forEach(root.putArray("notes")::add);
+    ArrayNode problems = root.putArray("problems");
+    review.problems().forEach(problem -> problem(problem, problems.addObject()));
+    return print(root);
+  }
+
+  private static void difference(Difference difference, ObjectNode node) {
+    node.put("kind", difference.kind().toString())
+        .put("component", difference.component())
+        .put("property", difference.property());
+    difference.feeds().forEach(node.putArray("feeds")::add);
+    difference.shared().forEach(node.putArray("shared")::add);
+    ArrayNode values = node.putArray("values");
+    for (Difference.Values it : difference.values()) {
+      ObjectNode value = values.addObject().put("before", it.before()).put("after", it.after());
+      it.feeds().forEach(value.putArray("feeds")::add);
+      it.shared().forEach(value.putArray("shared")::add);
+    }
+    ArrayNode causes = node.putArray("causes");
+    difference
+        .causes()
+        .forEach(it -> origin(it.line(), causes.addObject()).put("inBase", it.inBase()));
+    ArrayNode losses = node.putArray("clearsState");
+    difference
+        .losses()
+        .forEach(
+            it -> losses.addObject().put("component", it.component()).put("certain", it.certain()));
   }
 
   static String findings(List<Finding> findings, String sort) {
@@ -101,9 +139,9 @@ final class JsonReport {
         problem.origin(), node.put("place", problem.place()).put("message", problem.message()));
   }
 
-  private static void source(Source source, ObjectNode node) {
-    origin(
-        source.origin(), node.put("rank", source.rank().toString()).put("label", source.label()));
+  private static void source(Change change, Source source, ObjectNode node) {
+    origin(source.origin(), node.put("rank", source.rank().toString()).put("label", source.label()))
+        .put("text", change.shownText(source));
   }
 
   private static ObjectNode origin(@Nullable Location origin, ObjectNode node) {

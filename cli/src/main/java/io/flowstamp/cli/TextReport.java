@@ -2,11 +2,11 @@ package io.flowstamp.cli;
 
 import io.flowstamp.cli.Console.Style;
 import io.flowstamp.feeds.StampedFlow;
-import io.flowstamp.feeds.internal.report.Difference;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.project.internal.check.Finding;
 import io.flowstamp.resolve.Change;
 import io.flowstamp.resolve.Deferred;
+import io.flowstamp.review.internal.compare.Value;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +50,12 @@ final class TextReport {
 
   private void reasons(Change change, int width) {
     line("from", change.source().toString(), null, width);
-    change.references().forEach(reference -> line("reads", reference.toString(), null, width));
+    change
+        .references()
+        .forEach(
+            reference ->
+                line(
+                    "reads", reference + " = " + shown(change.shownValue(reference)), null, width));
     change.deferred().forEach(key -> line("defers", deferred(change, key), null, width));
     change.lost().forEach(loser -> line("beats", loser.toString(), null, width));
   }
@@ -59,9 +64,9 @@ final class TextReport {
     return key.name() + " = " + change.shownValue(key);
   }
 
-  String differences(String own, String other, List<Difference> differences) {
+  String differences(String own, String other, List<PlacedContrast> differences) {
     int width = Math.max(own.length(), other.length()) + 1;
-    for (Difference difference : differences) {
+    for (PlacedContrast difference : differences) {
       heading(difference.place());
       side(own, difference.one(), Style.RED, width);
       side(other, difference.other(), Style.GREEN, width);
@@ -76,19 +81,14 @@ final class TextReport {
         .toString();
   }
 
-  private void side(String profile, Difference.Side side, Style style, int width) {
-    line(profile, shown(side.shownValue()), style, width);
-    side.change()
-        .ifPresent(
-            change -> {
-              change
-                  .deferred()
-                  .forEach(key -> line("", "with " + deferred(change, key), null, width));
-              line("", "from " + change.source(), Style.FAINT, width);
-              change
-                  .references()
-                  .forEach(reference -> line("", "reads " + reference, Style.FAINT, width));
-            });
+  private void side(String profile, @Nullable Value value, Style style, int width) {
+    line(profile, shown(value == null ? null : value.shown()), style, width);
+    Change change = value == null ? null : value.change();
+    if (change != null) {
+      change.deferred().forEach(key -> line("", "with " + deferred(change, key), null, width));
+      line("", "from " + change.source(), Style.FAINT, width);
+      change.references().forEach(read -> line("", "reads " + read, Style.FAINT, width));
+    }
   }
 
   String findings(List<Finding> findings, String sort) {

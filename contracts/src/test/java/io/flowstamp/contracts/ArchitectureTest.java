@@ -46,6 +46,7 @@ class ArchitectureTest {
     "project,nifi feeds",
     "nar,nifi feeds",
     "testkit,nifi feeds project",
+    "review,nifi feeds project",
     "deploy,nifi feeds project"
   })
   void aModuleUsesOnlyTheCoreAndThoseBelowIt(String module, String below) {

@@ -1,0 +1,11 @@
+package io.flowstamp.cli;
+
+import io.flowstamp.review.internal.compare.Value;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A value under two profiles or environments; null for one that lacks the component.
+ *
+ * @param place the feed if there are several, the group path, the component and the property
+ */
+record PlacedContrast(String place, @Nullable Value one, @Nullable Value other) {}

@@ -1,0 +1,288 @@
+package io.flowstamp.review;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Sets;
+import io.flowstamp.feeds.StampedFlow;
+import io.flowstamp.feeds.internal.kylo.SharedLink;
+import io.flowstamp.internal.secrets.Secrets;
+import io.flowstamp.nifi.internal.definition.Element;
+import io.flowstamp.nifi.internal.definition.FlowDefinition;
+import io.flowstamp.nifi.internal.document.Flow;
+import io.flowstamp.problem.Location;
+import io.flowstamp.project.Member;
+import io.flowstamp.review.Difference.Cause;
+import io.flowstamp.review.Difference.Kind;
+import io.flowstamp.review.Difference.Loss;
+import io.flowstamp.review.Difference.Values;
+import io.flowstamp.review.internal.compare.Anatomy;
+import io.flowstamp.review.internal.compare.Causes;
+import io.flowstamp.review.internal.compare.Comparison;
+import io.flowstamp.review.internal.compare.Comparisons;
+import io.flowstamp.review.internal.compare.Contrast;
+import io.flowstamp.review.internal.compare.StateLoss;
+import io.flowstamp.review.internal.compare.Value;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers what differs flow by flow, and makes one difference of all that has one cause. */
+final class Collation {
+  /** What differs, whichever flow it is in. */
+  private record Subject(Kind kind, String component, String property) {}
+
+  /**
+   * The flow that something differs in.
+   *
+   * @param name empty where there is only one, or none is meant
+   */
+  record Owner(String name, boolean isFeed) {
+    static final Owner NONE = new Owner("", false);
+
+    static Owner of(Member member) {
+      return new Owner(member.name(), !member.path().isEmpty() && !isShared(member));
+    }
+
+    static Owner shared(String name) {
+      return new Owner(Member.SHARED + "/" + name, false);
+    }
+
+    private static boolean isShared(Member member) {
+      return member.path().size() > 1 && member.path().get(0).equals(Member.SHARED);
+    }
+  }
+
+  /** Where a page shows a difference. */
+  record Anchor(FlowDefinition flow, Element element) {}
+
+  /** A difference with its places on a page. */
+  record Entry(Difference difference, Set<Anchor> anchors) {}
+
+  private record Texts(@Nullable String before, @Nullable String after) {}
+
+  private record Key(Subject subject, Object common) {}
+
+  private static final class Heap {
+    final SetMultimap<Texts, Owner> values = LinkedHashMultimap.create();
+    final Set<Cause> causes = new LinkedHashSet<>();
+    final Set<Loss> losses = new LinkedHashSet<>();
+    final Set<Anchor> anchors = new LinkedHashSet<>();
+
+    void add(Heap other) {
+      values.putAll(other.values);
+      causes.addAll(other.causes);
+      losses.addAll(other.losses);
+      anchors.addAll(other.anchors);
+    }
+  }
+
+  private final Comparisons comparisons = new Comparisons();
+  private final Map<Flow, Anatomy> retired = new HashMap<>();
+  private final Map<Key, Heap> byCause = new LinkedHashMap<>();
+  private final UnaryOperator<Location> baseLines;
+  private boolean withheld;
+
+  /** The lines of the base are reported as {@code baseLines} gives them. */
+  Collation(UnaryOperator<Location> baseLines) {
+    this.baseLines = baseLines;
+  }
+
+  /** Compares two stampings. The name of the top group is no part of them where it is a feed's. */
+  void compare(Owner owner, StampedFlow before, StampedFlow after, boolean named) {
+    Comparison comparison = comparisons.of(before, after);
+    FlowDefinition flow = comparison.definition();
+    for (Contrast contrast : comparison.between(before, after)) {
+      if (named || !contrast.renamesTheFlow()) {
+        add(owner, flow, contrast);
+      }
+    }
+    withheld = withheld || withholds(before) || withholds(after);
+  }
+
+  private static boolean withholds(StampedFlow flow) {
+    return Iterables.any(flow.resolution().outcomes(), Value::withholds);
+  }
+
+  void add(Owner owner, FlowDefinition flow, Contrast contrast) {
+    Kind kind = Kind.valueOf(contrast.kind().name());
+    Subject subject = new Subject(kind, contrast.component(), contrast.property());
+    Heap heap =
+        kind == Kind.CHANGED
+            ? heap(
+                owner,
+                subject,
+                meaning(contrast.before()),
+                meaning(contrast.after()),
+                contrast.causes())
+            : heap(owner, subject, null, null, contrast.causes());
+    heap.anchors.add(new Anchor(flow, contrast.at()));
+    FlowDefinition losing =
+        kind == Kind.REMOVED ? Objects.requireNonNull(contrast.before()).flow() : flow;
+    heap.losses.addAll(losses(losing, contrast.losses()));
+  }
+
+  private static @Nullable String meaning(@Nullable Value value) {
+    return Objects.requireNonNull(value).meaning();
+  }
+
+  /** Compares a value of a whole flow, or of what lies around the flows. */
+  void compare(
+      Owner owner,
+      String component,
+      String property,
+      Optional<String> before,
+      Optional<String> after,
+      Causes causes) {
+    if (!before.equals(after)) {
+      heap(
+          owner,
+          new Subject(Kind.CHANGED, component, property),
+          before.map(Secrets::masked).orElse(null),
+          after.map(Secrets::masked).orElse(null),
+          causes);
+    }
+  }
+
+  /** Compares where the output ports lead; the functions give the line that wires a port. */
+  void compareWiring(
+      Owner owner,
+      List<SharedLink> before,
+      List<SharedLink> after,
+      Function<String, Location> baseLine,
+      Function<String, Location> line) {
+    Map<String, String> from = targets(before);
+    Map<String, String> to = targets(after);
+    for (String port : Sets.union(to.keySet(), from.keySet())) {
+      if (!Objects.equals(from.get(port), to.get(port))) {
+        heap(
+            owner,
+            new Subject(Kind.CHANGED, "output port \"" + port + "\"", "leads to"),
+            from.get(port),
+            to.get(port),
+            to.containsKey(port)
+                ? Causes.written(line.apply(port))
+                : Causes.dropped(baseLine.apply(port)));
+      }
+    }
+  }
+
+  private static Map<String, String> targets(List<SharedLink> links) {
+    return links.stream()
+        .sorted(Comparator.comparing(SharedLink::sharedFlow).thenComparing(SharedLink::inputPort))
+        .collect(
+            Collectors.groupingBy(
+                SharedLink::outputPort,
+                TreeMap::new,
+                Collectors.mapping(
+                    it -> (it.sharedFlow().isEmpty() ? "" : it.sharedFlow() + "/") + it.inputPort(),
+                    Collectors.joining(", "))));
+  }
+
+  /** Adds a feed that takes its group along from another path. */
+  void move(Owner owner, String from, Location line) {
+    heap(owner, new Subject(Kind.MOVED, "", ""), from, owner.name(), Causes.written(line));
+  }
+
+  /** Adds a flow that is new. */
+  void add(Owner owner, Location line) {
+    heap(owner, new Subject(Kind.ADDED, "", ""), null, null, Causes.written(line));
+  }
+
+  /** Adds a flow that is gone. */
+  void remove(Owner owner, Location line, StampedFlow gone) {
+    Anatomy template = retired.computeIfAbsent(gone.template(), Anatomy::of);
+    FlowDefinition flow = template.definition();
+    Set<Element> absent = template.leftOut(gone.changes());
+    List<Element> stateful =
+        StateLoss.ofRemoving(flow.top(), it -> !absent.contains(it), flow.target());
+    Heap heap = heap(owner, new Subject(Kind.REMOVED, "", ""), null, null, Causes.dropped(line));
+    heap.losses.addAll(losses(flow, stateful));
+  }
+
+  private static List<Loss> losses(FlowDefinition flow, List<Element> components) {
+    return components.stream()
+        .map(it -> new Loss(flow.label(it), flow.target().knowsStateOf(it.type())))
+        .toList();
+  }
+
+  private Heap heap(
+      Owner owner,
+      Subject subject,
+      @Nullable String before,
+      @Nullable String after,
+      Causes causes) {
+    Heap heap = byCause.computeIfAbsent(new Key(subject, causes), key -> new Heap());
+    if (heap.values.isEmpty()) {
+      causes.written().forEach(line -> heap.causes.add(new Cause(line, false)));
+      causes.dropped().forEach(line -> heap.causes.add(new Cause(baseLines.apply(line), true)));
+    }
+    heap.values.put(new Texts(before, after), owner);
+    return heap;
+  }
+
+  /** For flows that stand side by side, where one never takes the other's place. */
+  void forgetLosses() {
+    byCause.values().forEach(heap -> heap.losses.clear());
+  }
+
+  /** Whether a secret was not at hand to be compared. */
+  boolean lackedSecrets() {
+    return withheld;
+  }
+
+  /** The differences. The same edit in the lines of many feeds is one as well. */
+  List<Entry> entries() {
+    Map<Key, Heap> merged = new LinkedHashMap<>();
+    byCause.forEach(
+        (key, heap) -> {
+          Set<Texts> texts = heap.values.keySet();
+          Key alike = texts.size() == 1 ? new Key(key.subject(), Set.copyOf(texts)) : key;
+          merged.computeIfAbsent(alike, it -> new Heap()).add(heap);
+        });
+    return merged.entrySet().stream()
+        .map(
+            it ->
+                new Entry(difference(it.getKey().subject(), it.getValue()), it.getValue().anchors))
+        .sorted(Comparator.comparing(entry -> !entry.anchors().isEmpty()))
+        .toList();
+  }
+
+  private static Difference difference(Subject subject, Heap heap) {
+    List<Values> values = new ArrayList<>();
+    heap.values
+        .asMap()
+        .forEach(
+            (texts, owners) ->
+                values.add(
+                    new Values(
+                        texts.before(), texts.after(), names(owners, true), names(owners, false))));
+    return new Difference(
+        subject.kind(),
+        Secrets.masked(subject.component()),
+        subject.property(),
+        values,
+        List.copyOf(heap.causes),
+        List.copyOf(heap.losses));
+  }
+
+  private static List<String> names(Collection<Owner> owners, boolean feeds) {
+    return owners.stream()
+        .filter(owner -> owner.isFeed() == feeds && !owner.name().isEmpty())
+        .map(Owner::name)
+        .toList();
+  }
+}

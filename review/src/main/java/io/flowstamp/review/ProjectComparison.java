@@ -1,0 +1,208 @@
+package io.flowstamp.review;
+
+import com.google.common.base.Joiner;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Maps;
+import com.google.common.collect.SetMultimap;
+import io.flowstamp.feeds.StampedFlow;
+import io.flowstamp.metadata.Feed;
+import io.flowstamp.problem.Location;
+import io.flowstamp.problem.Problem;
+import io.flowstamp.problem.Severity;
+import io.flowstamp.project.Environment;
+import io.flowstamp.project.Inventory;
+import io.flowstamp.project.Member;
+import io.flowstamp.project.Project;
+import io.flowstamp.project.Template;
+import io.flowstamp.resolve.Option;
+import io.flowstamp.review.Collation.Owner;
+import io.flowstamp.review.internal.compare.Causes;
+import io.flowstamp.review.internal.compare.Comparison;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Holds one environment of a project against the same one of its base. Used once. */
+final class ProjectComparison {
+  private final Environment head;
+  private final Base base;
+  private final Collation collation;
+  private final List<String> notes = new ArrayList<>();
+  private final SetMultimap<Problem, String> errors = LinkedHashMultimap.create();
+  private final Set<Problem> baseErrors = new LinkedHashSet<>();
+
+  ProjectComparison(Environment head, Base base) {
+    this.head = head.withSettings(it -> it.withSecrets(false).with(Option.WITHOUT_SECRETS));
+    this.base = base;
+    this.collation = new Collation(base::renamed);
+  }
+
+  Review run() {
+    // Both are for one server, whose descriptors the base need not have had.
+    Environment now = head.withDescriptors(head.descriptors());
+    Inventory after = now.inventory();
+    after.problems().forEach(problem -> errors.put(problem, ""));
+    Optional<Inventory> before = base.reading(() -> readBase(now));
+    if (before.isEmpty()) {
+      notes.add(
+          base.name()
+              + " has no "
+              + (base.project().isPresent() ? "environment " + head.name() : "project here")
+              + ", so everything is new.");
+    }
+    compareMembers(before.map(Inventory::members).orElse(List.of()), after);
+    before.ifPresent(it -> noteIdleTemplates(it, after));
+    List<Problem> problems = new ArrayList<>();
+    errors.asMap().forEach((problem, flows) -> problems.add(placed(problem, flows)));
+    baseErrors.stream()
+        .map(problem -> base.renamed(problem).as(Severity.WARNING))
+        .forEach(problems::add);
+    return new Review(
+        Heading.of(head.toString(), base.name(), origins(now)),
+        collation,
+        after.feeds().size(),
+        notes,
+        problems);
+  }
+
+  /** A change may be what mends its base, so the faults of that stop as little as they can. */
+  private Optional<Inventory> readBase(Environment now) {
+    Optional<Environment> then = base.project().flatMap(now::in);
+    then.ifPresent(it -> compareTargets(it, now));
+    Optional<Inventory> inventory = then.map(it -> it.inventory(baseErrors::add));
+    inventory.ifPresent(it -> baseErrors.addAll(it.problems()));
+    return inventory;
+  }
+
+  private static Map<String, String> origins(Environment now) {
+    return ImmutableMap.of(
+        "Environment", now.name(), "Configuration", Joiner.on(", ").join(now.config().files()));
+  }
+
+  private static Problem placed(Problem problem, Collection<String> flows) {
+    String first = flows.iterator().next();
+    return first.isEmpty()
+        ? problem
+        : problem.within(first + (flows.size() > 1 ? " and " + (flows.size() - 1) + " more" : ""));
+  }
+
+  private void compareTargets(Environment then, Environment now) {
+    Causes file = Causes.written(Location.of(now.project().file().toString()));
+    Causes entry = Causes.written(now.origin());
+    String environment = "environment " + now.name();
+    collation.compare(
+        Owner.NONE,
+        "project",
+        "name",
+        Optional.of(then.project().name()),
+        Optional.of(now.project().name()),
+        file);
+    collation.compare(Owner.NONE, environment, "url", then.url(), now.url(), entry);
+    collation.compare(Owner.NONE, environment, "parent", then.parent(), now.parent(), entry);
+  }
+
+  private void compareMembers(List<Member> before, Inventory after) {
+    Map<List<String>, Member> unclaimed = new LinkedHashMap<>();
+    before.forEach(member -> unclaimed.put(member.path(), member));
+    Map<String, Member> newcomers = new HashMap<>();
+    for (Member now : after.members()) {
+      StampedFlow stamped = now.stamp();
+      stamped.problems().stream()
+          .filter(Problem::isError)
+          .forEach(it -> errors.put(it, now.name()));
+      Optional<Member> then =
+          Optional.ofNullable(unclaimed.remove(now.path()))
+              .or(() -> now.formerly().map(unclaimed::remove));
+      if (then.isPresent()) {
+        compareEntries(then.get(), now);
+        compareWiring(base.project().orElseThrow(), then.get(), now);
+        collation.compare(Owner.of(now), then.get().stamp(), stamped, false);
+      } else {
+        add(now);
+        now.feed().ifPresent(feed -> newcomers.putIfAbsent(now.template().name(), now));
+      }
+    }
+    // A feed whose line cannot be read has not gone.
+    if (after.problems().isEmpty()) {
+      unclaimed.values().forEach(gone -> remove(gone, newcomers));
+    }
+  }
+
+  private void add(Member now) {
+    Causes line = Causes.written(origin(now));
+    collation.add(Owner.of(now), origin(now));
+    Optional<String> formerly = now.formerly().map(path -> String.join("/", path));
+    collation.compare(Owner.of(now), "", "deploy.formerly", Optional.empty(), formerly, line);
+    collation.compare(Owner.of(now), "", "deploy.state", Optional.empty(), state(now), line);
+  }
+
+  private void remove(Member gone, Map<String, Member> newcomers) {
+    collation.remove(Owner.of(gone), origin(gone), gone.stamp());
+    Member heir = newcomers.remove(gone.template().name());
+    if (heir != null) {
+      notes.add(
+          "If %s is %s under a new name, say so in its deploy.formerly; else it starts afresh."
+              .formatted(heir, gone));
+    }
+  }
+
+  private void compareEntries(Member then, Member now) {
+    Owner owner = Owner.of(now);
+    Causes line = Causes.written(origin(now));
+    if (!then.path().equals(now.path())) {
+      collation.move(owner, then.name(), origin(now));
+    }
+    collation.compare(owner, "", "deploy.state", state(then), state(now), line);
+    if (now.feed().isPresent()) {
+      collation.compare(
+          owner,
+          "",
+          "template",
+          Optional.of(then.template().name()),
+          Optional.of(now.template().name()),
+          line);
+    }
+  }
+
+  private void compareWiring(Project earlier, Member then, Member now) {
+    collation.compareWiring(
+        Owner.of(now),
+        then.links(),
+        now.links(),
+        port -> earlier.originOfLink(then.template(), port),
+        port -> head.project().originOfLink(now.template(), port));
+  }
+
+  private void noteIdleTemplates(Inventory before, Inventory after) {
+    Map<String, Template> earlier = Maps.uniqueIndex(before.templates(), Template::name);
+    for (Template now : after.templates()) {
+      Template then = earlier.get(now.name());
+      if (after.feeds().stream().noneMatch(feed -> feed.template().name().equals(now.name()))
+          && (then == null
+              || !Comparison.of(then.compiled().flow(), now.compiled().flow())
+                  .unresolved()
+                  .isEmpty())) {
+        notes.add("The template " + now.name() + " is new or changed, but no feed uses it.");
+      }
+    }
+  }
+
+  private static Optional<String> state(Member member) {
+    return member.state().map(state -> state.name().toLowerCase(Locale.ROOT));
+  }
+
+  private static Location origin(Member member) {
+    return member
+        .feed()
+        .map(Feed::origin)
+        .orElseGet(() -> Location.of(member.template().file().toString()));
+  }
+}

@@ -1,0 +1,209 @@
+package io.flowstamp.review;
+
+import io.flowstamp.config.Config;
+import io.flowstamp.feeds.FeedTemplate;
+import io.flowstamp.feeds.StampedFlow;
+import io.flowstamp.problem.Location;
+import io.flowstamp.problem.Problem;
+import io.flowstamp.project.Environment;
+import io.flowstamp.resolve.Option;
+import io.flowstamp.review.Collation.Entry;
+import io.flowstamp.review.Collation.Owner;
+import io.flowstamp.review.internal.compare.Comparison;
+import io.flowstamp.review.internal.git.Checkout;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * What a change means for the flows on a server. It compares meaning, and not identifiers, order or
+ * layout; it needs no server and no secrets, and shows none. Immutable.
+ *
+ * <pre>{@code
+ * Environment prod = Project.load(Path.of("warehouse")).environment("prod");
+ * Review review = Review.of(prod, "origin/main");
+ * System.out.print(review.markdown());
+ * }</pre>
+ */
+public final class Review {
+  private final Heading heading;
+  private final List<Entry> entries;
+  private final int feedCount;
+  private final boolean lackedSecrets;
+  private final List<String> notes;
+  private final List<Problem> problems;
+
+  Review(
+      Heading heading, Collation found, int feedCount, List<String> notes, List<Problem> problems) {
+    this.heading = heading;
+    this.entries = found.entries();
+    this.feedCount = feedCount;
+    this.lackedSecrets = found.lackedSecrets();
+    this.notes = List.copyOf(notes);
+    this.problems = List.copyOf(problems);
+  }
+
+  /**
+   * Compares an environment with the same one at an earlier time. If the project or the environment
+   * did not exist then, everything is new.
+   *
+   * @param base the folder of another copy of the project, or else a revision of its git repository
+   * @throws FlowstampException if it is neither, or a configuration or template cannot be read
+   */
+  public static Review of(Environment environment, String base) {
+    if (new File(base).isDirectory()) {
+      Path folder = Path.of(base).normalize();
+      Base copy = Base.read(base, folder, folder);
+      if (copy.project().isPresent()) {
+        return new ProjectComparison(environment, copy).run();
+      }
+    }
+    try (Checkout checkout = Checkout.create()) {
+      Path home = environment.project().folder();
+      return new ProjectComparison(environment, Base.read(base, checkout.fill(home, base), home))
+          .run();
+    }
+  }
+
+  /**
+   * Compares two flows as they stand, placeholders and all. They may differ in format. Of a Kylo
+   * archive, the values that it registers and its shared flows count too.
+   *
+   * @throws FlowstampException if a file is no flow
+   */
+  public static Review of(Path before, Path after) {
+    FeedTemplate.Builder plain =
+        FeedTemplate.builder(Config.of(Map.of())).with(Option.LENIENT).withSecrets(true);
+    FeedTemplate one = plain.compile(before);
+    FeedTemplate other = plain.compile(after);
+    Collation found = new Collation(UnaryOperator.identity());
+    if (one.isArchive() && other.isArchive()) {
+      compareArchives(one, other, found);
+    } else {
+      Comparison comparison = Comparison.of(one.flow(), other.flow());
+      comparison.unresolved().forEach(it -> found.add(Owner.NONE, comparison.definition(), it));
+    }
+    Heading heading = Heading.of(after.toString(), before.toString(), Map.of());
+    return new Review(heading, found, 0, List.of(), List.of());
+  }
+
+  private static void compareArchives(FeedTemplate one, FeedTemplate other, Collation found) {
+    found.compare(Owner.NONE, stamped(one), stamped(other), true);
+    found.compareWiring(
+        Owner.NONE,
+        one.links(),
+        other.links(),
+        port -> Location.of(one.flow().file()),
+        port -> Location.of(other.flow().file()));
+    Map<String, StampedFlow> gone = new LinkedHashMap<>();
+    one.sharedFlows().forEach(flow -> gone.put(flow.name(), flow));
+    for (StampedFlow flow : other.sharedFlows()) {
+      Owner owner = Owner.shared(flow.name());
+      StampedFlow then = gone.remove(flow.name());
+      if (then == null) {
+        found.add(owner, Location.of(flow.template().file()));
+      } else {
+        found.compare(owner, then, flow, true);
+      }
+    }
+    gone.forEach(
+        (name, flow) ->
+            found.remove(Owner.shared(name), Location.of(flow.template().file()), flow));
+  }
+
+  private static StampedFlow stamped(FeedTemplate archive) {
+    return archive.feed().map(archive::stamp).orElseGet(archive::stamp);
+  }
+
+  /**
+   * Compares the same flows, in the same order, under two profiles or environments.
+   *
+   * @hidden
+   */
+  public static Review of(
+      String name,
+      List<StampedFlow> flows,
+      String otherName,
+      List<StampedFlow> others,
+      Map<String, String> origins) {
+    Collation found = new Collation(UnaryOperator.identity());
+    for (int i = 0; i < flows.size(); i++) {
+      StampedFlow flow = flows.get(i);
+      Owner owner =
+          flows.size() == 1 ? Owner.NONE : new Owner(flow.name(), flow.feed().isPresent());
+      found.compare(owner, flow, others.get(i), true);
+    }
+    found.forgetLosses();
+    List<Problem> errors =
+        Stream.concat(flows.stream(), others.stream())
+            .flatMap(flow -> flow.problems().stream())
+            .filter(Problem::isError)
+            .distinct()
+            .toList();
+    int feeds = (int) flows.stream().filter(flow -> flow.feed().isPresent()).count();
+    return new Review(
+        new Heading(otherName, name, name, otherName, origins), found, feeds, List.of(), errors);
+  }
+
+  /** What differs: first what happens to whole flows, then what happens within them. */
+  public List<Difference> differences() {
+    return entries.stream().map(Entry::difference).toList();
+  }
+
+  /**
+   * What is wrong: each error of the project as it is now, and those of the base as warnings. With
+   * any of them, the differences may be incomplete.
+   */
+  public List<Problem> problems() {
+    return problems;
+  }
+
+  /** What else a reviewer should know, in whole sentences. */
+  public List<String> notes() {
+    List<String> all = new ArrayList<>(notes);
+    if (lackedSecrets) {
+      all.add("No secrets were compared, only the lines that give them.");
+    }
+    if (!problems.isEmpty()) {
+      all.add("There are problems, so the differences may be incomplete.");
+    }
+    return List.copyOf(all);
+  }
+
+  /** A line for each difference, then their count and the notes. */
+  public String text() {
+    Wording wording = Wording.plain(feedCount);
+    StringBuilder out = new StringBuilder();
+    differences().forEach(it -> out.append(wording.line(it)).append('\n'));
+    out.append(wording.summary(heading, entries.size())).append('\n');
+    notes().forEach(note -> out.append(note).append('\n'));
+    return out.toString();
+  }
+
+  /** The same with the problems, for a comment on a pull request. Users' text stays text. */
+  public String markdown() {
+    Wording wording = new Wording(feedCount, Markdown::code, Markdown::strong);
+    StringBuilder out = new StringBuilder("### ").append(wording.summary(heading, entries.size()));
+    out.append(entries.isEmpty() ? "\n" : "\n\n");
+    differences().forEach(it -> out.append("- ").append(wording.line(it)).append('\n'));
+    notes().forEach(note -> out.append('\n').append(Markdown.prose(note)).append('\n'));
+    problems.forEach(it -> out.append('\n').append(Markdown.block(it.toString())).append('\n'));
+    return out.toString();
+  }
+
+  /** One page that draws each flow with its differences, and needs no network. */
+  public String html() {
+    Wording wording = Wording.plain(feedCount);
+    return new ReviewPage(heading, wording).render(entries, notes(), problems);
+  }
+
+  @Override
+  public String toString() {
+    return text();
+  }
+}

@@ -1,0 +1,97 @@
+package io.flowstamp.review.internal.compare;
+
+import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
+import io.flowstamp.flow.Component;
+import io.flowstamp.nifi.internal.definition.Element;
+import io.flowstamp.nifi.internal.definition.Pairing;
+import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.nifi.internal.versions.NifiTarget;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Which components forget what they have done, such as the files that they have listed. */
+public final class StateLoss {
+  private static final String NO_STATE = "Do not store state";
+  private static final Set<Slot> BINDINGS =
+      Set.of(new Slot(true, "parameterContextName"), new Slot(true, "inheritedParameterContexts"));
+
+  private final Pairing pairing;
+  private final Version was;
+  private final Version is;
+  private final BiPredicate<Value, Value> same;
+  private final NifiTarget target;
+
+  StateLoss(Pairing pairing, Version was, Version is, BiPredicate<Value, Value> same) {
+    this.pairing = pairing;
+    this.was = was;
+    this.is = is;
+    this.same = same;
+    this.target = pairing.after().target();
+  }
+
+  /** Those that go with an element: itself and all within it, as far as they are there. */
+  public static List<Element> ofRemoving(
+      Element element, Predicate<Element> present, NifiTarget target) {
+    return Streams.stream(
+            Traverser.forTree((Element it) -> it.children()).depthFirstPreOrder(element))
+        .filter(it -> present.test(it) && keepsState(it, target))
+        .toList();
+  }
+
+  // Most flows have an UpdateAttribute, which keeps state only if it is told to.
+  private static boolean keepsState(Element element, NifiTarget target) {
+    Component component = element.component();
+    if (component != null && component.setsAttributes()) {
+      return !element.properties().getOrDefault("Store State", NO_STATE).equals(NO_STATE);
+    }
+    return !element.type().isEmpty() && target.isStateful(element.type());
+  }
+
+  /** Those that lose it to another value in a slot, which they may read as a parameter. */
+  List<Element> of(Element element, Slot slot) {
+    if (BINDINGS.contains(slot)) {
+      return readersOf(name -> true);
+    }
+    if (slot.isSetting()) {
+      return List.of();
+    }
+    if (element.sort() == Sort.PARAMETER_CONTEXT) {
+      return readersOf(slot.name()::equals);
+    }
+    return clears(element, slot) ? List.of(element) : List.of();
+  }
+
+  private boolean clears(Element element, Slot slot) {
+    return !slot.isSetting()
+        && keepsState(pairing.before(element).orElse(element), target)
+        && target.clearsState(element.type(), slot.name());
+  }
+
+  private List<Element> readersOf(Predicate<String> parameters) {
+    return is.definition().elements().stream()
+        .filter(it -> is.has(it) && keepsState(it, target))
+        .filter(it -> namesThatClear(it).filter(parameters).anyMatch(name -> differs(it, name)))
+        .toList();
+  }
+
+  private Stream<String> namesThatClear(Element reader) {
+    return Stream.concat(
+            reader.properties().keySet().stream().map(key -> Slot.property(reader, key, target)),
+            is.decided(reader).stream())
+        .filter(slot -> clears(reader, slot))
+        .flatMap(slot -> Parameters.namedIn(is.value(reader, slot).result().value()).stream());
+  }
+
+  // A context that lies lower than another with the same parameter has no say.
+  private boolean differs(Element reader, String parameter) {
+    Optional<Element> old = pairing.before(reader).filter(was::has);
+    Optional<Value> from = old.flatMap(it -> was.parameter(it, parameter));
+    Optional<Value> to = is.parameter(reader, parameter);
+    return old.isPresent() && (from.isEmpty() || to.isEmpty() || !same.test(from.get(), to.get()));
+  }
+}

@@ -1,0 +1,113 @@
+package io.flowstamp.review.internal.compare;
+
+import com.google.common.base.Strings;
+import com.google.common.collect.Table;
+import com.google.common.collect.Tables;
+import io.flowstamp.flow.Component;
+import io.flowstamp.flow.Descriptor;
+import io.flowstamp.flow.Property;
+import io.flowstamp.metadata.Feed;
+import io.flowstamp.nifi.internal.definition.Element;
+import io.flowstamp.nifi.internal.definition.FlowDefinition;
+import io.flowstamp.nifi.internal.definition.Settings;
+import io.flowstamp.nifi.internal.versions.NifiTarget;
+import io.flowstamp.resolve.Change;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One flow of a comparison: a template, and what a stamping decided on top of it. */
+final class Version {
+  private final Anatomy template;
+  private final NifiTarget target;
+  private final Optional<Feed> feed;
+  private final Table<Element, Slot, Change> decided;
+  private final Set<Element> leftOut;
+
+  private Version(
+      Anatomy template,
+      NifiTarget target,
+      Optional<Feed> feed,
+      Table<Element, Slot, Change> decided,
+      Set<Element> leftOut) {
+    this.template = template;
+    this.target = target;
+    this.feed = feed;
+    this.decided = decided;
+    this.leftOut = leftOut;
+  }
+
+  static Version of(
+      Anatomy template, NifiTarget target, Optional<Feed> feed, List<Change> outcomes) {
+    Table<Element, Slot, Change> decided =
+        Tables.newCustomTable(new HashMap<>(), LinkedHashMap::new);
+    for (Change change : outcomes) {
+      Element home = template.home(change.component());
+      String key = template.key(change);
+      boolean setting =
+          key.startsWith("@")
+              && (change.setting() != null
+                  || change.component().texts().contains(change.property()));
+      decided.put(home, setting ? Slot.setting(key) : Slot.property(home, key, target), change);
+    }
+    return new Version(template, target, feed, decided, template.leftOut(outcomes));
+  }
+
+  FlowDefinition definition() {
+    return template.definition();
+  }
+
+  boolean has(Element element) {
+    return !leftOut.contains(element);
+  }
+
+  /** The slots of an element that the stamping had a say in. */
+  Set<Slot> decided(Element element) {
+    return decided.row(element).keySet();
+  }
+
+  Value value(Element element, Slot slot) {
+    Change change = decided.get(element, slot);
+    Property property = change == null ? written(element, slot) : change.property();
+    return new Value(definition(), element, property, change, feed, false);
+  }
+
+  /** What a {@code #{name}} in one of an element's properties stands for. */
+  Optional<Value> parameter(Element user, String name) {
+    Slot slot = new Slot(false, name);
+    return definition().parent(user).stream()
+        .flatMap(group -> definition().contexts(group).stream())
+        .filter(context -> decided.contains(context, slot) || Parameters.isIn(context, name))
+        .findFirst()
+        .map(context -> value(context, slot));
+  }
+
+  private Property written(Element element, Slot slot) {
+    Optional<Component> component = Optional.ofNullable(element.component());
+    if (slot.equals(Slot.PRESENCE)) {
+      return plain(slot.name(), "true");
+    }
+    if (slot.isSetting()) {
+      // Rules have their own words for some settings, as "@enabled=false" is for DISABLED.
+      return component.stream()
+          .flatMap(it -> it.settings().entrySet().stream())
+          .filter(it -> Slot.setting(it.getKey().toString()).equals(slot))
+          .map(it -> plain(it.getKey().toString(), Strings.emptyToNull(it.getValue())))
+          .findFirst()
+          .orElseGet(() -> plain("@" + slot.name(), Settings.of(element).get(slot.name())));
+    }
+    return component.stream()
+        .flatMap(it -> it.properties().stream())
+        .filter(it -> Slot.property(element, it.key(), target).equals(slot))
+        .min(Comparator.comparing(it -> it.value() == null))
+        .orElseGet(() -> plain(slot.name(), element.properties().get(slot.name())));
+  }
+
+  private static Property plain(String key, @Nullable String value) {
+    return new Property(Descriptor.named(key), value, 0);
+  }
+}
