@@ -70,7 +70,8 @@ final class Inputs {
   @Option(
       names = "--runtime",
       paramLabel = "MODE",
-      description = "What each $$${key} becomes: parameters (the default), or keep for $${key}.")
+      description =
+          "What keys with a doubled $ become: parameters (the default), or keep to leave them for NiFi.")
   @Nullable Mode runtime;
 
   @Option(
