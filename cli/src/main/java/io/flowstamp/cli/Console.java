@@ -206,7 +206,7 @@ final class Console {
     progressShown = true;
   }
 
-  private void clearProgress() {
+  void clearProgress() {
     if (progressShown) {
       err.print("\r\033[K");
       progressShown = false;

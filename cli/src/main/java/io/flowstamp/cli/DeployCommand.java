@@ -1,53 +1,43 @@
 package io.flowstamp.cli;
 
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flowstamp.deploy.Deployer;
-import io.flowstamp.deploy.NifiServer;
 import io.flowstamp.deploy.Outcome;
 import io.flowstamp.deploy.Outcome.Status;
 import io.flowstamp.feeds.FeedEntry;
 import io.flowstamp.feeds.FeedTemplate;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Problem;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
     sortOptions = false,
     abbreviateSynopsis = true,
     description = "Create or update each feed's group on a NiFi server.",
     footer = {
-      "%nLog in with NIFI_TOKEN, with NIFI_USERNAME and NIFI_PASSWORD, or with",
-      "--client-cert and NIFI_CLIENT_CERT_PASSWORD.",
+      ConnectionOptions.LOGIN_HELP,
       "%nExamples:",
-      "  flowstamp deploy ingest.json -c app.yml -f feeds --url http://127.0.0.1:8080 --dry-run",
+      "  flowstamp deploy -e prod --dry-run",
+      "  flowstamp deploy -e prod --only 'sales/*' --start",
       "  flowstamp deploy ingest.json -c app.yml -p prod -f feeds --url https://nifi:8443 --start"
     })
 final class DeployCommand implements Callable<Integer> {
-  @Parameters(paramLabel = "FLOW", description = "A flow in JSON or XML, or a Kylo archive.")
-  Path flow;
-
-  @Option(
-      names = "--url",
-      required = true,
-      paramLabel = "URL",
-      description = "The address of the server.")
-  String url;
-
-  @Option(
-      names = "--parent",
-      paramLabel = "GROUP",
-      description = "The id or path of the group to deploy below.")
-  @Nullable String parent;
-
   @Option(names = "--dry-run", description = "Only tell what would happen.")
   boolean dryRun;
+
+  @Option(names = "--exit-code", description = "With --dry-run, exit 1 if anything would change.")
+  boolean exitCode;
 
   @Option(names = "--start", description = "Enable the services, and start the flow.")
   boolean start;
@@ -55,77 +45,110 @@ final class DeployCommand implements Callable<Integer> {
   @Option(names = "--overwrite", description = "Replace groups that people have made or edited.")
   boolean overwrite;
 
-  @Option(names = "--ca", paramLabel = "FILE", description = "Trust this certificate authority.")
-  @Nullable Path authority;
-
   @Option(
-      names = "--client-cert",
-      paramLabel = "FILE",
-      description = "Log in with this PKCS #12 file.")
-  @Nullable Path certificate;
+      names = "--reset-state",
+      description = "Allow a change that makes a component forget what it has loaded.")
+  boolean resetState;
 
-  @Option(
-      names = "--timeout",
-      paramLabel = "SECONDS",
-      description = "How long to wait for each answer; 60 by default.")
-  @Nullable Integer timeout;
+  @Option(names = "--prune", description = "Drain and remove what the project no longer lists.")
+  boolean prune;
 
-  @Mixin final Inputs inputs;
+  @Option(names = "--fail-fast", description = "Stop at the first failure.")
+  boolean failFast;
+
+  @Mixin final Destination to;
 
   private final Console console;
+  private final List<Outcome> heard = new ArrayList<>();
 
   DeployCommand(Console console) {
     this.console = console;
-    this.inputs = new Inputs(console);
+    this.to = new Destination(console);
   }
 
   @Override
   public Integer call() {
-    Deployer deployer =
-        Deployer.to(server()).dryRun(dryRun).start(start).overwrite(overwrite).onEach(this::print);
-    deployer = parent == null ? deployer : deployer.parent(parent);
-    FeedTemplate.Builder builder = inputs.builder(inputs.configFor(flow));
+    to.inputs.require(dryRun || !exitCode, "--exit-code is for --dry-run");
+    to.inputs.require(
+        !prune || (to.flow == null && to.only.patterns.isEmpty()),
+        "--prune needs to know all the feeds of a project; leave out the FLOW and --only");
     List<Outcome> outcomes;
-    try (Stream<FeedEntry> feeds = inputs.feeds().stream()) {
-      outcomes =
-          inputs.feedPaths.isEmpty()
-              ? deployer.deploy(flow, builder)
-              : deployer.deploy(flow, builder, feeds);
+    try {
+      outcomes = deploy(deployer());
+    } catch (FlowstampException e) {
+      printJson(heard, e.problems());
+      throw e;
     }
-    List<String> counts = new ArrayList<>();
-    for (Status status : Status.values()) {
-      counts.add(
-          outcomes.stream().filter(outcome -> outcome.status() == status).count() + " " + status);
-    }
-    console.status((dryRun ? "Dry run: " : "") + String.join(", ", counts));
-    return outcomes.stream().anyMatch(Outcome::failed) ? Main.PROBLEMS : Main.DONE;
+    printJson(outcomes, List.of());
+    console.status((dryRun ? "Dry run: " : "") + counts(outcomes));
+    boolean differs = exitCode && outcomes.stream().anyMatch(DeployCommand::changesAnything);
+    return differs || outcomes.stream().anyMatch(Outcome::failed) ? Main.PROBLEMS : Main.DONE;
   }
 
-  private NifiServer server() {
-    String token = variable("NIFI_TOKEN");
-    String user = variable("NIFI_USERNAME");
-    inputs.require(timeout == null || timeout > 0, "--timeout takes a number of seconds above 0");
-    inputs.require(
-        user.isEmpty() == variable("NIFI_PASSWORD").isEmpty(),
-        "set both NIFI_USERNAME and NIFI_PASSWORD, or neither");
-    NifiServer server = NifiServer.at(url);
-    server = timeout == null ? server : server.timeout(Duration.ofSeconds(timeout));
-    server = authority == null ? server : server.trusting(authority);
-    if (certificate != null) {
-      return server.clientCertificate(certificate, variable("NIFI_CLIENT_CERT_PASSWORD"));
-    }
-    return !token.isEmpty()
-        ? server.token(token)
-        : user.isEmpty() ? server : server.login(user, variable("NIFI_PASSWORD"));
+  private Deployer deployer() {
+    Deployer deployer =
+        to.deployer()
+            .dryRun(dryRun)
+            .start(start)
+            .overwrite(overwrite)
+            .resetState(resetState)
+            .prune(prune)
+            .failFast(failFast)
+            .onEach(this::print)
+            .onWait(console::status);
+    return console.showsProgress() ? deployer.onProgress(console::progress) : deployer;
   }
 
-  private String variable(String name) {
-    return console.environment.getOrDefault(name, "");
+  private List<Outcome> deploy(Deployer deployer) {
+    Path flow = to.flow;
+    if (flow == null) {
+      return deployer.deploy(to.environment());
+    }
+    FeedTemplate.Builder builder = to.inputs.builder(to.inputs.configFor(flow));
+    try (Stream<FeedEntry> feeds = to.inputs.feeds().stream()) {
+      return to.inputs.feedPaths.isEmpty()
+          ? deployer.deploy(flow, builder)
+          : deployer.deploy(flow, builder, feeds);
+    }
+  }
+
+  private static boolean changesAnything(Outcome outcome) {
+    return outcome.status() != Status.UNCHANGED || !outcome.changes().isEmpty();
+  }
+
+  private static String counts(List<Outcome> outcomes) {
+    return Stream.of(Status.values())
+        .map(it -> outcomes.stream().filter(outcome -> outcome.status() == it).count() + " " + it)
+        .filter(it -> !it.equals("0 " + Status.ORPHANED) && !it.equals("0 " + Status.REMOVED))
+        .collect(joining(", "));
   }
 
   private void print(Outcome outcome) {
-    console.out.println(Console.printable(outcome.toString()));
-    console.flush();
+    heard.add(outcome);
+    if (to.format == Destination.Format.TEXT) {
+      console.clearProgress();
+      console.flush();
+      console.out.println(Console.printable(outcome.toString()));
+      console.flush();
+    }
     console.report(outcome.name(), outcome.problems());
+  }
+
+  private void printJson(List<Outcome> outcomes, List<Problem> ofRun) {
+    if (to.format != Destination.Format.JSON) {
+      return;
+    }
+    ObjectNode root = JsonNodeFactory.instance.objectNode().put("dryRun", dryRun);
+    ArrayNode feeds = root.putArray("feeds");
+    for (Outcome outcome : outcomes) {
+      ObjectNode feed = feeds.addObject().put("name", outcome.name());
+      feed.put("status", outcome.status().toString()).put("failed", outcome.failed());
+      outcome.changes().forEach(feed.putArray("changes")::add);
+      ArrayNode problems = feed.putArray("problems");
+      outcome.problems().forEach(it -> JsonReport.problem(it, problems.addObject()));
+    }
+    ArrayNode problems = root.putArray("problems");
+    ofRun.forEach(it -> JsonReport.problem(it, problems.addObject()));
+    console.out.print(JsonReport.print(root));
   }
 }

@@ -39,6 +39,7 @@ public final class Main {
           "extract",
           "check",
           "deploy",
+          "status",
           "explain",
           "resolve",
           "eval",
@@ -102,6 +103,7 @@ public final class Main {
       case "explain" -> new ExplainCommand(console);
       case "check" -> new CheckCommand(console);
       case "extract" -> new ExtractCommand(console);
+      case "status" -> new StatusCommand(console);
       case "eval" -> new EvalCommand(console);
       case "encrypt" -> new EncryptCommand(console);
       case "descriptors" -> new DescriptorsCommand(console);

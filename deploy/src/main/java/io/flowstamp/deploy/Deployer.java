@@ -1,66 +1,150 @@
 package io.flowstamp.deploy;
 
+import com.google.common.collect.Sets;
+import io.flowstamp.deploy.Run.Listeners;
+import io.flowstamp.deploy.internal.plan.Choice;
+import io.flowstamp.deploy.internal.plan.Drift;
+import io.flowstamp.deploy.internal.plan.Lines;
+import io.flowstamp.deploy.internal.plan.Plan;
+import io.flowstamp.deploy.internal.plan.Planner;
+import io.flowstamp.deploy.internal.state.ServerState;
 import io.flowstamp.feeds.FeedEntry;
 import io.flowstamp.feeds.FeedTemplate;
 import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Problem;
+import io.flowstamp.project.Environment;
+import io.flowstamp.project.Inventory;
+import io.flowstamp.resolve.Option;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Deploys the feeds of a template to {@code <parent>/<category>/<feed>}, and shared flows to {@code
- * <parent>/shared/<name>}. Immutable.
+ * Deploys a project, or the feeds of one template, to {@code <parent>/<category>/<feed>}, and
+ * shared flows to {@code <parent>/shared/<name>}. Immutable.
  *
  * <pre>{@code
  * Deployer.to(NifiServer.at("http://127.0.0.1:8080"))
  *     .start(true)
  *     .onEach(System.out::println)
- *     .deploy(Path.of("ingest.json"), FeedTemplate.builder(config), feeds);
+ *     .deploy(Project.load(Path.of("warehouse")).environment("dev"));
  * }</pre>
  */
 public final class Deployer {
+  private static final String TOP = "root";
+
   private final NifiServer server;
-  private final String parent;
-  private final Run.Options options;
-  private final Consumer<Outcome> listener;
+  private final @Nullable String parent;
+  private final Set<Choice> choices;
+  private final List<String> patterns;
+  private final Listeners listeners;
 
   private Deployer(
-      NifiServer server, String parent, Run.Options options, Consumer<Outcome> listener) {
+      NifiServer server,
+      @Nullable String parent,
+      Set<Choice> choices,
+      List<String> patterns,
+      Listeners listeners) {
     this.server = server;
     this.parent = parent;
-    this.options = options;
-    this.listener = listener;
+    this.choices = choices;
+    this.patterns = patterns;
+    this.listeners = listeners;
   }
 
-  /** Deploys to the top of this server's canvas, and starts nothing new. */
+  /** Deploys to this server, and starts nothing new. */
   public static Deployer to(NifiServer server) {
-    return new Deployer(server, "root", new Run.Options(false, false, false), outcome -> {});
+    return new Deployer(
+        server,
+        null,
+        Set.of(),
+        List.of(),
+        new Listeners(outcome -> {}, (done, total) -> {}, line -> {}));
   }
 
-  /** Deploys below an existing group, given by its id or by a path such as {@code team/ingest}. */
+  /**
+   * Deploys below a group, given by its id or by a path such as {@code team/ingest}. Without this
+   * it is the environment's parent, or else the top of the canvas. Only for a project is it made if
+   * the server lacks it.
+   */
   public Deployer parent(String group) {
-    return new Deployer(server, group, options, listener);
+    return new Deployer(server, group, choices, patterns, listeners);
   }
 
-  /** Whether to change nothing, and only tell what would happen. */
+  /** Whether to change nothing, and only tell what would happen. That needs no secrets. */
   public Deployer dryRun(boolean dryRun) {
-    return with(new Run.Options(dryRun, options.start(), options.overwrite()));
+    return with(Choice.DRY_RUN, dryRun);
   }
 
-  /** Whether to enable the services and start the processors and ports of each flow. */
+  /**
+   * Whether to start each flow, with its services, unless its {@code deploy.state} is {@code
+   * stopped}.
+   */
   public Deployer start(boolean start) {
-    return with(new Run.Options(options.dryRun(), start, options.overwrite()));
+    return with(Choice.START, start);
   }
 
   /** Whether to replace groups and parameter values that people have made or edited. */
   public Deployer overwrite(boolean overwrite) {
-    return with(new Run.Options(options.dryRun(), options.start(), overwrite));
+    return with(Choice.OVERWRITE, overwrite);
+  }
+
+  /**
+   * Whether to make a change that costs a component its state, so that data may be loaded again.
+   */
+  public Deployer resetState(boolean reset) {
+    return with(Choice.RESET_STATE, reset);
+  }
+
+  /** Whether to drain and remove what a project has deployed and no longer lists. */
+  public Deployer prune(boolean prune) {
+    return with(Choice.PRUNE, prune);
+  }
+
+  /** Whether the first failure ends the run. */
+  public Deployer failFast(boolean failFast) {
+    return with(Choice.FAIL_FAST, failFast);
+  }
+
+  /**
+   * Takes only the feeds that one of these picks, as {@link Inventory#only} does; none picks all.
+   */
+  public Deployer only(List<String> feeds) {
+    return new Deployer(server, parent, choices, List.copyOf(feeds), listeners);
   }
 
   /** Hands over each outcome as soon as it is known. */
   public Deployer onEach(Consumer<Outcome> listener) {
-    return new Deployer(server, parent, options, listener);
+    return with(new Listeners(listener, listeners.progress(), listeners.waiting()));
+  }
+
+  /** Tells, after each outcome, how many flows are done and how many there are. */
+  public Deployer onProgress(BiConsumer<Integer, Integer> listener) {
+    return with(new Listeners(listeners.outcomes(), listener, listeners.waiting()));
+  }
+
+  /** Tells, in a sentence, of each other run on the parent that this one waits for. */
+  public Deployer onWait(Consumer<String> listener) {
+    return with(new Listeners(listeners.outcomes(), listeners.progress(), listener));
+  }
+
+  /**
+   * Deploys a project: its shared services, its shared flows and its feeds. One that fails holds up
+   * only those that need it.
+   *
+   * @throws FlowstampException before any change, if the project or its list of feeds has a
+   *     mistake; or if the server cannot be used at all
+   */
+  public List<Outcome> deploy(Environment environment) {
+    Visit visit = visit(environment);
+    return run(visit, inventory(environment, visit));
   }
 
   /**
@@ -72,7 +156,11 @@ public final class Deployer {
    * @throws FlowstampException if the template, the parent or the server cannot be used at all
    */
   public List<Outcome> deploy(Path flow, FeedTemplate.Builder builder, Stream<FeedEntry> feeds) {
-    return run(flow, builder).deploy(feeds.toList());
+    Visit visit = visit();
+    Inventory inventory = Inventory.of(compile(flow, builder, visit), feeds);
+    return inventory.feeds().isEmpty() && inventory.problems().isEmpty()
+        ? List.of()
+        : run(visit, inventory.only(patterns));
   }
 
   /**
@@ -81,21 +169,127 @@ public final class Deployer {
    * @see #deploy(Path, FeedTemplate.Builder, Stream)
    */
   public List<Outcome> deploy(Path flow, FeedTemplate.Builder builder) {
-    return run(flow, builder).deployAlone();
+    Visit visit = visit();
+    return run(visit, Inventory.of(compile(flow, builder, visit)).only(patterns));
   }
 
-  private Run run(Path flow, FeedTemplate.Builder builder) {
-    Site site = new Site(server, parent);
-    FeedTemplate template =
-        builder
-            .descriptors(site.catalog.descriptors())
-            .withSecrets(true)
-            .toJson(true)
-            .compile(flow);
-    return new Run(site, template, options, listener);
+  /**
+   * How each feed, shared flow and shared service of a project stands. It only reads, and needs no
+   * secrets.
+   *
+   * @param remarks hears of the entries of the feed list that cannot be read, and of the secrets
+   *     that could not be compared
+   * @throws FlowstampException if the project or the server cannot be used at all
+   */
+  public List<FeedStatus> status(Environment environment, Consumer<Problem> remarks) {
+    Visit visit = visit(environment);
+    return Statuses.of(visit, dryRun(true).inventory(environment, visit), remarks);
   }
 
-  private Deployer with(Run.Options changed) {
-    return new Deployer(server, parent, changed, listener);
+  /**
+   * How each feed, shared flow and shared service of a project stands.
+   *
+   * @throws FlowstampException if the list of feeds cannot be read in full
+   * @see #status(Environment, Consumer)
+   */
+  public List<FeedStatus> status(Environment environment) {
+    List<Problem> remarks = new ArrayList<>();
+    List<FeedStatus> statuses = status(environment, remarks::add);
+    if (Problem.anyError(remarks)) {
+      throw new FlowstampException(remarks);
+    }
+    return statuses;
+  }
+
+  /**
+   * How these feeds of one template stand; without any, the flow by itself.
+   *
+   * @see #status(Environment, Consumer)
+   */
+  public List<FeedStatus> status(
+      Path flow,
+      FeedTemplate.Builder builder,
+      Optional<Stream<FeedEntry>> feeds,
+      Consumer<Problem> remarks) {
+    Visit visit = visit();
+    FeedTemplate template = dryRun(true).compile(flow, builder, visit);
+    Inventory inventory =
+        feeds.map(it -> Inventory.of(template, it)).orElseGet(() -> Inventory.of(template));
+    return Statuses.of(visit, inventory.only(patterns), remarks);
+  }
+
+  /**
+   * All that the server holds below the parent.
+   *
+   * @hidden
+   */
+  public ServerState survey() {
+    return visit().read();
+  }
+
+  /**
+   * How one deployed feed or shared flow differs from git.
+   *
+   * @throws FlowstampException if it does not resolve, or the server lacks it
+   * @hidden
+   */
+  public Drift drift(Environment environment, String feed) {
+    Visit visit = visit(environment);
+    Inventory all = dryRun(true).only(List.of()).inventory(environment, visit);
+    String name = all.feed(feed).name();
+    Visit.Survey survey = visit.survey(all.only(List.of(name)), true);
+    Plan plan =
+        Planner.plan(survey.request(), survey.state(), Set.of(Choice.DRY_RUN)).stream()
+            .filter(it -> it.name().equals(name))
+            .findFirst()
+            .orElseThrow();
+    return plan.subject()
+        .drift()
+        .orElseThrow(
+            () ->
+                new FlowstampException(
+                    plan.isRefused()
+                        ? plan.problems()
+                        : List.of(
+                            Lines.refusal(name, "it is not on the server; deploy it first"))));
+  }
+
+  private List<Outcome> run(Visit visit, Inventory inventory) {
+    return new Run(visit, choices, listeners).deploy(inventory);
+  }
+
+  private Visit visit() {
+    return Visit.to(server, Objects.requireNonNullElse(parent, TOP), false);
+  }
+
+  private Visit visit(Environment environment) {
+    return Visit.to(server, Optional.ofNullable(parent).or(environment::parent).orElse(TOP), true);
+  }
+
+  private Inventory inventory(Environment environment, Visit visit) {
+    return environment
+        .withDescriptors(visit.descriptors())
+        .withSettings(this::forServer)
+        .inventory()
+        .only(patterns);
+  }
+
+  private FeedTemplate compile(Path flow, FeedTemplate.Builder builder, Visit visit) {
+    return forServer(builder.descriptors(visit.descriptors())).compile(flow);
+  }
+
+  private FeedTemplate.Builder forServer(FeedTemplate.Builder builder) {
+    FeedTemplate.Builder whole = builder.withSecrets(true).toJson(true);
+    return choices.contains(Choice.DRY_RUN) ? whole.with(Option.WITHOUT_SECRETS) : whole;
+  }
+
+  private Deployer with(Choice choice, boolean made) {
+    Set<Choice> changed =
+        made ? Sets.union(choices, Set.of(choice)) : Sets.difference(choices, Set.of(choice));
+    return new Deployer(server, parent, Set.copyOf(changed), patterns, listeners);
+  }
+
+  private Deployer with(Listeners changed) {
+    return new Deployer(server, parent, choices, patterns, changed);
   }
 }

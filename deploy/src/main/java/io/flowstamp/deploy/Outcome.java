@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Locale;
 
 /**
- * What became of one feed or shared flow. It never holds a secret.
+ * What became of one feed, shared flow or shared service. It never holds a secret.
  *
  * @param name the path of its group below the parent, such as {@code sales/orders}
  * @param status what happened to the group
@@ -26,7 +26,11 @@ public record Outcome(
     /** It was as it should be. */
     UNCHANGED,
     /** It was refused, or the server failed. */
-    FAILED;
+    FAILED,
+    /** The project no longer lists it, and it was left as it is. */
+    ORPHANED,
+    /** The project no longer lists it, and it was removed. */
+    REMOVED;
 
     @Override
     public String toString() {
@@ -48,7 +52,8 @@ public record Outcome(
   /** The status and name, with the changes below them; the problems print on their own. */
   @Override
   public String toString() {
-    boolean planned = dryRun && (status == Status.CREATED || status == Status.UPDATED);
+    boolean planned =
+        dryRun && List.of(Status.CREATED, Status.UPDATED, Status.REMOVED).contains(status);
     StringBuilder out = new StringBuilder(planned ? "would be " : "");
     out.append(status).append(' ').append(name);
     changes.forEach(change -> out.append("\n  ").append(change));

@@ -1,177 +1,187 @@
 package io.flowstamp.deploy;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Multiset;
 import io.flowstamp.deploy.Outcome.Status;
-import io.flowstamp.feeds.FeedEntry;
-import io.flowstamp.feeds.FeedTemplate;
-import io.flowstamp.feeds.StampedFlow;
-import io.flowstamp.feeds.internal.files.FeedNames;
-import io.flowstamp.feeds.internal.kylo.SharedLink;
-import io.flowstamp.metadata.Feed;
+import io.flowstamp.deploy.internal.apply.Executor;
+import io.flowstamp.deploy.internal.apply.Questions;
+import io.flowstamp.deploy.internal.apply.Result;
+import io.flowstamp.deploy.internal.apply.Revisions;
+import io.flowstamp.deploy.internal.plan.Choice;
+import io.flowstamp.deploy.internal.plan.Plan;
+import io.flowstamp.deploy.internal.plan.Plan.Sync;
+import io.flowstamp.deploy.internal.plan.Planner;
+import io.flowstamp.deploy.internal.plan.Request;
+import io.flowstamp.deploy.internal.plan.Step;
+import io.flowstamp.deploy.internal.rest.ParentLock;
+import io.flowstamp.deploy.internal.state.Parent;
+import io.flowstamp.deploy.internal.state.ServerState;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
+import io.flowstamp.project.Inventory;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
-/** One call of the {@link Deployer}: takes the flows in turn, and keeps their failures apart. */
-final class Run {
-  record Options(boolean dryRun, boolean start, boolean overwrite) {}
+/** One call of the {@link Deployer}: reads, plans, and applies the plans if there is cause to. */
+final class Run implements Executor.Course {
+  /** How often a flow is planned anew because the server changed under its plan. */
+  private static final int MOST_PLANS = 3;
 
-  private record Job(List<String> path, Supplier<StampedFlow> flow) {}
-
-  /** A deployment that nothing speaks against, with the resolver's warnings and notes. */
-  private record Planned(List<String> path, Deployment deployment, List<Problem> remarks) {}
-
-  private final Site site;
-  private final FeedTemplate template;
-  private final Options options;
-  private final Consumer<Outcome> listener;
-  private final Rollout rollout;
+  private final Visit visit;
+  private final Set<Choice> choices;
+  private final Listeners listeners;
   private final List<Outcome> outcomes = new ArrayList<>();
-  private final List<Planned> pendingShared = new ArrayList<>();
-  private boolean sharedFailed;
+  private final Map<String, Integer> order = new HashMap<>();
+  private final Map<String, Boolean> failed = new HashMap<>();
+  private final Multiset<String> attempts = HashMultiset.create();
+  private boolean anyError;
 
-  Run(Site site, FeedTemplate template, Options options, Consumer<Outcome> listener) {
-    this.site = site;
-    this.template = template;
-    this.options = options;
-    this.listener = listener;
-    rollout = new Rollout(options.overwrite());
+  /** Who hears of a run while it lasts. */
+  record Listeners(
+      Consumer<Outcome> outcomes,
+      BiConsumer<Integer, Integer> progress,
+      Consumer<String> waiting) {}
+
+  Run(Visit visit, Set<Choice> choices, Listeners listeners) {
+    this.visit = visit;
+    this.choices = choices;
+    this.listeners = listeners;
   }
 
-  List<Outcome> deploy(List<FeedEntry> entries) {
-    if (template.isShared()) {
-      throw new FlowstampException(
-          Kind.DEPLOY_REFUSED,
-          template.flow().file(),
-          "a shared flow serves all feeds; deploy it without any");
+  List<Outcome> deploy(Inventory inventory) {
+    boolean dry = choices.contains(Choice.DRY_RUN);
+    if (!dry && inventory.owner().isPresent() && Problem.anyError(inventory.problems())) {
+      throw new FlowstampException(inventory.problems());
     }
-    FeedNames names = new FeedNames();
-    List<Job> jobs = new ArrayList<>();
-    for (FeedEntry entry : entries) {
-      try {
-        Feed feed = names.claim(entry.feed());
-        jobs.add(new Job(pathOf(feed), () -> template.stamp(feed)));
-      } catch (FlowstampException e) {
-        fail(List.of(entry.origin().toString()), e.problems());
+    for (Problem problem : inventory.problems()) {
+      String name = Objects.toString(problem.origin(), problem.place());
+      report(new Outcome(name, Status.FAILED, dry, List.of(), List.of(problem)));
+    }
+    Visit.Survey survey = visit.survey(inventory, visit.rest().confidential());
+    Questions questions = new Questions(visit.rest(), visit.reader(), choices);
+    ServerState state = survey.state();
+    List<Plan> plans = questions.review(Planner.plan(survey.request(), state, choices), state);
+    plans.forEach(it -> order.put(it.name(), order.size()));
+    if (dry || (plans.stream().noneMatch(Plan::writes) && Executor.leftovers(state).isEmpty())) {
+      foretell(plans, questions.forecast(state));
+    } else {
+      apply(
+          survey.request(),
+          plans,
+          visit.made(state.parent(), survey.request().owner(), listeners.waiting()));
+    }
+    return outcomes.stream()
+        .sorted(Comparator.comparing(it -> order.getOrDefault(it.name(), -1)))
+        .toList();
+  }
+
+  private void foretell(List<Plan> plans, Function<Plan, List<Problem>> forecast) {
+    for (Plan given : plans) {
+      if (!isCutShort()) {
+        Plan plan = given.after(this::hasFailed);
+        accept(Result.of(plan, forecast.apply(plan)));
       }
     }
-    return run(jobs);
   }
 
-  List<Outcome> deployAlone() {
-    if (template.isShared()) {
-      return run(List.of(shared(template.stamp())));
-    }
-    return template
-        .feed()
-        .map(feed -> deploy(List.of(FeedEntry.of(feed))))
-        .orElseGet(() -> run(List.of(new Job(List.of(template.flow().name()), template::stamp))));
-  }
-
-  private static Job shared(StampedFlow flow) {
-    return new Job(List.of(Site.SHARED, flow.name()), () -> flow);
-  }
-
-  private static List<String> pathOf(Feed feed) {
-    String name = feed.systemFeedName();
-    return feed.categorySystemName().map(category -> List.of(category, name)).orElse(List.of(name));
-  }
-
-  private List<Outcome> run(List<Job> jobs) {
-    List<Job> shared = template.sharedFlows().stream().map(Run::shared).toList();
-    shared.forEach(job -> rollout.paths().add(job.path()));
-    jobs.forEach(job -> rollout.paths().add(job.path()));
-    for (Job job : shared) {
-      plan(job, List.of()).ifPresentOrElse(this::postpone, () -> sharedFailed = true);
-    }
-    for (Job job : jobs) {
-      if (!template.isShared() && job.path().get(0).equals(Site.SHARED)) {
-        fail(
-            job.path(),
-            Kind.UNUSABLE_NAME,
-            "\"shared\" is the group of the shared flows; choose another name");
-      } else if (sharedIsSound(job)) {
-        plan(job, template.links()).ifPresent(planned -> applyWithShared(job, planned));
-      }
-    }
-    return List.copyOf(outcomes);
-  }
-
-  /**
-   * Shared flows wait for the first feed that passes, so that a refused template changes nothing.
-   */
-  private void postpone(Planned shared) {
-    pendingShared.add(shared);
-    rollout.sharedPorts().put(Site.last(shared.path()), shared.deployment().inputPorts());
-  }
-
-  private void applyWithShared(Job job, Planned feed) {
-    pendingShared.forEach(shared -> sharedFailed |= apply(shared).status() == Status.FAILED);
-    pendingShared.clear();
-    if (sharedIsSound(job)) {
-      apply(feed);
+  /** The first plans were made without the lock, so they only tell whose revisions to read. */
+  private void apply(Request request, List<Plan> first, Parent parent) {
+    try (ParentLock lock =
+        ParentLock.acquire(visit.rest(), parent.id(), request.owner(), listeners.waiting())) {
+      Questions questions = new Questions(lock.rest(), visit.reader(), choices);
+      List<Plan> plans = first;
+      do {
+        Revisions revisions = Revisions.read(lock.rest(), open(plans));
+        ServerState state = visit.reader().read(parent);
+        plans = questions.review(open(Planner.plan(request, state, choices)), state);
+        plans.forEach(it -> order.putIfAbsent(it.name(), order.size()));
+        // Whatever is wrong is told before anything changes.
+        plans.stream()
+            .filter(it -> it.isRefused() && !choices.contains(Choice.FAIL_FAST))
+            .forEach(it -> accept(Result.of(it, List.of())));
+        Executor.apply(open(plans), state, revisions, questions, this);
+      } while (!open(plans).isEmpty() && !isCutShort());
     }
   }
 
-  private boolean sharedIsSound(Job job) {
-    if (sharedFailed) {
-      fail(
-          job.path(),
-          Kind.DEPLOY_REFUSED,
-          "left alone, since a shared flow of its template failed");
-    }
-    return !sharedFailed;
+  private List<Plan> open(List<Plan> plans) {
+    return plans.stream().filter(it -> !isOver(it.name())).toList();
   }
 
-  private Optional<Planned> plan(Job job, List<SharedLink> links) {
+  @Override
+  public boolean isOver(String name) {
+    return failed.containsKey(name);
+  }
+
+  @Override
+  public boolean hasFailed(String name) {
+    return failed.getOrDefault(name, false);
+  }
+
+  @Override
+  public boolean isCutShort() {
+    return anyError && choices.contains(Choice.FAIL_FAST);
+  }
+
+  @Override
+  public void accept(Result result) {
+    Plan plan = result.plan();
+    if (result.isOutdated() && attempts.add(plan.name(), 1) + 1 < MOST_PLANS) {
+      return;
+    }
+    failed.put(plan.name(), result.failed());
     List<Problem> problems = new ArrayList<>();
-    try {
-      StampedFlow flow = job.flow().get();
-      problems.addAll(within(job.path(), flow.problems()));
-      if (!flow.failed()) {
-        Deployment deployment = new Deployment(site, rollout, job.path(), flow, links);
-        return Optional.of(new Planned(job.path(), deployment, problems));
-      }
-    } catch (FlowstampException e) {
-      problems.addAll(within(job.path(), e.problems()));
+    for (Problem it : Iterables.concat(plan.problems(), result.problems())) {
+      Problem masked =
+          new Problem(
+              it.kind(),
+              it.severity(),
+              it.place(),
+              plan.masked(it.message()),
+              it.origin(),
+              it.excerpt());
+      // What this machine lacks is the same for all, and is told once.
+      problems.add(
+          it.kind() == Kind.MISSING_VARIABLE || it.kind() == Kind.MISSING_SECRET
+              ? masked
+              : masked.within(plan.name()));
     }
-    fail(job.path(), problems);
-    return Optional.empty();
-  }
-
-  private Outcome apply(Planned planned) {
-    Deployment deployment = planned.deployment();
-    Outcome done =
-        options.dryRun() ? deployment.rehearse(options.start()) : deployment.apply(options.start());
-    List<Problem> problems = new ArrayList<>(planned.remarks());
-    problems.addAll(within(planned.path(), done.problems()));
-    return report(new Outcome(done.name(), done.status(), done.dryRun(), done.changes(), problems));
-  }
-
-  private void fail(List<String> path, Kind kind, String message) {
-    fail(path, within(path, List.of(Problem.of(kind, "", message))));
-  }
-
-  private void fail(List<String> path, List<Problem> problems) {
+    List<String> changes = result.failed() ? List.of() : plan.lines();
     report(
-        new Outcome(String.join("/", path), Status.FAILED, options.dryRun(), List.of(), problems));
+        new Outcome(
+            plan.name(), statusOf(result), choices.contains(Choice.DRY_RUN), changes, problems));
+    listeners.progress().accept(failed.size(), order.size());
   }
 
-  private Outcome report(Outcome outcome) {
-    outcomes.add(outcome);
-    listener.accept(outcome);
-    if (outcome.problems().stream().anyMatch(problem -> problem.kind() == Kind.SERVER_FAILURE)) {
-      // Ends the run if the server is gone, rather than waiting for it once for each feed.
-      site.rest.get("flow/about");
+  private Status statusOf(Result result) {
+    Plan plan = result.plan();
+    if (plan.sync() == Sync.ORPHANED && !choices.contains(Choice.PRUNE)) {
+      return Status.ORPHANED;
     }
-    return outcome;
+    if (result.failed()) {
+      return Status.FAILED;
+    }
+    boolean changes = plan.steps(Step.Change.class).stream().anyMatch(it -> !it.lines().isEmpty());
+    return switch (plan.sync()) {
+      case MISSING -> Status.CREATED;
+      case ORPHANED -> Status.REMOVED;
+      default -> changes ? Status.UPDATED : Status.UNCHANGED;
+    };
   }
 
-  private static List<Problem> within(List<String> path, List<Problem> problems) {
-    return problems.stream().map(problem -> problem.within(String.join("/", path))).toList();
+  private void report(Outcome outcome) {
+    outcomes.add(outcome);
+    anyError |= outcome.failed();
+    listeners.outcomes().accept(outcome);
   }
 }

@@ -1,9 +1,9 @@
 /**
  * Deploys feeds to a NiFi server. Start at {@link io.flowstamp.deploy.Deployer}.
  *
- * <p>Each flow is first compared with the server, which changes nothing and finds every reason to
- * refuse, and only then applied. Nothing is kept on this machine: what the next run needs to know
- * is marked on the group and on its parameters.
+ * <p>A run reads the server, plans its steps in a pure function, which finds the reasons to refuse,
+ * and only then applies them. Nothing is kept on this machine: what the next run needs to know is
+ * marked on the group and on its parameters.
  */
 @NullMarked
 package io.flowstamp.deploy;

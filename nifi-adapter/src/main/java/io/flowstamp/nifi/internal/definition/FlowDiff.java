@@ -104,7 +104,7 @@ public record FlowDiff(Pairing pairing, List<Delta> changes, List<Moved> layout)
       changes.add(new Rerouted(old, now));
     }
     properties(old, now);
-    if (Settings.LAYOUT.stream().anyMatch(field -> !look(old, field).equals(look(now, field)))) {
+    if (!Settings.layout(old).equals(Settings.layout(now))) {
       layout.add(new Moved(old, now));
     }
   }
@@ -123,11 +123,6 @@ public record FlowDiff(Pairing pairing, List<Delta> changes, List<Moved> layout)
     return element.json().get(field).items().stream()
         .flatMap(name -> pairing.after().target().currentRelationships(type, name.text()).stream())
         .collect(Collectors.toSet());
-  }
-
-  private static String look(Element element, String field) {
-    String text = Settings.text(element.json().get(field), field.equals("bends"));
-    return text.equals("0") ? "" : text;
   }
 
   private boolean sameEnd(

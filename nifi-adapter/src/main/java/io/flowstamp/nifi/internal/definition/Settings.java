@@ -16,7 +16,7 @@ import java.util.TreeSet;
 
 /** The fields of an element in a form that is equal for a file and for its download. */
 public final class Settings {
-  static final List<String> LAYOUT =
+  private static final List<String> LAYOUT =
       List.of("position", "style", "bends", "labelIndex", "zIndex", "width", "height");
 
   /** What identifies an element, is compared in another way, or is the server's to choose. */
@@ -64,6 +64,19 @@ public final class Settings {
               }
             });
     return settings;
+  }
+
+  /** The fields that tell how an element looks and are not empty or zero. */
+  public static SortedMap<String, String> layout(Element element) {
+    SortedMap<String, String> layout = new TreeMap<>();
+    LAYOUT.forEach(it -> layout.put(it, text(element.json().get(it), it.equals("bends"))));
+    layout.values().removeIf(text -> text.isEmpty() || text.equals("0"));
+    return layout;
+  }
+
+  /** The value that {@link #of} leaves out for a field; for most that is the empty one. */
+  public static String defaultOf(String field) {
+    return DEFAULTS.getOrDefault(field, "");
   }
 
   /** The field that the key of a setting or text stands for, as {@code @name} does for name. */

@@ -66,8 +66,11 @@ class FeedsIT {
       Group staging = project.parent.upload("staging", new Sketch("empty").bytes());
       project.config.put("config.word", "test");
 
-      assertThat(report(project.withoutWriting(it -> it.parent(staging.id()))))
-          .contains("failed", "is also used by");
+      project.expect(it -> it.parent(staging.id()).overwrite(true), CREATED);
+      String context = project.name + ".orders";
+      assertThat(project.parameters(context)).containsEntry("config.word", "live");
+      assertThat(project.parameters(context + " (staging)")).containsEntry("config.word", "test");
+      project.expect(it -> it.parent(staging.id()), UNCHANGED);
     }
   }
 

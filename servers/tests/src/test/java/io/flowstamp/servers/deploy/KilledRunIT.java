@@ -10,10 +10,13 @@ import io.flowstamp.deploy.Outcome;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.servers.Nifi;
 import io.flowstamp.servers.OnBothServers;
+import io.flowstamp.servers.Relay;
+import io.flowstamp.servers.Relay.Fate;
 import io.flowstamp.servers.Sketch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A run is cut off after each of its writing requests in turn, and the next one completes it. */
@@ -22,14 +25,26 @@ class KilledRunIT {
 
   /** Runs until so many requests have written; tells whether that cut the run short. */
   static boolean killedAfter(int writes, Project project, boolean start) throws IOException {
-    try (Relay relay = new Relay(project.nifi.url(), writes)) {
+    AtomicInteger left = new AtomicInteger(writes);
+    try (Relay relay =
+        Relay.to(
+            project.nifi,
+            request -> {
+              if (left.get() <= 0) {
+                return Fate.CUT_OFF;
+              }
+              boolean last = request.writesBelow(project.parent) && left.decrementAndGet() == 0;
+              return last ? Fate.doneBut(401) : Fate.PASSED;
+            })) {
       try {
         List<Outcome> outcomes = project.through(relay, it -> it.start(start));
-        assertThat(outcomes).as(report(outcomes)).noneMatch(Outcome::failed);
+        assertThat(outcomes).as(report(outcomes)).noneMatch(it -> it.failed() && left.get() > 0);
       } catch (FlowstampException e) {
-        assertThat(relay.dead()).as(e.getMessage()).isTrue();
+        assertThat(left.get()).as(e.getMessage()).isZero();
       }
-      return relay.dead();
+      relay.awaitBackgroundRequests();
+      project.parent.expireLock();
+      return left.get() == 0;
     }
   }
 
@@ -56,7 +71,7 @@ class KilledRunIT {
         eventually(() -> assertThat(project.done(1)).contains(word));
         project.settled();
       }
-      assertThat(writes).isGreaterThan(8);
+      assertThat(writes).isGreaterThan(6);
       // The old flow never ran on new values, and nothing that was queued is gone.
       assertThat(project.done(1)).contains("0 0").allMatch(text -> text.matches("(\\d+) \\1"));
     }
@@ -69,7 +84,7 @@ class KilledRunIT {
   }
 
   @OnBothServers
-  void aPlainReplaceIsCompleted(Nifi nifi) throws IOException {
+  void aChangeOfOneValueIsCompleted(Nifi nifi) throws IOException {
     try (Project project = new Project(nifi, dir).template(generating("0"))) {
       project.start(CREATED);
       for (int writes = 1; writes <= 4; writes++) {

@@ -14,6 +14,7 @@ import io.flowstamp.feeds.FeedTemplate;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.servers.Group;
 import io.flowstamp.servers.Nifi;
+import io.flowstamp.servers.Relay;
 import io.flowstamp.servers.Sketch;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -118,9 +119,9 @@ final class Project implements AutoCloseable {
   }
 
   List<Outcome> withoutWriting(UnaryOperator<Deployer> options) throws IOException {
-    try (Relay relay = new Relay(nifi.url(), Integer.MAX_VALUE)) {
+    try (Relay relay = Relay.to(nifi)) {
       List<Outcome> outcomes = through(relay, options);
-      assertThat(relay.writes).as(report(outcomes)).isEmpty();
+      assertThat(relay.requests()).as(report(outcomes)).noneMatch(Relay.Request::writes);
       return outcomes;
     }
   }

@@ -42,7 +42,7 @@ class RefusalIT {
           Map.of("revision", Map.of("version", 0), "component", added));
 
       assertThat(project.refused())
-          .contains("was edited", "\"by hand\" -> \"one\"", "remove LogMessage", "--overwrite");
+          .contains("was edited", "\"one\" -> \"by hand\"", "added LogMessage", "--overwrite");
       project.overwrite(UPDATED);
       assertThat(project.property("make", "generate-ff-custom-text")).isEqualTo("one");
       assertThat(project.feed().all("processors")).hasSize(1);
@@ -55,7 +55,7 @@ class RefusalIT {
     try (Project project = new Project(nifi, dir).template(generating("one"))) {
       project.deploy(CREATED);
       nifi.edit(project.pathOf("make"), Map.of("state", "DISABLED"));
-      assertThat(project.refused()).contains("scheduledState: \"DISABLED\" -> (default)");
+      assertThat(project.refused()).contains("scheduledState: (default) -> \"DISABLED\"");
     }
   }
 
@@ -65,8 +65,8 @@ class RefusalIT {
       project.deploy(CREATED);
       Map<String, ?> properties = Map.of("generate-ff-custom-text", "two");
       nifi.edit(project.pathOf("make"), Map.of("config", Map.of("properties", properties)));
-      project.template(generating("two")).deploy(UPDATED);
-      project.deploy(UNCHANGED);
+      project.template(generating("two")).deploy(UNCHANGED);
+      project.template(generating("three")).deploy(UPDATED);
     }
   }
 
@@ -146,7 +146,7 @@ class RefusalIT {
   }
 
   @OnBothServers
-  void aConflictIsExplainedAndLeavesTheFeedRunning(Nifi nifi) {
+  void aPortThatPeopleConnectedIsNotRemoved(Nifi nifi) throws IOException {
     Sketch flow = generating("one");
     flow.outputPort("out");
     flow.connect("make", "out", "success");
@@ -171,8 +171,8 @@ class RefusalIT {
           () ->
               assertThat(category.own("connections").toString()).contains("\"flowFilesQueued\":1"));
 
-      assertThat(report(project.template(generating("one")).run(it -> it)))
-          .contains("failed", "409", "present state does not allow this", "outgoing connection");
+      assertThat(project.template(generating("one")).refused())
+          .contains("\"out\"", "a connection that was made by hand");
       assertThat(project.state("make")).isEqualTo("RUNNING");
       project.template(flow).deploy(UNCHANGED);
     }

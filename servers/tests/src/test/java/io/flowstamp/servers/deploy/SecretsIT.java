@@ -94,7 +94,7 @@ class SecretsIT {
         arrives(user + ":s3cret-two");
       }
       assertThat(seen + project.feed().download())
-          .contains("set the secrets")
+          .contains("Password: new secret")
           .doesNotContain("s3cret");
     }
   }

@@ -1,0 +1,66 @@
+package io.flowstamp.cli;
+
+import io.flowstamp.deploy.Deployer;
+import io.flowstamp.deploy.NifiServer;
+import io.flowstamp.project.Environment;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The options with which {@code deploy} and {@code status} are told what belongs where. */
+final class Destination {
+  enum Format {
+    TEXT,
+    JSON
+  }
+
+  @Parameters(
+      paramLabel = "FLOW",
+      arity = "0..1",
+      description = "A flow in JSON or XML, or a Kylo archive; without one, the project.")
+  @Nullable Path flow;
+
+  @Mixin final ProjectOptions project;
+  @Mixin final Selection only = new Selection();
+
+  @Option(
+      names = "--parent",
+      paramLabel = "GROUP",
+      description = "The id or path of the group that the feeds are below.")
+  @Nullable String parent;
+
+  @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default) or json.")
+  Format format = Format.TEXT;
+
+  @Mixin final ConnectionOptions connection;
+  @Mixin final Inputs inputs;
+
+  private @Nullable Environment environment;
+
+  Destination(Console console) {
+    this.project = new ProjectOptions(console);
+    this.connection = new ConnectionOptions(console);
+    this.inputs = new Inputs(console);
+  }
+
+  /** The project's environment, with what the command line adds. */
+  Environment environment() {
+    environment = environment == null ? inputs.applyTo(project.environment()) : environment;
+    return environment;
+  }
+
+  Deployer deployer() {
+    Deployer deployer = Deployer.to(server()).only(only.patterns);
+    return parent == null ? deployer : deployer.parent(parent);
+  }
+
+  private NifiServer server() {
+    if (flow != null) {
+      project.refuseBesideFlow();
+      return connection.server();
+    }
+    return connection.server(environment().url().orElse(null), environment().ca().orElse(null));
+  }
+}

@@ -1,0 +1,212 @@
+package io.flowstamp.deploy.internal.apply;
+
+import io.flowstamp.deploy.internal.plan.Choice;
+import io.flowstamp.deploy.internal.plan.Plan;
+import io.flowstamp.deploy.internal.plan.Plan.Role;
+import io.flowstamp.deploy.internal.plan.Step.AddService;
+import io.flowstamp.deploy.internal.plan.Step.SetParameters;
+import io.flowstamp.deploy.internal.plan.Step.Upload;
+import io.flowstamp.deploy.internal.rest.Rest;
+import io.flowstamp.deploy.internal.rest.ServerException;
+import io.flowstamp.deploy.internal.rest.ServerException.Reason;
+import io.flowstamp.deploy.internal.state.Group;
+import io.flowstamp.deploy.internal.state.Parent;
+import io.flowstamp.deploy.internal.state.Resource;
+import io.flowstamp.deploy.internal.state.ServerState;
+import io.flowstamp.nifi.internal.definition.FlowDefinition;
+import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Problem;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Applies plans in their order, and keeps their failures apart. */
+public final class Executor {
+  private static final int FEWEST_IN_AN_UPLOAD = 3;
+  private static final int MOST_IN_AN_UPLOAD = 50;
+
+  /** What a run knows of its plans so far, and does with their results. */
+  public interface Course {
+    /** Whether the plan of this name has come to its end. */
+    boolean isOver(String name);
+
+    /** Whether it has, and failed. */
+    boolean hasFailed(String name);
+
+    /** Whether the run is to take up no further plan. */
+    boolean isCutShort();
+
+    /** Takes a result. */
+    void accept(Result result);
+  }
+
+  private final Tools tools;
+  private final Course course;
+  private final Map<String, Application> open = new LinkedHashMap<>();
+  private final Set<String> begun = new LinkedHashSet<>();
+  private final Set<String> names = new HashSet<>();
+  private final Set<String> changing = new HashSet<>();
+  private final Set<List<String>> oneByOne = new HashSet<>();
+
+  private Executor(Tools tools, Course course) {
+    this.tools = tools;
+    this.course = course;
+  }
+
+  /**
+   * Applies plans that were made of this state. One whose needs are not over is left for new plans.
+   *
+   * @throws FlowstampException if the server, the login or the hold on the parent is lost
+   */
+  public static void apply(
+      List<Plan> plans,
+      ServerState state,
+      Revisions revisions,
+      Questions questions,
+      Course course) {
+    Executor executor = new Executor(Tools.of(questions, state, revisions), course);
+    for (Plan plan : plans) {
+      executor.names.add(plan.name());
+      executor.open.put(
+          plan.name(),
+          new Application(
+              plan, executor.tools, name -> !course.isOver(name) || course.hasFailed(name)));
+    }
+    leftovers(state).forEach(it -> Canvas.delete(questions.rest(), Resource.group(it.id())));
+    executor.run();
+  }
+
+  /** The groups that killed runs have left of their uploads. */
+  public static List<Group> leftovers(ServerState state) {
+    return state.groups().values().stream()
+        .filter(Group::isStaging)
+        .filter(
+            it ->
+                it.contents().groups().stream()
+                    .flatMap(flow -> flow.mark().stream())
+                    .allMatch(mark -> mark.origin().parent().equals(state.top().id())))
+        .toList();
+  }
+
+  /** Makes the groups that are missing on the way to a parent. */
+  public static void make(Rest rest, Parent parent) {
+    String id = parent.id();
+    for (String name : parent.missing()) {
+      int count = rest.get(Resource.within(id, Sort.GROUP)).path(Sort.GROUP.list()).size();
+      id = Canvas.create(rest, id, Sort.GROUP, name, Canvas.position(count));
+    }
+  }
+
+  private void run() {
+    // The plans of the others hold no id for a shared service that is new.
+    boolean onlyServices =
+        open.values().stream().anyMatch(it -> !it.plan().steps(AddService.class).isEmpty());
+    Set<String> created = new HashSet<>();
+    for (Application application : List.copyOf(open.values())) {
+      Plan plan = application.plan();
+      boolean later =
+          (onlyServices && plan.subject().role() != Role.SERVICE)
+              || !Collections.disjoint(plan.needs(), created)
+              || !needsAreOver(plan);
+      if (!begun.contains(plan.name()) && (later || course.isCutShort())) {
+        continue;
+      }
+      if (!plan.steps(AddService.class).isEmpty()) {
+        created.add(plan.name());
+      }
+      Plan due = begun.contains(plan.name()) ? plan : plan.after(course::hasFailed);
+      Result result = due.isRefused() ? Result.of(due, List.of()) : apply(application);
+      open.remove(plan.name());
+      begun.remove(plan.name());
+      course.accept(result);
+      result.cause().ifPresent(this::endIfHopeless);
+    }
+  }
+
+  private boolean needsAreOver(Plan plan) {
+    return plan.needs().stream().allMatch(it -> !names.contains(it) || course.isOver(it));
+  }
+
+  private Result apply(Application application) {
+    application.begin();
+    for (SetParameters step : application.plan().steps(SetParameters.class)) {
+      if (changing.add(step.change().name())) {
+        step.change().users().stream()
+            .map(open::get)
+            .filter(it -> it != null && mayBegin(it))
+            .forEach(this::begin);
+      }
+    }
+    application.upload().ifPresent(upload -> uploadWithOthers(Group.above(upload.path())));
+    return application.finish();
+  }
+
+  private boolean mayBegin(Application application) {
+    Plan plan = application.plan();
+    return !plan.isRefused()
+        && plan.needs().stream().noneMatch(course::hasFailed)
+        && needsAreOver(plan);
+  }
+
+  private void begin(Application application) {
+    begun.add(application.plan().name());
+    application.begin();
+  }
+
+  /** With a failure that ends the run, nothing after it may have been created. */
+  private void uploadWithOthers(List<String> category) {
+    if (tools.questions().choices().contains(Choice.FAIL_FAST) || oneByOne.contains(category)) {
+      return;
+    }
+    List<Application> batch =
+        open.values().stream()
+            .filter(
+                it ->
+                    it.plan().steps(Upload.class).stream()
+                        .anyMatch(upload -> Group.above(upload.path()).equals(category)))
+            .filter(this::mayBegin)
+            .filter(
+                it -> {
+                  it.begin();
+                  return it.upload().isPresent();
+                })
+            .limit(MOST_IN_AN_UPLOAD)
+            .toList();
+    if (batch.size() < FEWEST_IN_AN_UPLOAD) {
+      return;
+    }
+    List<FlowDefinition> groups =
+        tools.uploader().many(batch.stream().map(it -> it.upload().orElseThrow()).toList());
+    if (groups.isEmpty()) {
+      oneByOne.add(category);
+    }
+    for (int i = 0; i < groups.size(); i++) {
+      begun.add(batch.get(i).plan().name());
+      batch.get(i).uploaded(groups.get(i));
+    }
+  }
+
+  /** Ends the run if the server is gone, rather than waiting for it once for each flow. */
+  private void endIfHopeless(FlowstampException cause) {
+    if (cause instanceof ServerException e
+        && (e.endsRun() || (e.reason() == Reason.UNAVAILABLE && !tools.rest().answers()))) {
+      List<Problem> problems = new ArrayList<>(e.problems());
+      if (!begun.isEmpty()) {
+        problems.add(
+            Problem.of(
+                Kind.NOT_STARTED,
+                "",
+                "%d more flow(s) may be left stopped, such as %s; the next run completes them"
+                    .formatted(begun.size(), begun.iterator().next())));
+      }
+      throw new FlowstampException(problems);
+    }
+  }
+}

@@ -1,0 +1,127 @@
+package io.flowstamp.deploy.internal.apply;
+
+import static java.util.stream.Collectors.toMap;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import io.flowstamp.deploy.internal.plan.Step.Upload;
+import io.flowstamp.deploy.internal.rest.Json;
+import io.flowstamp.deploy.internal.rest.Rest;
+import io.flowstamp.deploy.internal.rest.ServerException;
+import io.flowstamp.deploy.internal.rest.ServerException.Reason;
+import io.flowstamp.deploy.internal.state.Group;
+import io.flowstamp.deploy.internal.state.Resource;
+import io.flowstamp.deploy.internal.state.ServerReader;
+import io.flowstamp.deploy.internal.state.Trees;
+import io.flowstamp.internal.tree.Tree;
+import io.flowstamp.nifi.internal.definition.Element;
+import io.flowstamp.nifi.internal.definition.FlowDefinition;
+import io.flowstamp.nifi.internal.definition.Sort;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+
+/** Creates the groups of new flows. NiFi takes many in one upload in two thirds of the time. */
+record Uploader(Rest rest, ServerReader reader, Canvas canvas, ContextWriter contexts) {
+  /** Creates one group, and gives it as it then is. */
+  FlowDefinition one(Upload upload) {
+    String folder = canvas.folder(Group.above(upload.path()));
+    String id =
+        send(
+            folder,
+            Iterables.getLast(upload.path()),
+            upload.snapshot(),
+            canvas.nextPosition(folder));
+    contexts.uploaded(upload.contexts());
+    return reader.download(id);
+  }
+
+  /**
+   * Creates groups in one category. An upload makes a single group, so they arrive in one that is
+   * then emptied and deleted.
+   *
+   * @return the groups in the order given; none if they have to be uploaded one by one
+   */
+  List<FlowDefinition> many(List<Upload> uploads) {
+    String folder = canvas.folder(Group.above(uploads.get(0).path()));
+    String name = "flowstamp upload " + UUID.randomUUID();
+    String staging;
+    try {
+      staging = send(folder, name, together(uploads, folder), Map.of("x", 0, "y", -500));
+    } catch (ServerException e) {
+      if (e.endsRun() || !rest.answers()) {
+        throw e;
+      }
+      return List.of();
+    }
+    FlowDefinition all = reader.download(staging);
+    Map<String, Element> byName = Maps.uniqueIndex(all.top().children(Sort.GROUP), Element::name);
+    boolean whole = byName.size() == uploads.size();
+    if (whole) {
+      canvas.move(
+          byName.values().stream().collect(toMap(Element::instanceId, it -> 0L)), staging, folder);
+      uploads.forEach(it -> contexts.uploaded(it.contexts()));
+    }
+    Canvas.delete(rest, Resource.group(staging));
+    return whole
+        ? uploads.stream()
+            .map(it -> all.within(Objects.requireNonNull(byName.get(Iterables.getLast(it.path())))))
+            .toList()
+        : List.of();
+  }
+
+  private Tree together(List<Upload> uploads, String folder) {
+    List<Tree> groups = new ArrayList<>();
+    Map<String, Map<String, Tree>> beside = new HashMap<>();
+    for (Upload upload : uploads) {
+      Map<String, Tree> parts = upload.snapshot().fields();
+      groups.add(
+          Objects.requireNonNull(parts.remove("flowContents"))
+              .with("position", Tree.of(canvas.nextPosition(folder))));
+      parts.forEach(
+          (list, items) ->
+              beside.computeIfAbsent(list, it -> new HashMap<>()).putAll(items.fields()));
+    }
+    Map<String, Object> top =
+        Map.of(
+            "identifier",
+            "staging",
+            "comments",
+            Group.STAGING,
+            "variables",
+            Map.of(),
+            Sort.GROUP.list(),
+            groups);
+    return Tree.of(beside).with("flowContents", Tree.of(top));
+  }
+
+  private String send(String folder, String name, Tree snapshot, Map<String, Integer> position) {
+    Map<String, Object> upload =
+        Map.of(
+            "groupName",
+            name,
+            "positionDTO",
+            position,
+            "revisionDTO",
+            Map.of("version", 0),
+            "flowSnapshot",
+            Trees.node(snapshot));
+    Rest.Took took = () -> Canvas.named(rest, folder, Sort.GROUP, name);
+    try {
+      return Json.text(
+          rest.post(Resource.within(folder, Sort.GROUP) + "/import", upload, took), "id");
+    } catch (ServerException e) {
+      // An upload that fails half way leaves its group behind, mark and all.
+      if (!e.endsRun() && e.reason() != Reason.UNAVAILABLE) {
+        String comments = snapshot.get("flowContents").get("comments").text();
+        took.find()
+            .filter(it -> it.at("/component/comments").asText().equals(comments))
+            .ifPresent(it -> Canvas.delete(rest, Resource.group(Json.text(it, "id"))));
+      }
+      throw e;
+    }
+  }
+}

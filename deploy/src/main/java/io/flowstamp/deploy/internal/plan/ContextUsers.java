@@ -1,0 +1,106 @@
+package io.flowstamp.deploy.internal.plan;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Sets;
+import io.flowstamp.deploy.internal.state.Context;
+import io.flowstamp.deploy.internal.state.Group;
+import io.flowstamp.deploy.internal.state.ServerState;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** Tells who uses each parameter context of the server, also by inheritance. */
+final class ContextUsers {
+  /**
+   * The users of one context.
+   *
+   * @param ours the names of the flows of this run
+   * @param strangers the paths of other groups below this parent
+   * @param outside whether any group elsewhere, or any flow of another parent, uses it
+   */
+  record Users(Set<String> ours, Set<String> strangers, boolean outside) {
+    boolean areOnly(String flow) {
+      return !outside && strangers.isEmpty() && ours.equals(Set.of(flow));
+    }
+  }
+
+  private final ServerState state;
+  private final Map<String, String> flowOfGroup;
+  private final Set<String> foreign;
+  private final SetMultimap<String, String> groups;
+
+  private ContextUsers(
+      ServerState state,
+      Map<String, String> flowOfGroup,
+      Set<String> foreign,
+      SetMultimap<String, String> groups) {
+    this.state = state;
+    this.flowOfGroup = flowOfGroup;
+    this.foreign = foreign;
+    this.groups = groups;
+  }
+
+  /** The users in a run whose flows have these groups, by name. */
+  static ContextUsers of(ServerState state, Map<String, Group> ours) {
+    Map<String, String> flowOfGroup = new HashMap<>();
+    ours.forEach(
+        (name, group) ->
+            (group.equals(state.top()) ? Stream.of(group) : group.tree())
+                .forEach(it -> flowOfGroup.put(it.id(), name)));
+    Set<String> foreign = new HashSet<>();
+    for (Group flow : Places.flows(state.top())) {
+      if (flow.mark().filter(it -> !it.origin().parent().equals(state.top().id())).isPresent()) {
+        flow.tree().forEach(it -> foreign.add(it.id()));
+      }
+    }
+    Set<String> staged =
+        state.groups().values().stream()
+            .filter(Group::isStaging)
+            .flatMap(Group::tree)
+            .map(Group::id)
+            .collect(toSet());
+    SetMultimap<String, String> groups = HashMultimap.create();
+    state
+        .held()
+        .forEach(
+            (name, held) ->
+                Context.lineage(name, state.contexts())
+                    .forEach(
+                        it ->
+                            groups.putAll(it.name(), Sets.difference(held.boundGroups(), staged))));
+    return new ContextUsers(state, flowOfGroup, foreign, groups);
+  }
+
+  Users of(String context) {
+    Set<String> ours = new TreeSet<>();
+    Set<String> strangers = new TreeSet<>();
+    boolean outside = false;
+    for (String id : groups.get(context)) {
+      Group group = state.groups().get(id);
+      if (flowOfGroup.containsKey(id)) {
+        ours.add(flowOfGroup.get(id));
+      } else if (group == null || foreign.contains(id)) {
+        outside = true;
+      } else {
+        strangers.add(
+            String.join("/", Group.below(List.of(state.parent().name()), group.toString())));
+      }
+    }
+    return new Users(ours, strangers, outside);
+  }
+
+  /** The groups below the parent that use a context, but not the parent itself. */
+  List<Group> groupsBelow(String context) {
+    return groups.get(context).stream()
+        .map(state.groups()::get)
+        .filter(it -> it != null && !it.equals(state.top()))
+        .toList();
+  }
+}

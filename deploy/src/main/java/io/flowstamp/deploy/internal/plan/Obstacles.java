@@ -1,0 +1,173 @@
+package io.flowstamp.deploy.internal.plan;
+
+import com.google.common.collect.Iterables;
+import io.flowstamp.deploy.internal.plan.Bindings.Use;
+import io.flowstamp.deploy.internal.plan.Comparison.Pair;
+import io.flowstamp.deploy.internal.state.Activity;
+import io.flowstamp.deploy.internal.state.Catalog;
+import io.flowstamp.deploy.internal.state.Context;
+import io.flowstamp.deploy.internal.state.Group;
+import io.flowstamp.deploy.internal.state.Parameter;
+import io.flowstamp.internal.names.Nearest;
+import io.flowstamp.nifi.internal.definition.Element;
+import io.flowstamp.nifi.internal.definition.FlowDefinition;
+import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Problem;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What NiFi would take without a word and get wrong, or fail on half way. */
+record Obstacles(Comparison comparison, Surroundings run) {
+  /** Those in the flow itself. */
+  List<Problem> inFlow(List<String> secrets) {
+    List<Problem> problems = new ArrayList<>();
+    FlowDefinition flow = comparison.wanted().flow();
+    for (Element element : Iterables.concat(flow.all(Sort.PROCESSOR), flow.all(Sort.SERVICE))) {
+      if (comparison.live(element).isEmpty()) {
+        missingType(element).ifPresent(problems::add);
+      }
+      problems.addAll(exposedSecrets(element));
+    }
+    flow.all(Sort.GROUP).forEach(group -> problems.addAll(missingParameters(group)));
+    if (!secrets.isEmpty() && !run.request().confidential()) {
+      problems.add(
+          Lines.refusal(
+              "", "the flow holds secrets, which go over plain HTTP only to loopback; use https"));
+    }
+    return problems;
+  }
+
+  /** NiFi would make a ghost of it. */
+  private Optional<Problem> missingType(Element element) {
+    Catalog catalog = run.state().catalog();
+    if (catalog.bundleFor(element).isPresent()) {
+      return Optional.empty();
+    }
+    String type = element.type();
+    List<String> offered = catalog.bundles().get(type).stream().map(Catalog::coordinates).toList();
+    String message =
+        offered.isEmpty()
+            ? "the server has no %s; install its NAR%s"
+                .formatted(type, Nearest.offer(Nearest.within(3, type, catalog.bundles().keySet())))
+            : "the server has %s in several bundles; name one of %s in the flow"
+                .formatted(type, offered);
+    return Optional.of(Problem.of(Kind.UNKNOWN_TYPE, label(element), message));
+  }
+
+  private List<Problem> exposedSecrets(Element element) {
+    String message =
+        "the value is a secret, and the server does not say that it would hide this property; if it is"
+            + " no secret, list the property's name and the keys that it reads in flowstamp.not-secrets";
+    return comparison.wanted().resolvedSecrets().stream()
+        .filter(
+            it -> it.getValue().equals(element.json().get("properties").get(it.getKey()).text()))
+        .filter(
+            it ->
+                !it.getValue().isEmpty()
+                    && !it.getValue().contains("#{")
+                    && !comparison.hides(element, it.getKey()))
+        .map(it -> Problem.of(Kind.SECRET_LEAK, label(element) + " / " + it.getKey(), message))
+        .toList();
+  }
+
+  private List<Problem> missingParameters(Element group) {
+    String context = group.text(Bindings.FIELD);
+    Set<String> readable = Context.effective(context, run.contexts().after()).keySet();
+    boolean provided =
+        comparison.wanted().flow().contexts(group).stream().anyMatch(FlowContexts::isProvided);
+    // A shared service without a context of its own reads the parent's.
+    Set<String> ofParent =
+        comparison.wanted().isService() && context.isEmpty()
+            ? Context.effective(run.state().top().contents().context(), run.contexts().after())
+                .keySet()
+            : Set.of();
+    return Bindings.in(group).stream()
+        .filter(it -> !provided && !Runnables.isDisabled(it.user()))
+        .filter(it -> !readable.contains(it.parameter()) && !ofParent.contains(it.parameter()))
+        .map(
+            it ->
+                Lines.refusal(
+                    label(it.user()) + " / " + it.property(),
+                    "neither the flow nor the server has a parameter \"%s\" for %s; add it to one of them%s"
+                        .formatted(
+                            it.parameter(),
+                            context.isEmpty()
+                                ? "a group without a context"
+                                : Context.label(context),
+                            Nearest.offer(it.parameter(), readable))))
+        .toList();
+  }
+
+  /** Those in changing the live group so. */
+  List<Problem> inUpdate(Updates updates) {
+    List<Problem> problems = new ArrayList<>();
+    FlowDefinition live = comparison.live();
+    Activity activity = run.state().activity();
+    for (Pair pair : comparison.pairs()) {
+      Element old = pair.live();
+      if (old != null
+          && old.sort() == Sort.CONNECTION
+          && updates.dropped.contains(pair.key())
+          && activity.queuedIn(old.instanceId()) > 0) {
+        problems.add(Lines.stillQueued(live.label(old), activity.queuedIn(old.instanceId())));
+      }
+    }
+    if (!run.has(Choice.OVERWRITE)) {
+      live.all(Sort.GROUP).forEach(group -> problems.addAll(lostValues(group)));
+    }
+    return problems;
+  }
+
+  /** What people filled in does not follow a group to another context. */
+  private List<Problem> lostValues(Element group) {
+    String from = group.text(Bindings.FIELD);
+    String to = Bindings.bindingInGit(comparison, group);
+    if (to.isEmpty() || run.contexts().nameAfter(from).equals(to)) {
+      return List.of();
+    }
+    Map<String, Parameter> before = Context.effective(from, run.state().contexts());
+    Map<String, Parameter> after = Context.effective(to, run.contexts().after());
+    return Bindings.in(group).stream()
+        .map(Use::parameter)
+        .distinct()
+        .filter(
+            name ->
+                !comparison.wanted().lacksSecrets()
+                    && hasValue(before.get(name))
+                    && after.containsKey(name)
+                    && !hasValue(after.get(name)))
+        .map(
+            name ->
+                Lines.refusal(
+                    Context.label(to),
+                    "it takes the place of \"%s\", where %s has a value, but has none for it; give it one with nifi.parameter.%2$s"
+                        .formatted(from, name)))
+        .toList();
+  }
+
+  private static boolean hasValue(@Nullable Parameter parameter) {
+    return parameter != null && parameter.value() != null;
+  }
+
+  /** NiFi refuses to replace such a group, and would show any other change as a local one. */
+  static List<Problem> versionControl(Group group, Activity activity) {
+    return group
+        .tree()
+        .filter(it -> activity.versioned().contains(it.id()))
+        .map(
+            it ->
+                Lines.refusal(
+                    "group \"" + it + "\"",
+                    "is under NiFi's version control; stop version control for it first"))
+        .toList();
+  }
+
+  private String label(Element element) {
+    return comparison.wanted().flow().label(element);
+  }
+}

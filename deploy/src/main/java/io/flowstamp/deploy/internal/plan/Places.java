@@ -1,0 +1,220 @@
+package io.flowstamp.deploy.internal.plan;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
+import io.flowstamp.deploy.internal.state.Group;
+import io.flowstamp.deploy.internal.state.Mark;
+import io.flowstamp.deploy.internal.state.Mark.Origin;
+import io.flowstamp.deploy.internal.state.ServerState;
+import io.flowstamp.internal.names.Nearest;
+import io.flowstamp.problem.Problem;
+import io.flowstamp.problem.Severity;
+import io.flowstamp.project.Member;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Finds the group of each flow: by its mark, else where the feed says it was, else by its path. */
+final class Places {
+  /**
+   * Where a flow is.
+   *
+   * @param group none if it is yet to be created
+   * @param path where it is to be after the run
+   * @param former whether the group is the one that {@code deploy.formerly} names
+   * @param problems why it cannot be deployed there, and warnings
+   */
+  record Place(Optional<Group> group, List<String> path, boolean former, List<Problem> problems) {}
+
+  private final ServerState state;
+  private final String owner;
+  private final boolean overwrite;
+  private final Set<String> listed;
+  private final ListMultimap<String, Group> marked;
+
+  private Places(
+      ServerState state,
+      String owner,
+      boolean overwrite,
+      Set<String> listed,
+      ListMultimap<String, Group> marked) {
+    this.state = state;
+    this.owner = owner;
+    this.overwrite = overwrite;
+    this.listed = listed;
+    this.marked = marked;
+  }
+
+  /** Places for the flows with these names, which a project of this name, or none, deploys. */
+  static Places of(ServerState state, String owner, boolean overwrite, Set<String> listed) {
+    ListMultimap<String, Group> marked = ArrayListMultimap.create();
+    for (Group group : flows(state.top())) {
+      group
+          .mark()
+          .map(Mark::origin)
+          .filter(origin -> origin.parent().equals(state.top().id()))
+          .ifPresent(origin -> marked.put(origin.name(), group));
+    }
+    return new Places(state, owner, overwrite, listed, marked);
+  }
+
+  /** The deployed groups within a group. */
+  static List<Group> flows(Group outer) {
+    return outer.contents().groups().stream()
+        .filter(it -> !it.isStaging())
+        .flatMap(it -> it.isDeployed() ? Stream.of(it) : flows(it).stream())
+        .toList();
+  }
+
+  /** The groups with a mark of this parent, by the name in the mark. */
+  ListMultimap<String, Group> marked() {
+    return marked;
+  }
+
+  Place of(Member member) {
+    List<Problem> problems = new ArrayList<>();
+    List<String> path = member.path();
+    Optional<Group> own = byMark(member.name(), problems);
+    Optional<Group> former =
+        own.isPresent() ? Optional.empty() : member.formerly().flatMap(it -> former(it, problems));
+    Optional<Group> group =
+        own.or(() -> former)
+            .or(() -> Optional.ofNullable(Iterables.getFirst(state.at(path), null)));
+    if (own.isPresent() && !own.get().path().equals(path) && !overwrite) {
+      String message =
+          "its group was renamed or moved by hand, and is left at \"%s\"; put it back, or let --overwrite do so";
+      problems.add(Lines.refusal("", message.formatted(own.get())).as(Severity.WARNING));
+      return new Place(own, own.get().path(), false, problems);
+    }
+    checkWayTo(path, group, problems);
+    group.ifPresent(it -> checkClaims(member, it, former.isPresent(), problems));
+    return new Place(group, path, former.isPresent(), problems);
+  }
+
+  /** A copy that was pasted on the canvas has the mark too, so the one in its place goes first. */
+  private Optional<Group> byMark(String name, List<Problem> problems) {
+    List<Group> all = marked.get(name);
+    List<Group> placed = all.stream().filter(it -> it.toString().equals(name)).toList();
+    if (all.size() > 1) {
+      Problem copies =
+          Lines.refusal(
+              "",
+              "the groups %s all have the mark of %s; delete the line [flowstamp …] from the comments of each copy"
+                  .formatted(all, name));
+      problems.add(placed.size() == 1 ? copies.as(Severity.WARNING) : copies);
+    }
+    return Stream.concat(placed.stream(), all.stream()).findFirst();
+  }
+
+  private Optional<Group> former(List<String> path, List<Problem> problems) {
+    String name = String.join("/", path);
+    List<Group> named = state.at(path);
+    Optional<Group> found =
+        byMark(name, problems)
+            .or(
+                () ->
+                    Optional.ofNullable(state.groups().get(name))
+                        .filter(it -> !it.path().isEmpty()));
+    if (found.isEmpty() && named.size() > 1) {
+      problems.add(
+          Lines.refusal(
+              "deploy.formerly",
+              "%d groups are at \"%s\"; give the id of one".formatted(named.size(), name)));
+    }
+    found = found.or(() -> named.stream().findFirst());
+    if (found.isEmpty()) {
+      List<String> paths = state.groups().values().stream().map(Group::toString).toList();
+      String message =
+          "there is no group \"" + name + "\" to take over" + Nearest.offer(name, paths);
+      // A new environment has none, but one that is a slip away would be loaded twice.
+      boolean slip =
+          Nearest.within(1, name, paths).stream()
+              .anyMatch(it -> !listed.contains(it) && !marked.containsKey(it));
+      problems.add(
+          Lines.refusal("deploy.formerly", message).as(slip ? Severity.WARNING : Severity.NOTE));
+    } else if (flows(state.top()).stream().anyMatch(holding(found.get()))) {
+      problems.add(
+          Lines.refusal("deploy.formerly", "\"" + name + "\" is a part of a deployed flow"));
+    }
+    return found;
+  }
+
+  private static Predicate<Group> holding(Group inner) {
+    return outer -> !outer.equals(inner) && outer.tree().anyMatch(inner::equals);
+  }
+
+  private void checkWayTo(List<String> path, Optional<Group> group, List<Problem> problems) {
+    for (int depth = 1; depth <= path.size(); depth++) {
+      List<Group> there = state.at(path.subList(0, depth));
+      String place = "group \"" + (depth == 1 ? state.parent().name() : path.get(depth - 2)) + "\"";
+      String name = path.get(depth - 1);
+      boolean last = depth == path.size();
+      boolean arriving = group.filter(it -> !it.path().equals(path)).isPresent();
+      if (there.size() > 1) {
+        problems.add(
+            Lines.refusal(
+                place,
+                "holds %d groups named \"%s\"; rename or remove all but one"
+                    .formatted(there.size(), name)));
+      } else if (last && arriving && !there.isEmpty()) {
+        problems.add(
+            Lines.refusal(
+                place,
+                "already holds a group \"%s\", so \"%s\" cannot move there; rename or remove one of them"
+                    .formatted(name, group.orElseThrow())));
+      } else if (!last
+          && there.stream().anyMatch(it -> it.isDeployed() || group.equals(Optional.of(it)))) {
+        problems.add(
+            Lines.refusal(
+                "group \"" + name + "\"",
+                "is a deployed flow, so it cannot hold others; rename one of them"));
+      } else if (!last
+          && group.isEmpty()
+          && there.stream().anyMatch(it -> it.contents().hidden() > 0)) {
+        problems.add(
+            Lines.refusal(
+                "group \"" + name + "\"",
+                "holds groups that this user may not view, and one may be this feed's; add that permission to NiFi's policies"));
+      }
+    }
+  }
+
+  private void checkClaims(Member member, Group group, boolean former, List<Problem> problems) {
+    Optional<Origin> origin = group.mark().map(Mark::origin);
+    String other = origin.map(Origin::name).filter(it -> !it.equals(member.name())).orElse("");
+    String project = origin.map(Origin::owner).orElse("");
+    boolean isOthers =
+        marked.get(other).equals(List.of(group))
+            || (listed.contains(other) && group.toString().equals(other));
+    if (Mark.isNewer(group.comments())) {
+      problems.add(
+          Lines.refusal(
+              "", "a later release of Flowstamp has deployed this group; use that release"));
+    } else if (!flows(group).isEmpty() && !group.isDeployed()) {
+      problems.add(
+          Lines.refusal("", "the group of this name holds other deployed flows; rename this one"));
+    } else if (isOthers && (!former || listed.contains(other))) {
+      problems.add(
+          Lines.refusal(
+              "",
+              "the group \"%s\" is that of the feed %s; rename it, or give this feed deploy.formerly: %2$s"
+                  .formatted(group, other)));
+    } else if (!owner.isEmpty()
+        && !project.isEmpty()
+        && !project.equals(owner)
+        && member
+            .formerly()
+            .filter(it -> String.join("/", it).equals(group.toString()) || former)
+            .isEmpty()) {
+      problems.add(
+          Lines.refusal(
+              "",
+              "the group belongs to the project %s; give this feed another name, or take the group over with deploy.formerly: %s"
+                  .formatted(project, group)));
+    }
+  }
+}

@@ -1,0 +1,254 @@
+package io.flowstamp.deploy.internal.plan;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.base.Splitter;
+import io.flowstamp.deploy.internal.plan.Places.Place;
+import io.flowstamp.deploy.internal.plan.Plan.Role;
+import io.flowstamp.deploy.internal.plan.Plan.Subject;
+import io.flowstamp.deploy.internal.plan.Plan.Sync;
+import io.flowstamp.deploy.internal.plan.Request.Stamped;
+import io.flowstamp.deploy.internal.state.Group;
+import io.flowstamp.deploy.internal.state.Mark;
+import io.flowstamp.deploy.internal.state.ServerState;
+import io.flowstamp.nifi.internal.definition.Element;
+import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Problem;
+import io.flowstamp.project.Member;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Works out a run: a function of what git wants and what the server holds, and of nothing else. */
+public final class Planner {
+  private final Request request;
+  private final ServerState state;
+  private final Set<Choice> choices;
+  private final Map<Member, Place> places = new HashMap<>();
+  private final Map<String, Group> groups = new HashMap<>();
+  private final Map<Group, Boolean> orphans = new LinkedHashMap<>();
+
+  private Planner(Request request, ServerState state, Set<Choice> choices) {
+    this.request = request;
+    this.state = state;
+    this.choices = choices;
+  }
+
+  /** A plan for each service, shared flow, feed and orphan, in the order in which to apply them. */
+  public static List<Plan> plan(Request request, ServerState state, Set<Choice> choices) {
+    Planner planner = new Planner(request, state, choices);
+    planner.place();
+    return planner.plan();
+  }
+
+  private void place() {
+    Set<String> listed = request.flows().stream().map(it -> it.member().name()).collect(toSet());
+    Places finder = Places.of(state, request.owner(), choices.contains(Choice.OVERWRITE), listed);
+    Map<Group, Member> claims = new HashMap<>();
+    for (Stamped flow : request.flows()) {
+      Member member = flow.member();
+      Place place = finder.of(member);
+      Member rival = place.group().map(it -> claims.putIfAbsent(it, member)).orElse(null);
+      if (rival != null && !Problem.anyError(place.problems())) {
+        place
+            .problems()
+            .add(
+                Lines.refusal(
+                    "", "its group is that of " + rival + " too; give each a group of its own"));
+      }
+      places.put(member, place);
+      place
+          .group()
+          .filter(it -> !Problem.anyError(place.problems()))
+          .ifPresent(it -> groups.put(member.name(), it));
+    }
+    for (Map.Entry<String, Group> marked : finder.marked().entries()) {
+      String name = marked.getKey();
+      Group group = marked.getValue();
+      boolean takenOver =
+          claims.containsKey(group)
+              && Objects.requireNonNull(places.get(claims.get(group))).former();
+      if (request.complete()
+          && !listed.contains(name)
+          && !takenOver
+          && isOurs(group.mark().orElseThrow())) {
+        orphans.put(group, finder.marked().get(name).size() == 1 || group.toString().equals(name));
+      }
+    }
+  }
+
+  private boolean isOurs(Mark mark) {
+    return mark.origin().owner().equals(request.owner())
+        && mark.origin().parent().equals(state.top().id());
+  }
+
+  private List<Plan> plan() {
+    Map<String, Wanted> services = request.services();
+    Place inParent = new Place(Optional.of(state.top()), List.of(), false, List.of());
+    Map<String, Group> ours = new HashMap<>(groups);
+    orphans.keySet().forEach(it -> ours.put(it.mark().orElseThrow().origin().name(), it));
+    services.values().stream().limit(1).forEach(it -> ours.put(it.name(), state.top()));
+    ContextUsers users = ContextUsers.of(state, ours);
+    Contexts contexts = new Contexts(state, choices, users);
+    services.values().forEach(it -> contexts.add(it, inParent));
+    for (Stamped flow : request.flows()) {
+      flow.wanted().forEach(it -> contexts.add(it, placeOf(flow)));
+    }
+    contexts.plan();
+    Surroundings run =
+        new Surroundings(request, state, choices, contexts, wiring(), services, neededToRun());
+    Retirement retirement = new Retirement(run, users);
+
+    List<Plan> plans = new ArrayList<>();
+    request.members().stream()
+        .filter(it -> it.member().path().isEmpty() && !it.errors().isEmpty())
+        .forEach(it -> plans.add(failed(it, it.errors())));
+    services.values().forEach(it -> plans.add(FlowPlanner.plan(it, inParent, run)));
+    // A retired feed has drained before one that takes its place starts.
+    plans.addAll(retired(Role.FEED, retirement, Set.of()));
+    Twins twins = Twins.of(state, orphans.keySet(), groups.values());
+    plans.addAll(request.flows().parallelStream().map(it -> flow(it, run, twins)).toList());
+    plans.addAll(retired(Role.SHARED_FLOW, retirement, names(plans)));
+    plans.addAll(retiredServices(run, retirement, names(plans)));
+    return withoutNeedlessSharedFlows(plans);
+  }
+
+  private Place placeOf(Stamped flow) {
+    return Objects.requireNonNull(places.get(flow.member()));
+  }
+
+  private Plan flow(Stamped flow, Surroundings run, Twins twins) {
+    Place place = placeOf(flow);
+    if (!flow.errors().isEmpty() || Problem.anyError(place.problems())) {
+      return failed(
+          flow, Stream.concat(flow.errors().stream(), place.problems().stream()).toList());
+    }
+    try {
+      Wanted wanted = flow.wanted().get(0);
+      Plan plan = FlowPlanner.plan(wanted, place, run);
+      return plan.sync() == Sync.MISSING && plan.subject().role() == Role.FEED
+          ? guarded(plan, wanted, run, twins)
+          : plan;
+    } catch (FlowstampException e) {
+      return failed(flow, e.problems());
+    }
+  }
+
+  private Plan guarded(Plan creation, Wanted wanted, Surroundings run, Twins twins) {
+    boolean prunes = choices.contains(Choice.PRUNE);
+    if (!prunes && !twins.orphansOf(wanted).isEmpty()) {
+      return creation.with(List.of(twins.heldUpByOrphans(wanted)));
+    }
+    Wanted named = wanted.withContexts(run.contexts().names(wanted));
+    return creation
+        .needing(twins.orphansOf(wanted))
+        .with(
+            twins
+                .twinOf(named, run.contexts().after(), prunes ? orphans.keySet() : Set.of())
+                .stream()
+                .toList());
+  }
+
+  private Plan failed(Stamped flow, List<Problem> problems) {
+    Member member = flow.member();
+    Optional<Group> group = Optional.ofNullable(places.get(member)).flatMap(Place::group);
+    Subject subject =
+        new Subject(
+            member.name(),
+            Request.roleOf(member.path()),
+            group.map(Group::id).orElse(""),
+            group.filter(Group::isWhole).map(Group::definition),
+            Optional.empty(),
+            List.of());
+    return Plan.refused(
+        subject,
+        group.isEmpty() && !member.path().isEmpty() ? Sync.MISSING : Sync.CHANGED,
+        problems);
+  }
+
+  private List<Plan> retired(Role role, Retirement retirement, Set<String> needs) {
+    return orphans.entrySet().stream()
+        .filter(
+            it ->
+                Request.roleOf(
+                        Splitter.on('/')
+                            .splitToList(it.getKey().mark().orElseThrow().origin().name()))
+                    == role)
+        .sorted(Comparator.comparing(it -> it.getKey().toString()))
+        .map(it -> retirement.of(it.getKey(), it.getValue(), needs))
+        .toList();
+  }
+
+  private List<Plan> retiredServices(Surroundings run, Retirement retirement, Set<String> needs) {
+    boolean known =
+        request.complete()
+            && request.members().stream()
+                .allMatch(it -> !it.member().path().isEmpty() || it.errors().isEmpty());
+    List<Plan> plans = new ArrayList<>();
+    for (Mark mark : run.serviceMarks()) {
+      String name = mark.origin().name();
+      if (known && isOurs(mark) && !run.services().containsKey(name)) {
+        state.ownServices().stream()
+            .filter(it -> it.name().equals(name))
+            .limit(1)
+            .forEach(it -> plans.add(retirement.of(mark, it, needs)));
+      }
+    }
+    return plans;
+  }
+
+  private static Set<String> names(List<Plan> plans) {
+    return plans.stream().map(Plan::name).collect(toSet());
+  }
+
+  /**
+   * The shared flows of an archive are there for its feeds, so a refused template changes nothing.
+   */
+  private List<Plan> withoutNeedlessSharedFlows(List<Plan> plans) {
+    List<Plan> feeds = plans.stream().filter(it -> it.subject().role() == Role.FEED).toList();
+    boolean needless =
+        request.owner().isEmpty() && !feeds.isEmpty() && feeds.stream().allMatch(Plan::isRefused);
+    return plans.stream().filter(it -> !needless || it.isRefused()).toList();
+  }
+
+  private Wiring wiring() {
+    List<Wiring.Target> targets = new ArrayList<>();
+    for (Stamped flow : request.flows()) {
+      if (Request.roleOf(flow.member().path()) == Role.SHARED_FLOW) {
+        for (Wanted wanted : flow.wanted()) {
+          List<String> inputs =
+              wanted.flow().top().children(Sort.INPUT_PORT).stream().map(Element::name).toList();
+          targets.add(new Wiring.Target(flow.member().path().get(1), placeOf(flow).path(), inputs));
+        }
+      }
+    }
+    return Wiring.of(state, targets);
+  }
+
+  /** A feed that is to run would only fill the queue before a shared flow that does not. */
+  private Set<String> neededToRun() {
+    Set<String> linked =
+        request.flows().stream()
+            .map(Stamped::member)
+            .filter(it -> it.state().equals(Optional.of(Member.State.RUNNING)))
+            .flatMap(it -> it.links().stream())
+            .map(link -> link.sharedFlow())
+            .collect(toSet());
+    return request.flows().stream()
+        .map(it -> it.member().path())
+        .filter(
+            it ->
+                Request.roleOf(it) == Role.SHARED_FLOW
+                    && (linked.contains("") || linked.contains(it.get(1))))
+        .map(it -> String.join("/", it))
+        .collect(toSet());
+  }
+}

@@ -1,0 +1,188 @@
+package io.flowstamp.deploy.internal.plan;
+
+import com.google.common.collect.SetMultimap;
+import io.flowstamp.deploy.internal.plan.Comparison.Pair;
+import io.flowstamp.deploy.internal.plan.Drift.Item;
+import io.flowstamp.deploy.internal.state.Context;
+import io.flowstamp.deploy.internal.state.Mark;
+import io.flowstamp.deploy.internal.state.Mark.Part;
+import io.flowstamp.deploy.internal.state.Resource;
+import io.flowstamp.deploy.internal.state.ServerState;
+import io.flowstamp.nifi.internal.definition.Element;
+import io.flowstamp.nifi.internal.definition.FlowDefinition;
+import io.flowstamp.nifi.internal.definition.FlowDiff.Added;
+import io.flowstamp.nifi.internal.definition.FlowDiff.Delta;
+import io.flowstamp.nifi.internal.definition.FlowDiff.PropertyChanged;
+import io.flowstamp.nifi.internal.definition.FlowDiff.Removed;
+import io.flowstamp.nifi.internal.definition.FlowDiff.Rerouted;
+import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Problem;
+import io.flowstamp.problem.Severity;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * Compares a group, as it is after the steps, with what they were meant to make of it.
+ *
+ * @param mark the mark that holds if all went as planned
+ * @param meant by the key of each component, the names of the values that single requests set
+ * @param imported the keys of the components that NiFi imported, and may have migrated
+ * @param contexts the flow's contexts, under their names on the server
+ */
+public record ReadBack(
+    Wanted wanted,
+    ServerState state,
+    Mark mark,
+    SetMultimap<String, String> meant,
+    Set<String> imported,
+    List<Context> contexts) {
+
+  /**
+   * What was found.
+   *
+   * @param mark the mark to leave, unless one of the problems is an error
+   */
+  public record Result(Mark mark, List<Problem> problems) {}
+
+  /**
+   * Compares.
+   *
+   * @param untouched tells, by its REST path, whether nobody has edited a component since it was
+   *     made
+   */
+  public Result check(FlowDefinition live, Predicate<String> untouched) {
+    Comparison comparison = Comparison.of(live, wanted, state.catalog(), state.services());
+    Map<String, Part> parts = new HashMap<>(mark.parts());
+    List<String> wrong = new ArrayList<>();
+    List<String> rewritten = new ArrayList<>();
+    List<String> edited = new ArrayList<>();
+    for (Item item : Drift.since(mark, comparison).items()) {
+      Pair pair = item.pair();
+      boolean wasImported = imported.contains(pair.key());
+      List<Delta> open =
+          item.due().stream().filter(it -> !isUnknownDefault(comparison, it)).toList();
+      List<Delta> failed =
+          open.stream()
+              .filter(it -> wasImported ? isFault(comparison, it) : isMeant(pair, it))
+              .toList();
+      Element element = pair.live();
+      boolean asLeft =
+          open.isEmpty()
+              || (failed.isEmpty()
+                  && element != null
+                  && isOfImport(pair, wasImported)
+                  && untouched.test(Resource.of(element)));
+      if (asLeft) {
+        parts.put(pair.key(), new Part(pair.meant().digest(), pair.held().digest(), null));
+        open.stream()
+            .filter(
+                it ->
+                    it instanceof PropertyChanged p
+                        && p.values().to() != null
+                        && comparison.isDeclared(p.element(), p.key()))
+            .forEach(it -> rewritten.add(Lines.asEdit(comparison, it)));
+      } else {
+        open.forEach(
+            it ->
+                (failed.contains(it) ? wrong : edited)
+                    .add(
+                        failed.contains(it)
+                            ? Lines.of(comparison, it)
+                            : Lines.asEdit(comparison, it)));
+      }
+    }
+    wrong.addAll(parameters(live));
+    List<Problem> problems = new ArrayList<>();
+    report(
+        problems,
+        Severity.ERROR,
+        "NiFi reported success, but the server does not hold what was sent; still to do",
+        wrong);
+    report(
+        problems,
+        Severity.WARNING,
+        "NiFi changed values as it imported them; give the template its values",
+        rewritten);
+    report(
+        problems,
+        Severity.WARNING,
+        "the group was edited by hand during the run; the edits are kept, and the next run will refuse them",
+        edited);
+    return new Result(
+        mark.recording(parts, Sealing.seals(comparison, mark.origin().name(), state.seal())),
+        problems);
+  }
+
+  private boolean isMeant(Pair pair, Delta delta) {
+    return meant.containsKey(pair.key())
+        && (delta instanceof Removed
+            || delta instanceof Added
+            || meant.containsEntry(pair.key(), Reading.nameOf(delta)));
+  }
+
+  /** A migration may make a service, which then is the import's too. */
+  private boolean isOfImport(Pair pair, boolean wasImported) {
+    return wasImported
+        || (!imported.isEmpty() && pair.wanted() == null && pair.element().sort() == Sort.SERVICE);
+  }
+
+  /** What no migration explains: a part or a route that is missing, or another service. */
+  private boolean isFault(Comparison comparison, Delta delta) {
+    if (delta instanceof PropertyChanged it
+        && it.values().to() != null
+        && comparison.isDeclared(it.element(), it.key())) {
+      return wanted.flow().service(it.element(), it.values().to()).isPresent()
+          && !Runnables.isDisabled(it.element());
+    }
+    return delta instanceof Added || delta instanceof Rerouted;
+  }
+
+  /** A property that is unset comes back with its default, which only descriptors could tell. */
+  private boolean isUnknownDefault(Comparison comparison, Delta delta) {
+    return delta instanceof PropertyChanged it
+        && it.values().to() == null
+        && meant.containsEntry(
+            comparison.pair(it.element()).orElseThrow().key(), Reading.nameOf(it))
+        && !it.element().type().isEmpty()
+        && state.catalog().target().type(it.element().type()).isEmpty();
+  }
+
+  private List<String> parameters(FlowDefinition live) {
+    List<String> wrong = new ArrayList<>();
+    for (Context context : contexts) {
+      FlowContexts.held(live, context.name())
+          .map(Element::properties)
+          .ifPresent(
+              held ->
+                  context.parameters().values().stream()
+                      .filter(it -> it.value() != null && !it.sensitive() && it.service() == null)
+                      .filter(it -> !held.getOrDefault(it.name(), "").equals(it.value()))
+                      .forEach(
+                          it ->
+                              wrong.add(
+                                  Context.label(context.name())
+                                      + ", "
+                                      + Lines.change(it.name(), held.get(it.name()), it.value()))));
+    }
+    return wrong;
+  }
+
+  private static void report(
+      List<Problem> problems, Severity severity, String heading, List<String> lines) {
+    if (!lines.isEmpty()) {
+      problems.add(
+          Problem.of(Kind.SERVER_FAILURE, "", Lines.listed(heading, lines).strip()).as(severity));
+    }
+  }
+
+  /** Never the values. */
+  @Override
+  public String toString() {
+    return wanted.name();
+  }
+}

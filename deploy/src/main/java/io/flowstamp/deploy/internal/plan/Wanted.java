@@ -1,0 +1,152 @@
+package io.flowstamp.deploy.internal.plan;
+
+import io.flowstamp.deploy.internal.state.Service;
+import io.flowstamp.feeds.StampedFlow;
+import io.flowstamp.internal.tree.Tree;
+import io.flowstamp.nifi.descriptors.Descriptors;
+import io.flowstamp.nifi.internal.definition.Element;
+import io.flowstamp.nifi.internal.definition.FlowDefinition;
+import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Problem;
+import io.flowstamp.project.Member;
+import io.flowstamp.resolve.Change;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * One flow, or one shared service, as git has it.
+ *
+ * @param service the name of the shared service; empty for a flow
+ * @param resolvedSecrets the keys and values of the properties that were given a secret
+ * @param lacksSecrets whether secrets were left out, since they were not at hand
+ * @param remarks the resolver's warnings and notes
+ */
+public record Wanted(
+    Member member,
+    String service,
+    FlowDefinition flow,
+    Set<Map.Entry<String, String>> resolvedSecrets,
+    boolean lacksSecrets,
+    List<Problem> remarks) {
+
+  /**
+   * Stamps a member: a flow gives one, the shared services give one each.
+   *
+   * @throws FlowstampException if it does not resolve
+   */
+  public static List<Wanted> of(Member member, Descriptors descriptors) {
+    StampedFlow stamped = member.stamp();
+    FlowDefinition flow = FlowDefinition.parse(member.name(), stamped.bytes(), descriptors);
+    Set<Map.Entry<String, String>> secrets = new HashSet<>();
+    boolean lacking = false;
+    for (Change change : stamped.changes()) {
+      if (change.isSecret() && change.after() != null) {
+        secrets.add(Map.entry(change.key(), change.after()));
+      }
+      lacking |=
+          change.isWithheld() || change.deferred().stream().anyMatch(it -> it.value() == null);
+    }
+    // The server may have the parameter that the flow lacks, and converting for it is no news.
+    List<Problem> remarks =
+        stamped.problems().stream()
+            .filter(it -> it.kind() != Kind.UNKNOWN_PARAMETER && it.kind() != Kind.CONVERTED)
+            .toList();
+    Wanted whole = new Wanted(member, "", flow, secrets, lacking, remarks);
+    return member.path().isEmpty() ? whole.services() : List.of(whole);
+  }
+
+  private List<Wanted> services() {
+    List<Element> services = flow.top().children(Sort.SERVICE);
+    Set<String> names = new HashSet<>();
+    for (Element it : flow.all(Sort.SERVICE)) {
+      if (!services.contains(it) || !names.add(it.name())) {
+        throw new FlowstampException(
+            Kind.DEPLOY_REFUSED,
+            flow.label(it),
+            "a shared service must stand in the top group, and have a name of its own");
+      }
+    }
+    return services.stream().map(this::alone).toList();
+  }
+
+  private Wanted alone(Element service) {
+    Map<String, String> others = new HashMap<>();
+    Stream.concat(flow.all(Sort.SERVICE).stream(), flow.all(Sort.EXTERNAL_SERVICE).stream())
+        .filter(it -> !it.equals(service))
+        .forEach(it -> others.put(it.identifier(), it.name()));
+    String contexts = Sort.PARAMETER_CONTEXT.list();
+    Tree snapshot =
+        Service.snapshot("", flow.top().text(Bindings.FIELD), List.of(service.json()), others)
+            .with(contexts, flow.snapshot().get(contexts));
+    return new Wanted(
+        member, service.name(), flow.with(snapshot), resolvedSecrets, lacksSecrets, remarks);
+  }
+
+  /** What reports call it, such as {@code sales/orders} or {@code services/Warehouse}. */
+  public String name() {
+    return isService() ? nameOfService(service) : member.name();
+  }
+
+  static String nameOfService(String service) {
+    return "services/" + service;
+  }
+
+  /** Whether it is a shared service, which lives in the parent itself. */
+  public boolean isService() {
+    return !service.isEmpty();
+  }
+
+  /** This one with its parameter contexts under the names that they have on the server. */
+  Wanted withContexts(Map<String, String> names) {
+    if (names.entrySet().stream().allMatch(it -> it.getKey().equals(it.getValue()))) {
+      return this;
+    }
+    FlowDefinition renamed =
+        flow.edit(
+            (element, json) -> {
+              String name = names.get(element.text(Bindings.FIELD));
+              return name == null ? json : json.with(Bindings.FIELD, Tree.of(name));
+            });
+    return new Wanted(member, service, renamed, resolvedSecrets, lacksSecrets, remarks);
+  }
+
+  /**
+   * The service of this flow that a value is the id of. A {@code flow.json} has its server's ids.
+   */
+  Optional<Element> inside(Element user, String value) {
+    return flow.service(user, value)
+        .filter(it -> it.sort() == Sort.SERVICE)
+        .or(
+            () ->
+                value.length() == UUID_LENGTH
+                    ? flow.all(Sort.SERVICE).stream()
+                        .filter(it -> it.instanceId().equals(value))
+                        .findFirst()
+                    : Optional.empty());
+  }
+
+  private static final int UUID_LENGTH = 36;
+
+  /** The name or id of the service outside this flow that a property refers to. */
+  Optional<String> outside(Element user, String key, String value) {
+    if (value.isEmpty() || Bindings.isReference(value) || inside(user, value).isPresent()) {
+      return Optional.empty();
+    }
+    return flow.service(user, value)
+        .map(Element::name)
+        .or(() -> Optional.of(value).filter(it -> user.descriptor(key).serviceReference()));
+  }
+
+  /** Its name, never its values. */
+  @Override
+  public String toString() {
+    return name();
+  }
+}

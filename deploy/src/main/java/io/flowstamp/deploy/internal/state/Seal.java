@@ -1,0 +1,87 @@
+package io.flowstamp.deploy.internal.state;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Strings;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Kind;
+import java.security.GeneralSecurityException;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import javax.crypto.SecretKeyFactory;
+import javax.crypto.spec.PBEKeySpec;
+
+/**
+ * Tells whether a secret is the one deployed last time, which NiFi never reveals. A plain digest
+ * would let anyone who sees it test guesses, so a seal also takes a random key. That is kept in a
+ * parameter context which no group uses: it has its own access policy, and is in no export.
+ */
+public final class Seal {
+  /** The name of the context that holds the key. */
+  public static final String CONTEXT = "flowstamp-key";
+
+  private static final int ROUNDS = 10_000;
+
+  private final String key;
+  private final boolean stored;
+  private final Map<String, String> stretched = new ConcurrentHashMap<>();
+
+  private Seal(String key, boolean stored) {
+    this.key = key;
+    this.stored = stored;
+  }
+
+  /** The seal with the key among these contexts, or else with a new one. */
+  static Seal among(Map<String, Context> contexts) {
+    Context holder = contexts.get(CONTEXT);
+    if (holder == null) {
+      byte[] random = new byte[32];
+      new SecureRandom().nextBytes(random);
+      return new Seal(HexFormat.of().formatHex(random), false);
+    }
+    Parameter key = holder.parameters().get("key");
+    return new Seal(key == null ? "" : Strings.nullToEmpty(key.value()), true);
+  }
+
+  /** Whether the server has the key. Nothing that is sealed may be sent before it has. */
+  public boolean isStored() {
+    return stored;
+  }
+
+  /** The context that stores the key. */
+  public Context context() {
+    return new Context(
+        CONTEXT,
+        "Lets Flowstamp tell whether a secret has changed. Keep it from other users.",
+        List.of(),
+        Map.of("key", new Parameter("key", key, false, "", null)));
+  }
+
+  /**
+   * The seal of a secret; it differs from place to place, so that equal secrets do not show.
+   *
+   * @throws FlowstampException if the key on the server was spoilt
+   */
+  public String of(String place, String secret) {
+    return Digests.of(stretched.computeIfAbsent(secret, this::stretch) + place);
+  }
+
+  private String stretch(String secret) {
+    if (!key.matches("\\p{XDigit}{64}")) {
+      throw new FlowstampException(
+          Kind.DEPLOY_REFUSED,
+          Context.label(CONTEXT),
+          "its key was edited; delete the context, and the next run makes a new one");
+    }
+    PBEKeySpec input = new PBEKeySpec(secret.toCharArray(), key.getBytes(UTF_8), ROUNDS, 256);
+    try {
+      SecretKeyFactory pbkdf2 = SecretKeyFactory.getInstance("PBKDF2WithHmacSHA256");
+      return HexFormat.of().formatHex(pbkdf2.generateSecret(input).getEncoded());
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("every Java runtime has PBKDF2", e);
+    }
+  }
+}

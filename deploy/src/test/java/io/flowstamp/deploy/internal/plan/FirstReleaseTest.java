@@ -1,0 +1,134 @@
+package io.flowstamp.deploy.internal.plan;
+
+import static io.flowstamp.deploy.internal.plan.Stage.RECORDED;
+import static io.flowstamp.deploy.internal.plan.Stage.TYPES;
+import static io.flowstamp.deploy.internal.plan.Stage.steps;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Maps;
+import io.flowstamp.config.Config;
+import io.flowstamp.deploy.internal.plan.Plan.Sync;
+import io.flowstamp.deploy.internal.rest.Json;
+import io.flowstamp.deploy.internal.state.FirstMark;
+import io.flowstamp.deploy.internal.state.Group;
+import io.flowstamp.deploy.internal.state.Parent;
+import io.flowstamp.deploy.internal.state.ServerState;
+import io.flowstamp.feeds.FeedEntry;
+import io.flowstamp.feeds.FeedList;
+import io.flowstamp.feeds.FeedTemplate;
+import io.flowstamp.internal.input.Limits;
+import io.flowstamp.nifi.internal.definition.FlowDefinition;
+import io.flowstamp.problem.Kind;
+import io.flowstamp.project.Inventory;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/**
+ * What Flowstamp 0.1.0 left on a NiFi 2.3.0, as that server gave it back, with the files it had.
+ */
+class FirstReleaseTest {
+  private static ServerState recorded() {
+    FlowDefinition download =
+        FlowDefinition.parse(
+            "download", Limits.read(RECORDED.resolve("server/download.json")), TYPES);
+    Function<String, JsonNode> answer =
+        name ->
+            Json.read(
+                Limits.read(RECORDED.resolve("server/" + name + ".json")),
+                Kind.MALFORMED_INPUT,
+                name,
+                "");
+    return ServerState.of(
+        Stage.catalog("2.3.0"),
+        new Parent(download.top().instanceId(), "old", List.of()),
+        Group.of(download, download.top(), List.of()),
+        answer.apply("status"),
+        answer.apply("services"),
+        answer.apply("contexts"));
+  }
+
+  private static Map<String, Plan> plans(
+      String flow, String properties, String feeds, Map<String, String> overrides) {
+    Config.Builder config =
+        Config.builder().environment(name -> null).file(RECORDED.resolve(properties));
+    overrides.forEach(config::set);
+    FeedTemplate template =
+        FeedTemplate.builder(config.build())
+            .descriptors(TYPES)
+            .withSecrets(true)
+            .toJson(true)
+            .compile(RECORDED.resolve(flow));
+    try (Stream<FeedEntry> entries = FeedList.of(List.of(RECORDED.resolve(feeds))).stream()) {
+      Request request = Request.of(Inventory.of(template, entries), TYPES, true);
+      return Maps.uniqueIndex(Planner.plan(request, recorded(), Set.of()), Plan::name);
+    }
+  }
+
+  private static Map<String, Plan> calls(Map<String, String> overrides) {
+    return plans("calls.json", "other.properties", "calls.csv", overrides);
+  }
+
+  @Test
+  void itsGroupsReadAsDeployedAndOnlyTheEditedOneAsEdited() {
+    Map<String, Boolean> intact = new TreeMap<>();
+    for (Group group : Places.flows(recorded().top())) {
+      intact.put(
+          group.toString(),
+          FirstMark.in(group.comments()).orElseThrow().describes(group.definition()));
+    }
+    assertThat(intact)
+        .isEqualTo(
+            Map.of(
+                "sales/orders",
+                true,
+                "web_site/users",
+                true,
+                "db/stock",
+                true,
+                "web/kept",
+                true,
+                "web/edited",
+                false));
+  }
+
+  @Test
+  void theyTakeTheNewMarkAndNothingElse() {
+    List<Plan> plans =
+        new ArrayList<>(plans("ingest.json", "application.properties", "feeds", Map.of()).values());
+    plans.addAll(plans("tables.xml", "other.properties", "tables.csv", Map.of()).values());
+    plans.add(calls(Map.of()).get("web/kept"));
+    assertThat(plans)
+        .hasSize(4)
+        .allSatisfy(
+            plan -> {
+              assertThat(plan.reasons()).isEmpty();
+              assertThat(steps(plan)).containsExactly("Finish");
+              assertThat(plan.sync()).isEqualTo(Sync.SAME);
+            });
+  }
+
+  @Test
+  void anEditByHandIsStillRefused() {
+    Plan plan = calls(Map.of()).get("web/edited");
+    assertThat(plan.sync()).isEqualTo(Sync.EDITED);
+    assertThat(plan.problems().toString())
+        .contains("was edited", "by-hand")
+        .doesNotContain("Call again");
+  }
+
+  @Test
+  void aSecretThatHasChangedSinceIsSent() {
+    assertThat(calls(Map.of("config.web.password", "new")).get("web/kept").lines())
+        .containsExactly("InvokeHTTP \"Call\", property Request Password: new secret");
+    assertThat(calls(Map.of("config.web.key", "new")).get("web/kept").lines())
+        .containsExactly(
+            "parameter context \"web\" (also used by web/edited), password: new secret");
+  }
+}

@@ -1,0 +1,268 @@
+package io.flowstamp.deploy.internal.plan;
+
+import static io.flowstamp.deploy.internal.plan.Stage.steps;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.flowstamp.deploy.internal.plan.Plan.Risk;
+import io.flowstamp.deploy.internal.plan.Plan.Sync;
+import io.flowstamp.deploy.internal.plan.Step.Arrange;
+import io.flowstamp.deploy.internal.plan.Step.Edit;
+import io.flowstamp.deploy.internal.plan.Step.Prepare;
+import io.flowstamp.deploy.internal.plan.Step.Replace;
+import io.flowstamp.deploy.internal.plan.Step.Start;
+import io.flowstamp.deploy.internal.plan.Step.Verify;
+import io.flowstamp.internal.tree.Tree;
+import io.flowstamp.problem.Problem;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The plans for one feed that the server has. */
+class UpdateTest {
+  private Stage stage;
+
+  @BeforeEach
+  void deployAListingFeed(@TempDir Path dir) {
+    stage = new Stage(dir).deploy();
+  }
+
+  private static String said(Plan plan) {
+    return plan.problems().toString();
+  }
+
+  @Test
+  void nothingIsDoneForAFeedThatIsAsInGit() {
+    assertThat(stage.plan().sync()).isEqualTo(Sync.SAME);
+    assertThat(stage.plan().steps()).isEmpty();
+    assertThat(stage.running().plan(Choice.START).steps()).isEmpty();
+  }
+
+  @Test
+  void aTemplateThatWasExportedAnewChangesNothing() {
+    assertThat(stage.template(Draft.listing("2-")).plan().steps()).isEmpty();
+  }
+
+  @Test
+  void aNewValueIsOneRequestWithThatValueAlone() {
+    Plan plan = stage.running().config("nifi.putfile.directory=/new").plan();
+    assertThat(steps(plan))
+        .containsExactly("Prepare", "Edit", "Verify", "Start", "Finish", "Check");
+    Edit edit = plan.steps(Edit.class).get(0);
+    assertThat(edit.path()).isEqualTo("processors/misc-a-Store");
+    assertThat(edit.properties()).isEqualTo(Map.of("Directory", "/new"));
+    assertThat(edit.settings()).isEmpty();
+    assertThat(plan.steps(Prepare.class).get(0).pause()).containsExactly(edit.path());
+    assertThat(plan.lines())
+        .containsExactly("PutFile \"Store\", property Directory: \"/out\" -> \"/new\"");
+    assertThat(plan.sync()).isEqualTo(Sync.CHANGED);
+  }
+
+  @Test
+  void aNewScheduleRisksNoStateButANewFilterDoes() {
+    Plan schedule = stage.config("nifi.listfile.@run_schedule=5 sec").plan();
+    assertThat(schedule.steps(Edit.class).get(0).settings()).containsOnlyKeys("schedulingPeriod");
+    assertThat(schedule.risks()).isEmpty();
+    assertThat(stage.config("nifi.listfile.file_filter=.*").plan().risks())
+        .containsExactly(
+            new Risk(
+                "processors/misc-a-List",
+                "ListFile \"List\"",
+                "a new value of File Filter would clear its state"));
+  }
+
+  @Test
+  void aReplaceSendsWhatStaysAsTheServerHasIt() {
+    Draft.named(stage.group("a"), "List").putObject("position").put("x", 77).put("y", 7);
+    Draft draft = Draft.listing("2-").set("Store", "Directory", "/new");
+    draft.processor("Log", "LogAttribute").put("scheduledState", "RUNNING");
+    draft.connect("Store", "Log");
+    Plan plan = stage.running().template(draft).plan();
+    assertThat(steps(plan)).startsWith("Prepare", "Replace", "Edit");
+    Tree top = plan.steps(Replace.class).get(0).snapshot().get("flowContents");
+    assertThat(top.get("processors").get(0).render())
+        .isEqualTo(Draft.named(stage.group("a"), "List").toString());
+    assertThat(top.get("processors").get(1).get("properties").get("Directory").text())
+        .isEqualTo("/out");
+    assertThat(top.get("processors").get(2).get("scheduledState").text()).isEqualTo("ENABLED");
+    assertThat(top.get("connections").get(1).get("source").get("id").text()).isEqualTo("1-Store");
+    assertThat(plan.steps(Prepare.class).get(0).pause()).containsExactly("processors/misc-a-Store");
+  }
+
+  @Test
+  void aServerThatStartsWhatAReplaceAddsFindsTheGroupAtRest() {
+    Draft draft = Draft.listing("1-");
+    draft.processor("Log", "LogAttribute");
+    stage.running().template(draft);
+    assertThat(stage.plan().steps(Prepare.class).get(0).pause()).isEmpty();
+    stage.version = "2.11.0";
+    assertThat(stage.plan().steps(Prepare.class).get(0).pause()).hasSize(2);
+  }
+
+  @Test
+  void exportedStateIsNeverSent() {
+    Draft draft = Draft.listing("1-");
+    draft.processor("Other", "ListFile").putObject("componentState").putObject("clusterState");
+    assertThat(stage.template(draft).plan().steps(Replace.class).get(0).snapshot().render())
+        .contains("Other")
+        .doesNotContain("componentState");
+  }
+
+  @Test
+  void anotherTypeIsAnotherComponentAndLosesTheState() {
+    Draft draft = Draft.listing("1-");
+    Draft.named(draft.top, "List").put("type", "org.apache.nifi.processors.standard.GetFile");
+    Plan plan = stage.template(draft).plan();
+    Tree top = plan.steps(Replace.class).get(0).snapshot().get("flowContents");
+    String identifier = top.get("processors").get(0).get("identifier").text();
+    assertThat(identifier).isNotEqualTo("1-List");
+    assertThat(top.get("connections").items()).hasSize(1);
+    assertThat(top.get("connections").get(0).get("identifier").text()).isNotEqualTo("1-List-Store");
+    assertThat(top.get("connections").get(0).get("source").get("id").text()).isEqualTo(identifier);
+    assertThat(plan.risks()).extracting(Risk::label).containsExactly("ListFile \"List\"");
+
+    stage.queued.put("misc-a-List-Store", 3);
+    assertThat(said(stage.plan())).contains("holds 3 FlowFile");
+  }
+
+  @Test
+  void editsByHandAreListedApartFromChangesInGitEvenWithinOneComponent() {
+    Plan plan =
+        stage
+            .edit("Store", "Directory", "/by-hand")
+            .config("nifi.putfile.maximum_file_count=5")
+            .plan();
+    assertThat(plan.steps()).isEmpty();
+    assertThat(plan.sync()).isEqualTo(Sync.EDITED);
+    assertThat(plan.problems().get(0).message())
+        .endsWith(
+            """
+            Edited by hand:
+              PutFile "Store", property Directory: "/out" -> "/by-hand"
+            Changed in git:
+              PutFile "Store", property Maximum File Count: (default) -> "5\"""");
+    assertThat(stage.plan(Choice.OVERWRITE).steps(Edit.class).get(0).properties())
+        .isEqualTo(Map.of("Directory", "/out", "Maximum File Count", "5"));
+  }
+
+  @Test
+  void aValueThatBothChangedIsRefusedUntilTheyAgree() {
+    stage.edit("Store", "Directory", "/by-hand");
+    assertThat(said(stage.config("nifi.putfile.directory=/git").plan()))
+        .contains("perhaps changed in git too");
+    Plan agreed = stage.config("nifi.putfile.directory=/by-hand").plan();
+    assertThat(steps(agreed)).containsExactly("Finish");
+    assertThat(agreed.sync()).isEqualTo(Sync.SAME);
+  }
+
+  @Test
+  void whatWasRemovedByHandIsNotPutBackEvenUnderAnotherIdentifier() {
+    stage.group("a").withArrayProperty("connections").removeAll();
+    assertThat(said(stage.plan())).contains("removed connection from ListFile");
+    assertThat(stage.template(Draft.listing("2-")).plan().isRefused()).isTrue();
+  }
+
+  @Test
+  void aKilledRunIsCompletedOrTakenBackAndWhatRanIsOwed() {
+    stage.killedAfterMarking(stage.running().config("nifi.putfile.directory=/new").plan());
+    stage.edit("Store", "Directory", "/new");
+    Plan completion = stage.plan();
+    assertThat(completion.steps(Edit.class)).isEmpty();
+    assertThat(completion.steps(Start.class).get(0).owed())
+        .containsExactly("processors/misc-a-Store");
+    assertThat(stage.config().plan().steps(Edit.class).get(0).properties())
+        .containsEntry("Directory", "/out");
+  }
+
+  @Test
+  void anEditAfterAKilledRunIsRefused() {
+    stage.killedAfterMarking(stage.config("nifi.putfile.directory=/new").plan());
+    assertThat(said(stage.edit("List", "File Filter", "mine").plan()))
+        .contains("Edited by hand", "mine");
+  }
+
+  @Test
+  void aKilledOverwriteDoesNotMakeTheEditsPassForDeployed() {
+    stage.killedAfterMarking(stage.edit("Store", "Directory", "/by-hand").plan(Choice.OVERWRITE));
+    assertThat(stage.plan().isRefused()).isTrue();
+  }
+
+  @Test
+  void aServiceOfNifisMigrationIsKept() {
+    stage
+        .group("a")
+        .withArrayProperty("controllerServices")
+        .addObject()
+        .put("identifier", "made")
+        .put("instanceIdentifier", "made-id")
+        .put("name", "Credentials")
+        .put("type", "org.apache.nifi.dbcp.DBCPConnectionPool")
+        .put("comments", "Created during property migration");
+    stage.edit("Store", "Credentials", "made");
+    Draft draft = Draft.listing("1-");
+    draft.processor("Log", "LogAttribute");
+    Plan plan = stage.template(draft).plan();
+    assertThat(plan.lines()).containsExactly("add LogAttribute \"Log\"");
+    assertThat(plan.steps(Replace.class).get(0).snapshot().render())
+        .contains("made-id", "\"Credentials\":\"made\"");
+  }
+
+  @Test
+  void aGroupUnderVersionControlIsRefusedBeforeAnyChange() {
+    stage.versioned.add("misc-a-group");
+    assertThat(said(stage.config("nifi.putfile.directory=/new").plan()))
+        .contains("version control");
+  }
+
+  @Test
+  void theLayoutFollowsGitOnlyWhenGitChangesIt() {
+    Draft.named(stage.group("a"), "List").putObject("position").put("x", 77).put("y", 7);
+    assertThat(stage.plan().steps()).isEmpty();
+    Draft draft = Draft.listing("1-");
+    Draft.named(draft.top, "Store").putObject("position").put("x", 500).put("y", 0);
+    Plan plan = stage.running().template(draft).plan();
+    assertThat(plan.steps(Arrange.class).get(0).layouts()).containsKey("processors/misc-a-Store");
+    assertThat(plan.steps(Prepare.class).get(0).pause()).isEmpty();
+  }
+
+  @Test
+  void anInvalidComponentIsLookedIntoOnlyIfTheFeedRuns() {
+    stage.runStatus.put("misc-a-Store", "Invalid");
+    assertThat(stage.plan().steps()).isEmpty();
+    stage.runStatus.put("misc-a-List", "Running");
+    assertThat(steps(stage.plan())).containsExactly("Check");
+  }
+
+  @Test
+  void readingBackTellsAValueThatDidNotArriveFromAnEditDuringTheRun() {
+    ReadBack readBack =
+        stage.config("nifi.putfile.directory=/new").plan().steps(Verify.class).get(0).readBack();
+    Supplier<ReadBack.Result> read =
+        () ->
+            readBack.check(
+                stage.state().at(List.of("misc", "a")).get(0).definition(), path -> false);
+    assertThat(read.get().problems())
+        .singleElement()
+        .matches(Problem::isError)
+        .asString()
+        .contains("/new");
+
+    stage.edit("Store", "Directory", "/new").edit("List", "File Filter", "mine");
+    assertThat(read.get().problems())
+        .singleElement()
+        .matches(it -> !it.isError())
+        .asString()
+        .contains("mine");
+    stage.group("a").put("comments", read.get().mark().onto(""));
+    assertThat(said(stage.plan())).contains("Edited by hand", "mine").doesNotContain("/new");
+  }
+
+  @Test
+  void aMarkOfALaterReleaseIsLeftAlone() {
+    stage.group("a").put("comments", "[flowstamp 3 feed=misc/a]");
+    assertThat(said(stage.plan(Choice.OVERWRITE))).contains("a later release");
+  }
+}
