@@ -1,12 +1,15 @@
 package io.flowstamp.project;
 
 import io.flowstamp.feeds.FeedTemplate;
+import io.flowstamp.feeds.StampedFlow;
 import io.flowstamp.feeds.internal.kylo.SharedLink;
 import io.flowstamp.internal.names.Nearest;
 import io.flowstamp.internal.rules.Spelling;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
+import io.flowstamp.nifi.internal.definition.FlowDiff;
 import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.nifi.internal.document.Flow;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
@@ -53,6 +56,7 @@ final class Templates {
         }
       }
     }
+    all.requireOneCopyOfEachCarriedFlow();
     // A flow that could not be read would be reported once more, as unknown.
     if (all.allRead) {
       project.connections().forEach(all::connect);
@@ -98,6 +102,28 @@ final class Templates {
     }
   }
 
+  // Each Kylo archive brings its shared flows along, and only one copy can be deployed.
+  private void requireOneCopyOfEachCarriedFlow() {
+    Map<String, Flow> first = new HashMap<>();
+    for (Template archive : forFeeds.values()) {
+      for (StampedFlow carried : archive.compiled().sharedFlows()) {
+        Flow copy = carried.template();
+        Flow other = first.putIfAbsent(carried.name(), copy);
+        Template own = shared.get(Spelling.of(carried.name()));
+        if (other != null
+            && (own == null || !own.name().equals(carried.name()))
+            && !FlowDiff.of(FlowDefinition.of(other), FlowDefinition.of(copy))
+                .changes()
+                .isEmpty()) {
+          refuse(
+              Location.of(copy.file()),
+              "%s holds another version of this shared flow; save the right one as shared/%s.xml"
+                  .formatted(other.file(), carried.name()));
+        }
+      }
+    }
+  }
+
   private void connect(Connection connection) {
     SharedLink link = connection.link();
     Optional<Template> from = find(forFeeds, "template", connection.template(), connection);
@@ -116,7 +142,9 @@ final class Templates {
 
   private void requirePort(Template template, Sort sort, String name, Connection connection) {
     List<String> ports = top(template).children(sort).stream().map(Element::name).toList();
-    if (!ports.contains(name)) {
+    if (name.contains("${")) {
+      refuse(connection.origin(), "a connected port needs a name without placeholders");
+    } else if (!ports.contains(name)) {
       String offer = Nearest.offer(name, ports);
       String advice = ports.isEmpty() ? "; add one to its top group" : "; it has " + ports;
       refuse(

@@ -9,9 +9,13 @@ import io.flowstamp.feeds.internal.kylo.SharedLink;
 import io.flowstamp.project.Member.State;
 import io.flowstamp.resolve.Change;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -119,6 +123,7 @@ class InventoryTest extends Folder {
     "lod/failed: errors/in, there is no template lod; did you mean load?",
     "load/fail: errors/in, load has no output port fail; did you mean failed?",
     "load/failed: errors/entry, errors has no input port entry; it has [in]",
+    "load/${metadata.port}: errors/in, a connected port needs a name without placeholders",
     "load/failed: error/in, there is no shared flow error; did you mean errors?"
   })
   void wiringIsHeldToTheFlows(String line, String told) {
@@ -178,6 +183,37 @@ class InventoryTest extends Folder {
     Inventory other = project("name: a").environment().withFeeds(List.of(trial)).inventory();
     assertThat(other.feeds()).map(Member::name).containsExactly("t");
     assertThat(other.isComplete()).isFalse();
+  }
+
+  @Test
+  void archivesMustAgreeOnASharedFlowThatTheyBothHold() throws IOException {
+    archive("one", "Store");
+    archive("two", "Store");
+    assertThat(inventory().sharedFlows())
+        .map(Member::name)
+        .containsExactly("shared/errors", "shared/common");
+    archive("two", "Keep");
+    assertThat(refusal(this::inventory).get(0)).contains("holds another version");
+    flow("flows/shared/common.json", "/");
+    assertThat(inventory().sharedFlows()).hasSize(2);
+  }
+
+  private void archive(String name, String sharedProcessor) throws IOException {
+    String flow =
+        "<template><name>%s</name><snippet><processors><id>p</id><name>%s</name>"
+            + "<type>a.Put</type></processors></snippet></template>";
+    Map<String, String> entries =
+        Map.of(
+            "template.json", "{}",
+            "nifiTemplate.xml", flow.formatted(name, "Own"),
+            "nifiConnectingReusableTemplate_0.xml", flow.formatted("common", sharedProcessor));
+    try (var zip =
+        new ZipOutputStream(Files.newOutputStream(dir.resolve("flows/" + name + ".zip")))) {
+      for (var entry : entries.entrySet()) {
+        zip.putNextEntry(new ZipEntry(entry.getKey()));
+        zip.write(entry.getValue().getBytes(StandardCharsets.UTF_8));
+      }
+    }
   }
 
   @Test
