@@ -34,6 +34,8 @@
       <includes>
         <include>LICENSE</include>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
+        <include>examples/canvas.json</include>
         <include>examples/ingest/</include>
         <include>examples/warehouse/</include>
         <include>schemas/</include>

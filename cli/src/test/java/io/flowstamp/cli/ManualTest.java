@@ -23,6 +23,9 @@ class ManualTest extends Project {
   private static final Path ROOT = Path.of("..");
   private static final Pattern WORD = Pattern.compile("'([^']*)'|(\\S+)");
 
+  /** The folders that the manual's commands write. */
+  private static final List<String> WRITTEN = List.of("out", "loads");
+
   static List<Path> pages() throws IOException {
     try (Stream<Path> docs = Files.list(ROOT.resolve("docs"))) {
       return Stream.concat(
@@ -82,8 +85,8 @@ class ManualTest extends Project {
     for (MatchResult match : WORD.matcher(command).results().skip(1).toList()) {
       String word = match.group(1) != null ? match.group(1) : match.group(2);
       args.add(
-          word.equals("out")
-              ? out
+          WRITTEN.contains(word)
+              ? out.resolve(word)
               : match.group(1) == null && Files.exists(folder.resolve(word))
                   ? folder.resolve(word)
                   : word);
@@ -92,7 +95,7 @@ class ManualTest extends Project {
       args.add("--project=" + folder);
     }
     Run run = Run.with(variables, false, args);
-    return (run.out() + run.err()).replace(out.toString(), "out").replace(folder + "/", "");
+    return (run.out() + run.err()).replace(out + "/", "").replace(folder + "/", "");
   }
 
   @ParameterizedTest
