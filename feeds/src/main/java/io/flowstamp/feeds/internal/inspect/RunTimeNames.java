@@ -8,6 +8,7 @@ import io.flowstamp.flow.Property;
 import io.flowstamp.internal.names.Nearest;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.nifi.internal.document.Flow;
+import io.flowstamp.nifi.internal.expression.ParameterUse;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.problem.Severity;
@@ -23,10 +24,6 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.apache.nifi.parameter.ExpressionLanguageAgnosticParameterParser;
-import org.apache.nifi.parameter.ExpressionLanguageAwareParameterParser;
-import org.apache.nifi.parameter.ParameterParser;
-import org.apache.nifi.parameter.ParameterReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,14 +62,11 @@ record RunTimeNames(
     if (!value.text().contains("#{") || !value.component().role().hasType() || text) {
       return;
     }
-    ParameterParser parser =
-        value.expressions().isEmpty()
-            ? new ExpressionLanguageAgnosticParameterParser()
-            : new ExpressionLanguageAwareParameterParser();
+    boolean evaluated = !value.expressions().isEmpty();
     Group group = value.component().group();
-    for (ParameterReference reference : parser.parseTokens(value.text()).toReferenceList()) {
-      String name = reference.getParameterName().replace("'", "");
-      if (!group.parameters().contains(name) && !stamping.supplies(name)) {
+    for (ParameterUse use : ParameterUse.in(value.text())) {
+      String name = use.name();
+      if (use.isRead(evaluated) && !group.parameters().contains(name) && !stamping.supplies(name)) {
         flow.contextsOf(group)
             .map(
                 bound ->

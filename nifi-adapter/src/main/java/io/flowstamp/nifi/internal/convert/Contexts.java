@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flowstamp.nifi.internal.expression.ParameterUse;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -13,13 +14,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.regex.Pattern;
 import org.apache.nifi.attribute.expression.language.Query;
 
 /** Turns the variables of a flow's groups into parameter contexts that inherit as groups nest. */
 final class Contexts {
-  private static final Pattern PARAMETER = Pattern.compile("#\\{'?([\\w .-]+)");
-
   /**
    * The variables that a group sees.
    *
@@ -86,13 +84,9 @@ final class Contexts {
       properties.forEachEntry(
           (key, value) -> {
             propertyNames.add(key);
-            parameterNames.addAll(namesIn(value.asText()));
+            parameterNames.addAll(ParameterUse.namesIn(value.asText()));
           });
     }
-  }
-
-  private static List<String> namesIn(String value) {
-    return PARAMETER.matcher(value).results().map(reference -> reference.group(1)).toList();
   }
 
   List<Parameter> parameters() {
@@ -101,7 +95,7 @@ final class Contexts {
 
   /** The parameters, of any context, that have a name which a value refers to. */
   List<Parameter> usedIn(String value) {
-    List<String> names = namesIn(value);
+    List<String> names = ParameterUse.namesIn(value);
     return names.isEmpty()
         ? List.of()
         : given.stream().filter(p -> names.contains(p.name())).toList();

@@ -2,6 +2,7 @@ package io.flowstamp.nifi.internal.convert;
 
 import io.flowstamp.flow.Setting;
 import io.flowstamp.nifi.internal.convert.Contexts.Parameter;
+import io.flowstamp.nifi.internal.expression.ParameterUse;
 import io.flowstamp.nifi.internal.schedule.CronDialect;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Severity;
@@ -46,7 +47,7 @@ record ScheduleUpgrade(CronDialect written, CronDialect target, Contexts context
       extension.json.put("schedulingPeriod", translated(extension, period));
       extension.changed(Step.SCHEDULE, PERIOD, period, extension.text("schedulingPeriod"));
     } else if (written != target && written != CronDialect.EITHER) {
-      List<Parameter> given = period.matches("#\\{[^}]*}") ? contexts.usedIn(period) : List.of();
+      List<Parameter> given = ParameterUse.isAlone(period) ? contexts.usedIn(period) : List.of();
       given.forEach(
           parameter -> parameter.set(Step.SCHEDULE, translated(extension, parameter.value())));
       if (given.isEmpty()) {

@@ -1,5 +1,7 @@
 package io.flowstamp.nifi.internal.definition;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.graph.Traverser;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Property;
@@ -55,6 +57,12 @@ public record Element(
   /** Its children of one sort. */
   public List<Element> children(Sort wanted) {
     return children.stream().filter(child -> child.sort == wanted).toList();
+  }
+
+  /** This element and all within it, outer ones first. */
+  public List<Element> tree() {
+    return ImmutableList.copyOf(
+        Traverser.forTree((Element it) -> it.children).depthFirstPreOrder(this));
   }
 
   /** The class name without its package, or else its sort. */

@@ -38,8 +38,6 @@ public final class FlowDefinition {
   /** An identifier is unique at best within its group; null is what stands beside the top. */
   private record Address(@Nullable Element parent, String identifier) {}
 
-  private static final Traverser<Element> TREE = Traverser.forTree((Element it) -> it.children());
-
   private final Tree snapshot;
   private final Descriptors descriptors;
   private final List<Element> elements;
@@ -49,7 +47,7 @@ public final class FlowDefinition {
   private FlowDefinition(Tree snapshot, List<Element> roots, Descriptors descriptors) {
     this.snapshot = snapshot;
     this.descriptors = descriptors;
-    this.elements = ImmutableList.copyOf(TREE.depthFirstPreOrder(roots));
+    this.elements = roots.stream().flatMap(root -> root.tree().stream()).toList();
     for (Element element : elements) {
       element.children().forEach(child -> parents.put(child, element));
       addresses.put(new Address(parents.get(element), element.identifier()), element);
@@ -212,7 +210,7 @@ public final class FlowDefinition {
    * services above it that it uses as external ones. The elements within it stay the same objects.
    */
   public FlowDefinition within(Element group) {
-    Set<Element> inside = ImmutableSet.copyOf(TREE.breadthFirst(group));
+    Set<Element> inside = ImmutableSet.copyOf(group.tree());
     Set<Element> used = new LinkedHashSet<>();
     for (Element element : inside) {
       used.addAll(contexts(element));

@@ -3,15 +3,11 @@ package io.flowstamp.nifi.internal.document;
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Descriptor.Expressions;
 import io.flowstamp.flow.Property;
+import io.flowstamp.nifi.internal.expression.ParameterUse;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import org.apache.nifi.parameter.ExpressionLanguageAgnosticParameterParser;
-import org.apache.nifi.parameter.ExpressionLanguageAwareParameterParser;
-import org.apache.nifi.parameter.ParameterReference;
 
 /** Whether NiFi evaluates a parameter's value, which depends on the properties that refer to it. */
 final class ParameterUses {
@@ -39,19 +35,11 @@ final class ParameterUses {
   }
 
   private void note(String value, Expressions property) {
-    Set<Integer> pasted = new HashSet<>();
-    new ExpressionLanguageAwareParameterParser()
-        .parseTokens(value)
-        .forEach(token -> pasted.add(token.getStartOffset()));
-    for (ParameterReference reference :
-        new ExpressionLanguageAgnosticParameterParser().parseTokens(value).toReferenceList()) {
+    for (ParameterUse reference : ParameterUse.in(value)) {
       // Within an expression the value is taken as it is.
       Expressions use =
-          pasted.contains(reference.getStartOffset()) ? property : Expressions.NOT_EVALUATED;
-      uses.merge(
-          reference.getParameterName().replace("'", ""),
-          use,
-          (one, other) -> one == other ? one : Expressions.UNKNOWN);
+          reference.position() == ParameterUse.Position.TEXT ? property : Expressions.NOT_EVALUATED;
+      uses.merge(reference.name(), use, (one, other) -> one == other ? one : Expressions.UNKNOWN);
     }
   }
 }

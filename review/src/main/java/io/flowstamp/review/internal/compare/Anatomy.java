@@ -1,6 +1,5 @@
 package io.flowstamp.review.internal.compare;
 
-import com.google.common.graph.Traverser;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Setting;
 import io.flowstamp.nifi.internal.definition.Element;
@@ -63,9 +62,7 @@ public final class Anatomy {
     Set<Element> absent = new HashSet<>();
     for (Change change : changes) {
       if (change.setting() == Setting.PRESENT && "false".equals(change.after())) {
-        Traverser.forTree((Element it) -> it.children())
-            .breadthFirst(home(change.component()))
-            .forEach(absent::add);
+        absent.addAll(home(change.component()).tree());
       }
     }
     for (Element link : absent.isEmpty() ? List.<Element>of() : definition.all(Sort.CONNECTION)) {

@@ -1,11 +1,10 @@
 package io.flowstamp.review.internal.compare;
 
-import com.google.common.collect.Streams;
-import com.google.common.graph.Traverser;
 import io.flowstamp.flow.Component;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.Pairing;
 import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.nifi.internal.expression.ParameterUse;
 import io.flowstamp.nifi.internal.versions.NifiTarget;
 import java.util.List;
 import java.util.Optional;
@@ -37,8 +36,7 @@ public final class StateLoss {
   /** Those that go with an element: itself and all within it, as far as they are there. */
   public static List<Element> ofRemoving(
       Element element, Predicate<Element> present, NifiTarget target) {
-    return Streams.stream(
-            Traverser.forTree((Element it) -> it.children()).depthFirstPreOrder(element))
+    return element.tree().stream()
         .filter(it -> present.test(it) && keepsState(it, target))
         .toList();
   }
@@ -84,7 +82,7 @@ public final class StateLoss {
             reader.properties().keySet().stream().map(key -> Slot.property(reader, key, target)),
             is.decided(reader).stream())
         .filter(slot -> clears(reader, slot))
-        .flatMap(slot -> Parameters.namedIn(is.value(reader, slot).result().value()).stream());
+        .flatMap(slot -> ParameterUse.namesIn(is.value(reader, slot).result().value()).stream());
   }
 
   // A context that lies lower than another with the same parameter has no say.

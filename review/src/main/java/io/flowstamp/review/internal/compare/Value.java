@@ -97,7 +97,7 @@ public record Value(
   /** As {@link #shown}, with a service by its name, and with what it leaves for run time. */
   public @Nullable String meaning() {
     String text = service().orElseGet(this::shown);
-    if (element.sort() == Sort.PARAMETER_CONTEXT && Parameters.isIn(element, property.key())) {
+    if (element.sort() == Sort.PARAMETER_CONTEXT && element.keys().contains(property.key())) {
       String value = Objects.requireNonNullElse(text, "(no value)");
       return property.descriptor().sensitive() ? value + " (sensitive)" : value;
     }

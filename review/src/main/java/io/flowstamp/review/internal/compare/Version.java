@@ -81,7 +81,7 @@ final class Version {
     Slot slot = new Slot(false, name);
     return definition().parent(user).stream()
         .flatMap(group -> definition().contexts(group).stream())
-        .filter(context -> decided.contains(context, slot) || Parameters.isIn(context, name))
+        .filter(context -> decided.contains(context, slot) || context.keys().contains(name))
         .findFirst()
         .map(context -> value(context, slot));
   }

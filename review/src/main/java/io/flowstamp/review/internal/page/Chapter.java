@@ -11,8 +11,8 @@ import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.nifi.internal.expression.ParameterUse;
 import io.flowstamp.resolve.Change;
-import io.flowstamp.review.internal.compare.Parameters;
 import io.flowstamp.review.internal.page.Row.Shown;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -159,9 +159,9 @@ public final class Chapter {
     List<Link> links = new ArrayList<>();
     flow.service(user, Strings.nullToEmpty(value))
         .ifPresent(service -> links.add(link("", service)));
-    for (String parameter : Parameters.namedIn(value)) {
+    for (String parameter : ParameterUse.namesIn(value)) {
       flow.parent(user).map(contexts).orElse(List.of()).stream()
-          .filter(context -> Parameters.isIn(context, parameter))
+          .filter(context -> context.keys().contains(parameter))
           .findFirst()
           .ifPresent(context -> links.add(link(parameter + " in", context).toRow(parameter)));
     }

@@ -16,7 +16,6 @@ import io.flowstamp.nifi.internal.definition.Pairing;
 import io.flowstamp.nifi.internal.definition.Sort;
 import io.flowstamp.nifi.internal.document.Flow;
 import io.flowstamp.resolve.Change;
-import io.flowstamp.review.internal.compare.Parameters;
 import io.flowstamp.review.internal.page.Row.Shown;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -111,7 +110,7 @@ final class Contexts {
   /** The ways to the contexts above this one that have the same parameter, and so win. */
   List<Link> overriding(Element context, String parameter) {
     return above(context)
-        .filter(it -> Parameters.isIn(context, parameter) && Parameters.isIn(it, parameter))
+        .filter(it -> context.keys().contains(parameter) && it.keys().contains(parameter))
         .map(it -> chapter.link("Overridden by", it).toRow(parameter))
         .toList();
   }
@@ -149,7 +148,7 @@ final class Contexts {
 
   private List<Link> overridden(Element context, String parameter) {
     return below(context)
-        .filter(it -> Parameters.isIn(it, parameter))
+        .filter(it -> it.keys().contains(parameter))
         .map(it -> chapter.link("Overrides", it).toRow(parameter))
         .toList();
   }
