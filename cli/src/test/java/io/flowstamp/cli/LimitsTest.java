@@ -11,6 +11,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
@@ -115,6 +116,31 @@ class LimitsTest extends Project {
                 .err())
         .contains("1 value resolved");
     assertThat(dir.resolve("out.json")).hasSize(Files.size(flow));
+  }
+
+  @Test
+  void aLargeFlowOfSmallMembersFitsASmallHeap() throws Exception {
+    String processor =
+        """
+        {"identifier":"p%d","name":"Store","type":"a.Put","properties":{"Directory":"${k}/in"},\
+        "bundle":{"group":"a","artifact":"b","version":"1"},"position":{"x":0,"y":0},\
+        "schedulingPeriod":"1 sec","schedulingStrategy":"TIMER_DRIVEN","executionNode":"ALL",\
+        "penaltyDuration":"30 sec","yieldDuration":"1 sec","bulletinLevel":"WARN",\
+        "runDurationMillis":0,"concurrentlySchedulableTaskCount":1,"scheduledState":"ENABLED",\
+        "autoTerminatedRelationships":["success","failure"],"propertyDescriptors":{},\
+        "componentType":"PROCESSOR","groupIdentifier":"00000000-0000-0000-0000-000000000000"}""";
+    Path flow = dir.resolve("large.json");
+    Files.writeString(
+        flow,
+        IntStream.range(0, 60_000)
+            .mapToObj(processor::formatted)
+            .collect(Collectors.joining(",", "{\"processors\":[", "]}")));
+
+    assertThat(
+            run(command(
+                    "-Xmx256m", "resolve", flow, "--set", "k=four", "-o", dir.resolve("out.json")))
+                .err())
+        .contains("60000 values resolved");
   }
 
   @Test

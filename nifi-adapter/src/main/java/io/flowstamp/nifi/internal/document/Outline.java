@@ -152,6 +152,7 @@ final class Outline {
           group,
           OF_PROCESSORS);
       nodes.put(components.get(components.size() - 1), folded);
+      texts.release(it);
       texts.claim(folded);
     }
     format

@@ -75,6 +75,11 @@ final class Texts {
     }
   }
 
+  /** Forgets a node that was only unfolded, so that its memory can be had back. */
+  void release(Node node) {
+    claimed.remove(node);
+  }
+
   private static int count(String text) {
     return Splitter.on("${").splitToList(text).size() - 1;
   }
