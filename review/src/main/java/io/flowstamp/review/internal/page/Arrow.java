@@ -49,11 +49,11 @@ record Arrow(Element connection, Element from, Element to, String points, Point 
         ? connection.json().get("selectedRelationships").items().stream()
             .map(Tree::text)
             .collect(joining(", "))
-        : connection.name();
+        : Secrets.masked(connection.name());
   }
 
   String name() {
-    return Ascii.truncate(Secrets.masked(caption(connection)), LONGEST_NAME, "…");
+    return Ascii.truncate(caption(connection), LONGEST_NAME, "…");
   }
 
   private static Arrow of(Element connection, Shape source, Shape target) {

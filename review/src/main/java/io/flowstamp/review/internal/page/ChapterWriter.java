@@ -103,7 +103,7 @@ final class ChapterWriter {
                     new Link(card.tally().badges().get(0) + " in", card.name(), card.id(), "")));
     return new Card(
         id,
-        above.isEmpty() ? id : Iterables.getLast(above).target(),
+        above.isEmpty() ? id : above.get(above.size() - 1).target(),
         above.stream().map(Link::name).toList(),
         element.sort().name().toLowerCase(Locale.ROOT),
         type(element) + (said.status().isEmpty() ? "" : " · " + said.status()),

@@ -54,7 +54,7 @@ final class Contexts {
           group,
           pairing
               .after(group)
-              .map(it -> Lists.transform(result.contexts(it), cards::get))
+              .map(it -> result.contexts(it).stream().map(cards::get).toList())
               .orElse(template.contexts(group)));
     }
     for (Change change : flow.resolution().outcomes()) {

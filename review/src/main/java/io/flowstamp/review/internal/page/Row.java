@@ -1,6 +1,5 @@
 package io.flowstamp.review.internal.page;
 
-import com.google.common.collect.Iterables;
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.problem.Problem;
 import java.util.List;
@@ -76,7 +75,7 @@ public record Row(
 
   /** Where the value that holds leads. */
   List<Link> uses() {
-    return values.isEmpty() ? List.of() : Iterables.getLast(values).links();
+    return values.isEmpty() ? List.of() : values.get(values.size() - 1).links();
   }
 
   Tally tally() {
