@@ -38,6 +38,7 @@ public final class Main {
       List.of(
           "extract",
           "check",
+          "diff",
           "deploy",
           "status",
           "explain",
@@ -102,6 +103,7 @@ public final class Main {
       case "resolve" -> new ResolveCommand(console);
       case "explain" -> new ExplainCommand(console);
       case "check" -> new CheckCommand(console);
+      case "diff" -> new DiffCommand(console);
       case "extract" -> new ExtractCommand(console);
       case "status" -> new StatusCommand(console);
       case "eval" -> new EvalCommand(console);
