@@ -9,6 +9,7 @@ import io.flowstamp.deploy.internal.apply.Questions;
 import io.flowstamp.deploy.internal.apply.Result;
 import io.flowstamp.deploy.internal.apply.Revisions;
 import io.flowstamp.deploy.internal.plan.Choice;
+import io.flowstamp.deploy.internal.plan.Lines;
 import io.flowstamp.deploy.internal.plan.Plan;
 import io.flowstamp.deploy.internal.plan.Plan.Sync;
 import io.flowstamp.deploy.internal.plan.Planner;
@@ -109,7 +110,13 @@ final class Run implements Executor.Course {
         plans.stream()
             .filter(it -> it.isRefused() && !choices.contains(Choice.FAIL_FAST))
             .forEach(it -> accept(Result.of(it, List.of())));
+        int progress = failed.size() + attempts.size();
         Executor.apply(open(plans), state, revisions, questions, this);
+        if (progress == failed.size() + attempts.size() && !isCutShort()) {
+          Problem circle =
+              Lines.refusal("", "left alone, since it and what it needs wait for each other");
+          open(plans).forEach(it -> accept(Result.of(it.with(List.of(circle)), List.of())));
+        }
       } while (!open(plans).isEmpty() && !isCutShort());
     }
   }
@@ -142,14 +149,7 @@ final class Run implements Executor.Course {
     failed.put(plan.name(), result.failed());
     List<Problem> problems = new ArrayList<>();
     for (Problem it : Iterables.concat(plan.problems(), result.problems())) {
-      Problem masked =
-          new Problem(
-              it.kind(),
-              it.severity(),
-              it.place(),
-              plan.masked(it.message()),
-              it.origin(),
-              it.excerpt());
+      Problem masked = plan.masked(it);
       // What this machine lacks is the same for all, and is told once.
       problems.add(
           it.kind() == Kind.MISSING_VARIABLE || it.kind() == Kind.MISSING_SECRET

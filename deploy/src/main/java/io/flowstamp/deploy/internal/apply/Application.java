@@ -9,7 +9,7 @@ import com.google.common.collect.Collections2;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
-import io.flowstamp.deploy.internal.plan.Drift;
+import io.flowstamp.deploy.internal.plan.Lines;
 import io.flowstamp.deploy.internal.plan.Plan;
 import io.flowstamp.deploy.internal.plan.Plan.Risk;
 import io.flowstamp.deploy.internal.plan.Plan.Role;
@@ -44,8 +44,6 @@ import io.flowstamp.deploy.internal.rest.ServerException.Reason;
 import io.flowstamp.deploy.internal.state.Group;
 import io.flowstamp.deploy.internal.state.Mark;
 import io.flowstamp.deploy.internal.state.Resource;
-import io.flowstamp.deploy.internal.state.Trees;
-import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.Sort;
@@ -99,6 +97,21 @@ final class Application {
 
   Plan plan() {
     return plan;
+  }
+
+  /** Whether its steps touch only its own components' values, and so may go beside others. */
+  boolean isSelfContained() {
+    return plan.subject().role() == Role.FEED
+        && plan.steps().stream().allMatch(Application::isSelfContained);
+  }
+
+  private static boolean isSelfContained(Step step) {
+    if (step instanceof Edit it) {
+      return it.sort() != Sort.GROUP;
+    }
+    return step instanceof Start it
+        ? it.ways().isEmpty()
+        : !(step instanceof Change || step instanceof SaveKey || step instanceof PointParameters);
   }
 
   /**
@@ -190,7 +203,8 @@ final class Application {
               id -> service(service -> service.identifier().equals(id)).orElse(id),
               own ? ledger::marked : UnaryOperator.identity());
     } else if (step instanceof Replace it) {
-      replace(it.snapshot());
+      live = new Replacer(tools, ledger, plan).replace(live(), it.snapshot(), problems::add);
+      tools.canvas().place(Splitter.on('/').splitToList(plan.name()), live);
     } else if (step instanceof AddService it) {
       tools.editor().create(ledger.groupId(), it.fields());
     } else if (step instanceof Arrange it) {
@@ -244,36 +258,6 @@ final class Application {
     }
     tools.editor().group(id, now -> fields);
     tools.canvas().place(path, live());
-  }
-
-  /** Only the group's own revision guards a replace, and an edit within it does not raise that. */
-  private void replace(Tree snapshot) {
-    String id = ledger.groupId();
-    JsonNode entity = rest.get(Resource.group(id));
-    FlowDefinition before = tools.reader().download(id);
-    if (!Drift.isUntouched(live(), before)) {
-      throw new Outdated("the group");
-    }
-    Tree top =
-        snapshot
-            .get("flowContents")
-            .with("name", Tree.of(before.top().name()))
-            .with("comments", Tree.of(before.top().text("comments")));
-    try {
-      rest.complete(
-          Resource.group(id) + "/replace-requests",
-          Map.of(
-              "processGroupRevision",
-              entity.path("revision"),
-              "versionedFlowSnapshot",
-              Trees.node(snapshot.with("flowContents", top))),
-          "replace the group",
-          () -> !Drift.isUntouched(before, tools.reader().download(id)));
-    } finally {
-      tools.revisions().forget(Resource.group(id));
-    }
-    live = tools.reader().download(id);
-    tools.canvas().place(Splitter.on('/').splitToList(plan.name()), live);
   }
 
   private void verify(ReadBack readBack) {
@@ -368,9 +352,18 @@ final class Application {
     }
     String next =
         plan.steps(Remove.class).isEmpty()
-            ? "the next run completes the change and starts them again"
+            ? "the next run completes the change and starts them"
             : "the next run goes on from there";
-    problems.add(Problem.of(Kind.NOT_STARTED, "", "parts of it are left stopped; " + next));
+    List<String> labels =
+        live().elements().stream()
+            .filter(
+                it ->
+                    ledger.owed().stream()
+                        .anyMatch(path -> Resource.id(path).equals(it.instanceId())))
+            .map(live()::label)
+            .toList();
+    String what = labels.isEmpty() ? "the components that depend on it" : Lines.some(labels);
+    problems.add(Problem.of(Kind.NOT_STARTED, "", "left stopped: " + what + "; " + next));
   }
 
   private boolean isInside(String path) {

@@ -26,6 +26,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Creates, changes and deletes parameter contexts, each at most once in a run. */
 final class ContextWriter {
@@ -35,6 +36,7 @@ final class ContextWriter {
   private final ServerState state;
   private final Map<String, String> ids = new HashMap<>();
   private final Set<String> done = new HashSet<>();
+  private @Nullable FlowstampException keyFailure;
 
   ContextWriter(Rest rest, ServerState state) {
     this.rest = rest;
@@ -43,20 +45,22 @@ final class ContextWriter {
 
   /** Stores the key that the run's seals are made with. */
   void saveKey() {
-    if (done.contains(Seal.CONTEXT)) {
-      return;
-    }
-    try {
-      create(state.seal().context());
-      done.add(Seal.CONTEXT);
-    } catch (Outdated e) {
-      if (listed(Seal.CONTEXT).isPresent()) {
-        throw e;
+    if (done.add(Seal.CONTEXT)) {
+      try {
+        create(state.seal().context());
+      } catch (FlowstampException e) {
+        keyFailure = e;
+        if (e instanceof Outdated && listed(Seal.CONTEXT).isEmpty()) {
+          keyFailure =
+              new FlowstampException(
+                  Kind.DEPLOY_REFUSED,
+                  Context.label(Seal.CONTEXT),
+                  "this user may not view it, so nothing can tell which secrets have changed; add that permission to NiFi's policies");
+        }
       }
-      throw new FlowstampException(
-          Kind.DEPLOY_REFUSED,
-          Context.label(Seal.CONTEXT),
-          "this user may not view it, so nothing can tell which secrets have changed; add that permission to NiFi's policies");
+    }
+    if (keyFailure != null) {
+      throw keyFailure;
     }
   }
 

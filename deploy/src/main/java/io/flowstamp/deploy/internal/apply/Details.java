@@ -16,6 +16,8 @@ import java.util.Map;
 
 /** Reads the revisions and validation errors of many components; those of processors in one go. */
 public final class Details {
+  private static final int FEW = 8;
+
   private Details() {}
 
   /** NiFi's reasons why the components at these REST paths are invalid. */
@@ -54,6 +56,4 @@ public final class Details {
     }
     return entities;
   }
-
-  private static final int FEW = 8;
 }

@@ -1,5 +1,6 @@
 package io.flowstamp.deploy.internal.apply;
 
+import com.google.common.collect.Lists;
 import io.flowstamp.deploy.internal.plan.Choice;
 import io.flowstamp.deploy.internal.plan.Plan;
 import io.flowstamp.deploy.internal.plan.Plan.Role;
@@ -25,12 +26,19 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Applies plans in their order, and keeps their failures apart. */
 public final class Executor {
   private static final int FEWEST_IN_AN_UPLOAD = 3;
   private static final int MOST_IN_AN_UPLOAD = 50;
+  private static final int AT_ONCE = 4;
+  private static final int BETWEEN_REPORTS = 24;
 
   /** What a run knows of its plans so far, and does with their results. */
   public interface Course {
@@ -54,6 +62,7 @@ public final class Executor {
   private final Set<String> names = new HashSet<>();
   private final Set<String> changing = new HashSet<>();
   private final Set<List<String>> oneByOne = new HashSet<>();
+  private final List<Application> beside = new ArrayList<>();
 
   private Executor(Tools tools, Course course) {
     this.tools = tools;
@@ -111,6 +120,11 @@ public final class Executor {
     Set<String> created = new HashSet<>();
     for (Application application : List.copyOf(open.values())) {
       Plan plan = application.plan();
+      boolean goesBeside =
+          application.isSelfContained() && !tools.questions().choices().contains(Choice.FAIL_FAST);
+      if (!goesBeside || beside.size() == BETWEEN_REPORTS) {
+        applyBeside();
+      }
       boolean later =
           (onlyServices && plan.subject().role() != Role.SERVICE)
               || !Collections.disjoint(plan.needs(), created)
@@ -122,12 +136,47 @@ public final class Executor {
         created.add(plan.name());
       }
       Plan due = begun.contains(plan.name()) ? plan : plan.after(course::hasFailed);
-      Result result = due.isRefused() ? Result.of(due, List.of()) : apply(application);
-      open.remove(plan.name());
-      begun.remove(plan.name());
-      course.accept(result);
-      result.cause().ifPresent(this::endIfHopeless);
+      if (goesBeside && !due.isRefused()) {
+        beside.add(application);
+      } else {
+        end(List.of(due.isRefused() ? Result.of(due, List.of()) : apply(application)));
+      }
     }
+    applyBeside();
+  }
+
+  /** Most of such a plan's time is spent waiting for NiFi's answers. */
+  private void applyBeside() {
+    if (beside.isEmpty()) {
+      return;
+    }
+    ExecutorService threads = Executors.newFixedThreadPool(AT_ONCE);
+    try {
+      AtomicBoolean lost = new AtomicBoolean();
+      List<CompletableFuture<Optional<Result>>> results =
+          beside.stream()
+              .map(it -> CompletableFuture.supplyAsync(() -> unless(lost, it), threads))
+              .toList();
+      beside.clear();
+      end(results.stream().flatMap(it -> it.join().stream()).toList());
+    } finally {
+      threads.shutdown();
+    }
+  }
+
+  private Optional<Result> unless(AtomicBoolean lost, Application application) {
+    Optional<Result> result = lost.get() ? Optional.empty() : Optional.of(application.finish());
+    result.flatMap(Result::cause).filter(this::isHopeless).ifPresent(it -> lost.set(true));
+    return result;
+  }
+
+  private void end(List<Result> results) {
+    for (Result result : results) {
+      open.remove(result.plan().name());
+      begun.remove(result.plan().name());
+      course.accept(result);
+    }
+    results.forEach(this::endIfHopeless);
   }
 
   private boolean needsAreOver(Plan plan) {
@@ -193,20 +242,26 @@ public final class Executor {
     }
   }
 
+  private boolean isHopeless(FlowstampException cause) {
+    return cause instanceof ServerException e
+        && (e.endsRun() || (e.reason() == Reason.UNAVAILABLE && !tools.rest().answers()));
+  }
+
   /** Ends the run if the server is gone, rather than waiting for it once for each flow. */
-  private void endIfHopeless(FlowstampException cause) {
-    if (cause instanceof ServerException e
-        && (e.endsRun() || (e.reason() == Reason.UNAVAILABLE && !tools.rest().answers()))) {
-      List<Problem> problems = new ArrayList<>(e.problems());
-      if (!begun.isEmpty()) {
-        problems.add(
-            Problem.of(
-                Kind.NOT_STARTED,
-                "",
-                "%d more flow(s) may be left stopped, such as %s; the next run completes them"
-                    .formatted(begun.size(), begun.iterator().next())));
-      }
-      throw new FlowstampException(problems);
+  private void endIfHopeless(Result result) {
+    FlowstampException cause = result.cause().filter(this::isHopeless).orElse(null);
+    if (cause == null) {
+      return;
     }
+    List<Problem> problems =
+        new ArrayList<>(Lists.transform(cause.problems(), result.plan()::masked));
+    if (!begun.isEmpty()) {
+      String message =
+          "%d more flow(s) may be left stopped, such as %s; the next run completes them";
+      problems.add(
+          Problem.of(
+              Kind.NOT_STARTED, "", message.formatted(begun.size(), begun.iterator().next())));
+    }
+    throw new FlowstampException(problems);
   }
 }

@@ -38,7 +38,7 @@ record Removal(Tools tools, Ledger ledger) {
     String path = Resource.of(Sort.CONNECTION, wire.id());
     LongSupplier queued =
         () -> tools.rest().get(path).at("/status/aggregateSnapshot/flowFilesQueued").asLong();
-    if (!tools.rest().await(() -> queued.getAsLong() == 0 || !runs(wire.to()))
+    if (!tools.rest().await(() -> queued.getAsLong() == 0 || running(wire.to()).isEmpty())
         || queued.getAsLong() > 0) {
       throw new FlowstampException(
           List.of(Lines.stillQueued("the way to a shared flow", queued.getAsLong())));
@@ -58,18 +58,11 @@ record Removal(Tools tools, Ledger ledger) {
   }
 
   private void pauseIfRunning(String portId) {
-    if (runs(portId)) {
-      ledger.pause(tools.canvas().pathOf(portId).stream().toList());
-    }
+    ledger.pause(running(portId));
   }
 
-  private boolean runs(String portId) {
-    return tools
-        .canvas()
-        .pathOf(portId)
-        .flatMap(tools.rest()::find)
-        .filter(it -> it.at("/component/state").asText().equals("RUNNING"))
-        .isPresent();
+  private List<String> running(String portId) {
+    return tools.canvas().pathOf(portId).map(tools.switches()::running).orElse(List.of());
   }
 
   /** Waits until a group, whose inputs are stopped, is empty; then stops all of it. */

@@ -25,10 +25,14 @@ public final class Revisions {
   /** Reads those that these earlier plans would need. */
   public static Revisions read(Rest rest, List<Plan> plans) {
     Revisions revisions = new Revisions();
-    List<String> paths = plans.stream().flatMap(Revisions::guarded).distinct().toList();
-    Details.of(rest, paths)
-        .forEach((path, entity) -> revisions.seen.put(path, Entities.version(entity)));
+    revisions.renew(rest, plans);
     return revisions;
+  }
+
+  /** Reads them again, as is due after a replace, which raises those of all that it touches. */
+  void renew(Rest rest, List<Plan> plans) {
+    List<String> paths = plans.stream().flatMap(Revisions::guarded).distinct().toList();
+    Details.of(rest, paths).forEach((path, entity) -> seen.put(path, Entities.version(entity)));
   }
 
   /** The parent's own revision rises with each renewal of the lock, so it can guard nothing. */

@@ -115,6 +115,11 @@ final class Switches {
     return active;
   }
 
+  /** The path, if what it names runs or is enabled. */
+  List<String> running(String path) {
+    return read(List.of(path)).stream().filter(Part::isActive).map(Part::path).toList();
+  }
+
   private static void addUsers(JsonNode service, Set<String> active) {
     for (JsonNode entity : service.path("referencingComponents")) {
       JsonNode user =

@@ -48,29 +48,38 @@ record Uploader(Rest rest, ServerReader reader, Canvas canvas, ContextWriter con
   List<FlowDefinition> many(List<Upload> uploads) {
     String folder = canvas.folder(Group.above(uploads.get(0).path()));
     String name = "flowstamp upload " + UUID.randomUUID();
-    String staging;
+    String staging = "";
+    List<FlowDefinition> groups = List.of();
     try {
       staging = send(folder, name, together(uploads, folder), Map.of("x", 0, "y", -500));
+      FlowDefinition all = reader.download(staging);
+      Map<String, Element> byName = Maps.uniqueIndex(all.top().children(Sort.GROUP), Element::name);
+      if (byName.size() == uploads.size()) {
+        canvas.move(
+            byName.values().stream().collect(toMap(Element::instanceId, it -> 0L)),
+            staging,
+            folder);
+        uploads.forEach(it -> contexts.uploaded(it.contexts()));
+        groups =
+            uploads.stream()
+                .map(
+                    it ->
+                        all.within(
+                            Objects.requireNonNull(byName.get(Iterables.getLast(it.path())))))
+                .toList();
+      }
     } catch (ServerException e) {
-      if (e.endsRun() || !rest.answers()) {
+      // A move that got no answer may have happened, and single uploads would then double the
+      // feeds.
+      if (e.endsRun()
+          || (e.reason() == Reason.UNAVAILABLE && (!staging.isEmpty() || !rest.answers()))) {
         throw e;
       }
-      return List.of();
     }
-    FlowDefinition all = reader.download(staging);
-    Map<String, Element> byName = Maps.uniqueIndex(all.top().children(Sort.GROUP), Element::name);
-    boolean whole = byName.size() == uploads.size();
-    if (whole) {
-      canvas.move(
-          byName.values().stream().collect(toMap(Element::instanceId, it -> 0L)), staging, folder);
-      uploads.forEach(it -> contexts.uploaded(it.contexts()));
+    if (!staging.isEmpty()) {
+      Canvas.delete(rest, Resource.group(staging));
     }
-    Canvas.delete(rest, Resource.group(staging));
-    return whole
-        ? uploads.stream()
-            .map(it -> all.within(Objects.requireNonNull(byName.get(Iterables.getLast(it.path())))))
-            .toList()
-        : List.of();
+    return groups;
   }
 
   private Tree together(List<Upload> uploads, String folder) {

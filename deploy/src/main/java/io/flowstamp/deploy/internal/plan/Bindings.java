@@ -6,17 +6,13 @@ import io.flowstamp.flow.Descriptor;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.nifi.internal.expression.ParameterUse;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.nifi.parameter.ExpressionLanguageAgnosticParameterParser;
-import org.apache.nifi.parameter.ExpressionLanguageAwareParameterParser;
 import org.jspecify.annotations.Nullable;
 
 /** How the components of a flow read parameters. */
@@ -24,17 +20,10 @@ final class Bindings {
   /** The field of a group that names its parameter context. */
   static final String FIELD = "parameterContextName";
 
-  private static final Pattern ONLY_A_REFERENCE = Pattern.compile("#\\{[^{}]+}");
-
   /** A property that reads a parameter. */
   record Use(Element user, String property, String parameter) {}
 
   private Bindings() {}
-
-  /** Whether a value is a reference to a parameter and nothing else, and so no secret. */
-  static boolean isReference(String value) {
-    return value.startsWith("#{") && ONLY_A_REFERENCE.matcher(value).matches();
-  }
 
   /** The parameters that the processors and services directly in a group read. */
   static List<Use> in(Element group) {
@@ -52,23 +41,11 @@ final class Bindings {
     return uses;
   }
 
-  /**
-   * Within an expression NiFi reads a reference as a subject or argument, but not within quotes.
-   */
   private static Stream<String> names(Element user, String key, String value) {
     boolean evaluated = user.descriptor(key).expressions() != Descriptor.Expressions.NOT_EVALUATED;
-    Set<Integer> outside = new HashSet<>();
-    new ExpressionLanguageAwareParameterParser()
-        .parseTokens(value)
-        .forEach(it -> outside.add(it.getStartOffset()));
-    return new ExpressionLanguageAgnosticParameterParser()
-        .parseTokens(value).toReferenceList().stream()
-            .filter(
-                it ->
-                    !evaluated
-                        || outside.contains(it.getStartOffset())
-                        || value.substring(0, it.getStartOffset()).matches("(?s).*[{(,]\\s*"))
-            .map(it -> it.getParameterName().replace("'", ""));
+    return ParameterUse.in(value).stream()
+        .filter(it -> it.isRead(evaluated))
+        .map(ParameterUse::name);
   }
 
   /** The uses that read another value once the contexts, or the groups' bindings, have changed. */

@@ -5,10 +5,8 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.BiMap;
 import com.google.common.collect.HashBiMap;
-import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
-import com.google.common.graph.Traverser;
 import io.flowstamp.deploy.internal.state.Catalog;
 import io.flowstamp.deploy.internal.state.Service;
 import io.flowstamp.internal.tree.Tree;
@@ -20,6 +18,7 @@ import io.flowstamp.nifi.internal.definition.FlowDiff.Delta;
 import io.flowstamp.nifi.internal.definition.FlowDiff.Removed;
 import io.flowstamp.nifi.internal.definition.FlowDiff.SettingChanged;
 import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.nifi.internal.expression.ParameterUse;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -177,7 +176,7 @@ public final class Comparison {
   private void identify() {
     FlowDefinition flow = wanted.flow();
     Set<String> taken = live().elements().stream().map(Element::identifier).collect(toSet());
-    for (Element now : components(flow)) {
+    for (Element now : flow.top().tree()) {
       // Under its old identifier, a connection would keep its old source.
       Optional<Element> old =
           diff.pairing()
@@ -202,20 +201,9 @@ public final class Comparison {
     return UUID.nameUUIDFromBytes(seed.getBytes(UTF_8)).toString();
   }
 
-  /** The top group and all within it. */
-  static List<Element> components(FlowDefinition flow) {
-    return within(flow.top());
-  }
-
-  /** An element and all within it, outer ones first. */
-  static List<Element> within(Element element) {
-    return ImmutableList.copyOf(
-        Traverser.forTree((Element it) -> it.children()).depthFirstPreOrder(element));
-  }
-
   private void pair() {
     ListMultimap<Element, Delta> deltas = Multimaps.index(diff.changes(), Delta::element);
-    for (Element old : components(live())) {
+    for (Element old : live().top().tree()) {
       if (!counterparts.containsValue(old) && Reading.counts(live(), old)) {
         Reading held = Reading.ofLive(live(), old, catalog, key -> false);
         String key = Reading.key(live(), old, Element::identifier);
@@ -223,7 +211,7 @@ public final class Comparison {
             old, new Pair(key, old, null, held, Reading.NONE, Map.of(), List.of(new Removed(old))));
       }
     }
-    for (Element now : components(wanted.flow())) {
+    for (Element now : wanted.flow().top().tree()) {
       if (Reading.counts(wanted.flow(), now)) {
         pairs.put(now, pair(now, deltas.get(now)));
       }
@@ -237,7 +225,7 @@ public final class Comparison {
       now.properties()
           .forEach(
               (key, value) -> {
-                if (hides(now, key) && !Bindings.isReference(value) && isSecret(value)) {
+                if (hides(now, key) && !ParameterUse.isAlone(value) && isSecret(value)) {
                   secrets.put(key, value);
                 }
               });

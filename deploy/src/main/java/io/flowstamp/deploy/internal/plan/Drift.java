@@ -72,7 +72,14 @@ public final class Drift {
 
     /** Its digests while that is being done. */
     Part meanwhile() {
-      return due().isEmpty() ? base : new Part(base.given(), base.seen(), after().seen());
+      if (due().isEmpty()) {
+        return base;
+      }
+      // A replace that connects a relationship ends its auto-termination, ahead of the other
+      // values.
+      String between = pair.held().terminatingOnlyAs(pair.meant()).digest();
+      boolean staged = pair.wanted() != null && !between.equals(pair.held().digest());
+      return new Part(base.given(), base.seen(), (staged ? between + "." : "") + after().seen());
     }
   }
 
@@ -100,7 +107,7 @@ public final class Drift {
 
   /** Tells for the download of a feed's group, without a server. */
   public static Drift ofDownload(Member member, FlowDefinition download) {
-    Catalog catalog = new Catalog(download.target(), "", ImmutableListMultimap.of());
+    Catalog catalog = new Catalog(download.target(), ImmutableListMultimap.of());
     Wanted wanted = Wanted.of(member, download.target().descriptors()).get(0);
     // The parent may have had to take contexts of its own.
     Map<String, String> names = new HashMap<>();
@@ -158,7 +165,7 @@ public final class Drift {
       return item(comparison, pair, part, delta -> Cause.KEPT, false);
     }
     String held = pair.held().digest();
-    if (!held.equals(part.seen()) && held.equals(part.next())) {
+    if (!held.equals(part.seen()) && part.accepts(held)) {
       // A run that was killed got as far as this component.
       return item(comparison, pair, part, delta -> Cause.GIT, false);
     }

@@ -53,6 +53,9 @@ import java.util.stream.Stream;
 
 /** Plans for one flow or shared service that git has. */
 final class FlowPlanner {
+  private static final Set<Sort> STARTED =
+      Set.of(Sort.PROCESSOR, Sort.SERVICE, Sort.INPUT_PORT, Sort.OUTPUT_PORT);
+
   private final Surroundings run;
   private final ServerState state;
   private final Place place;
@@ -221,7 +224,7 @@ final class FlowPlanner {
             old.agreed(),
             running.isToStop() ? Set.of() : old.owed(),
             old.ran());
-    List<Element> all = Comparison.components(live);
+    List<Element> all = live.top().tree();
     boolean atRest =
         updates.addsRunnables() && state.catalog().startsWhatItAdds() && !wanted.isService();
     boolean restarted = !updates.structure.isEmpty() || !wiring.cuts().isEmpty();
@@ -237,14 +240,16 @@ final class FlowPlanner {
     problems.addAll(wiring.problems());
     problems.addAll(new Obstacles(comparison, run).inUpdate(updates));
     problems.addAll(run.has(Choice.OVERWRITE) ? List.of() : baseline.objections());
+    if (Problem.anyError(problems) && !baseline.mark().owed().isEmpty()) {
+      problems.add(
+          Problem.of(
+              Kind.NOT_STARTED,
+              "",
+              "an earlier run has left parts of it stopped, and they stay so until it can be deployed"));
+    }
     if (wanted.isService()) {
       refuseService(old, updates);
       return;
-    }
-    if (changes || baseline.mark().parts().isEmpty()) {
-      Obstacles.versionControl(place.group().orElseThrow(), state.activity()).stream()
-          .filter(it -> changes || place.former())
-          .forEach(problems::add);
     }
     String template = wanted.member().template().name();
     boolean silent =
@@ -331,6 +336,16 @@ final class FlowPlanner {
       List<Step> steps,
       List<Risk> risks,
       Wiring.Planned wiring) {
+    List<Problem> versioned = Obstacles.versionControl(place, state);
+    problems.addAll(steps.stream().anyMatch(Step.Change.class::isInstance) ? versioned : List.of());
+    // Even a new mark would be a change to what is versioned, and can wait.
+    boolean onlyMarks =
+        steps.stream()
+            .allMatch(it -> it instanceof Finish || it instanceof Check || it instanceof SaveKey);
+    List<Step> due =
+        steps.stream()
+            .filter(it -> versioned.isEmpty() || !onlyMarks || it instanceof Check)
+            .toList();
     Set<String> needs = new TreeSet<>(wiring.needs());
     references.shared().forEach(it -> needs.add(Wanted.nameOfService(it)));
     needs.remove(wanted.name());
@@ -347,7 +362,7 @@ final class FlowPlanner {
             Optional.of(comparison.live()).filter(it -> sync != Sync.MISSING),
             drift,
             secrets());
-    return new Plan(subject, sync, reasons, steps, List.of(), risks, needs).with(problems);
+    return new Plan(subject, sync, reasons, due, List.of(), risks, needs).with(problems);
   }
 
   /** A flow that is deployed by itself leaves the group to its project. */
@@ -400,9 +415,6 @@ final class FlowPlanner {
                     || pair.deltas().stream()
                         .anyMatch(it -> Reading.nameOf(it).equals("scheduledState")));
   }
-
-  private static final Set<Sort> STARTED =
-      Set.of(Sort.PROCESSOR, Sort.SERVICE, Sort.INPUT_PORT, Sort.OUTPUT_PORT);
 
   /** The ids of the group's own ports that keep their names. */
   private Set<String> stayingPorts() {

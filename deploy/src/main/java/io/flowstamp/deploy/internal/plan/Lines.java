@@ -14,6 +14,7 @@ import io.flowstamp.nifi.internal.definition.FlowDiff.PropertyChanged;
 import io.flowstamp.nifi.internal.definition.FlowDiff.Removed;
 import io.flowstamp.nifi.internal.definition.FlowDiff.SettingChanged;
 import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.nifi.internal.expression.ParameterUse;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
 import java.util.Collection;
@@ -78,7 +79,7 @@ public final class Lines {
 
   private static String property(
       FlowDefinition flow, Element user, String key, @Nullable String value, boolean hidden) {
-    if (hidden && (value == null || !Bindings.isReference(value))) {
+    if (hidden && (value == null || !ParameterUse.isAlone(value))) {
       return Secrets.MASK;
     }
     return show(
@@ -101,7 +102,7 @@ public final class Lines {
   }
 
   /** The first few of many names. */
-  static String some(Collection<String> names) {
+  public static String some(Collection<String> names) {
     String first = names.stream().sorted().limit(MOST_NAMES).collect(joining(", "));
     return names.size() > MOST_NAMES
         ? first + " and " + (names.size() - MOST_NAMES) + " more"

@@ -3,11 +3,13 @@ package io.flowstamp.deploy.internal.plan;
 import com.google.common.collect.Iterables;
 import io.flowstamp.deploy.internal.plan.Bindings.Use;
 import io.flowstamp.deploy.internal.plan.Comparison.Pair;
+import io.flowstamp.deploy.internal.plan.Places.Place;
 import io.flowstamp.deploy.internal.state.Activity;
 import io.flowstamp.deploy.internal.state.Catalog;
 import io.flowstamp.deploy.internal.state.Context;
 import io.flowstamp.deploy.internal.state.Group;
 import io.flowstamp.deploy.internal.state.Parameter;
+import io.flowstamp.deploy.internal.state.ServerState;
 import io.flowstamp.internal.names.Nearest;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
@@ -19,6 +21,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What NiFi would take without a word and get wrong, or fail on half way. */
@@ -154,15 +158,30 @@ record Obstacles(Comparison comparison, Surroundings run) {
     return parameter != null && parameter.value() != null;
   }
 
-  /** NiFi refuses to replace such a group, and would show any other change as a local one. */
-  static List<Problem> versionControl(Group group, Activity activity) {
-    return group
-        .tree()
-        .filter(it -> activity.versioned().contains(it.id()))
+  /**
+   * The groups in and around a place that are under version control. NiFi refuses to replace such a
+   * group, and would show any other change as a local one.
+   */
+  static List<Problem> versionControl(Place place, ServerState state) {
+    Set<String> versioned = state.activity().versioned();
+    if (versioned.isEmpty()) {
+      return List.of();
+    }
+    Stream<Group> around =
+        Stream.concat(Stream.of(place.path()), place.group().map(Group::path).stream())
+            .flatMap(
+                path ->
+                    IntStream.rangeClosed(0, path.size()).mapToObj(depth -> path.subList(0, depth)))
+            .flatMap(path -> state.at(path).stream());
+    return Stream.concat(
+            around,
+            place.group().filter(it -> !it.equals(state.top())).stream().flatMap(Group::tree))
+        .filter(it -> versioned.contains(it.id()))
+        .distinct()
         .map(
             it ->
                 Lines.refusal(
-                    "group \"" + it + "\"",
+                    "group \"" + (it.path().isEmpty() ? state.parent().name() : it) + "\"",
                     "is under NiFi's version control; stop version control for it first"))
         .toList();
   }

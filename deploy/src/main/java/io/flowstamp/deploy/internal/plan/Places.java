@@ -1,5 +1,7 @@
 package io.flowstamp.deploy.internal.plan;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
@@ -34,6 +36,7 @@ final class Places {
   private final String owner;
   private final boolean overwrite;
   private final Set<String> listed;
+  private final Set<String> formers;
   private final ListMultimap<String, Group> marked;
 
   private Places(
@@ -41,7 +44,9 @@ final class Places {
       String owner,
       boolean overwrite,
       Set<String> listed,
+      Set<String> formers,
       ListMultimap<String, Group> marked) {
+    this.formers = formers;
     this.state = state;
     this.owner = owner;
     this.overwrite = overwrite;
@@ -49,8 +54,14 @@ final class Places {
     this.marked = marked;
   }
 
-  /** Places for the flows with these names, which a project of this name, or none, deploys. */
-  static Places of(ServerState state, String owner, boolean overwrite, Set<String> listed) {
+  /** Places for these flows, which a project of this name, or none, deploys. */
+  static Places of(ServerState state, String owner, boolean overwrite, List<Member> flows) {
+    Set<String> listed = flows.stream().map(Member::name).collect(toSet());
+    Set<String> formers =
+        flows.stream()
+            .flatMap(it -> it.formerly().stream())
+            .map(it -> String.join("/", it))
+            .collect(toSet());
     ListMultimap<String, Group> marked = ArrayListMultimap.create();
     for (Group group : flows(state.top())) {
       group
@@ -59,7 +70,7 @@ final class Places {
           .filter(origin -> origin.parent().equals(state.top().id()))
           .ifPresent(origin -> marked.put(origin.name(), group));
     }
-    return new Places(state, owner, overwrite, listed, marked);
+    return new Places(state, owner, overwrite, listed, formers, marked);
   }
 
   /** The deployed groups within a group. */
@@ -68,6 +79,11 @@ final class Places {
         .filter(it -> !it.isStaging())
         .flatMap(it -> it.isDeployed() ? Stream.of(it) : flows(it).stream())
         .toList();
+  }
+
+  /** Whether the run has a flow of this name. */
+  boolean lists(String name) {
+    return listed.contains(name);
   }
 
   /** The groups with a mark of this parent, by the name in the mark. */
@@ -132,10 +148,12 @@ final class Places {
           "there is no group \"" + name + "\" to take over" + Nearest.offer(name, paths);
       // A new environment has none, but one that is a slip away would be loaded twice.
       boolean slip =
-          Nearest.within(1, name, paths).stream()
-              .anyMatch(it -> !listed.contains(it) && !marked.containsKey(it));
+          paths.stream()
+              .filter(it -> Nearest.isSlip(name, it))
+              .anyMatch(
+                  it -> !listed.contains(it) && !marked.containsKey(it) && !formers.contains(it));
       problems.add(
-          Lines.refusal("deploy.formerly", message).as(slip ? Severity.WARNING : Severity.NOTE));
+          Lines.refusal("deploy.formerly", message).as(slip ? Severity.ERROR : Severity.NOTE));
     } else if (flows(state.top()).stream().anyMatch(holding(found.get()))) {
       problems.add(
           Lines.refusal("deploy.formerly", "\"" + name + "\" is a part of a deployed flow"));

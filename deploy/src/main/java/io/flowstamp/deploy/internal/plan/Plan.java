@@ -165,6 +165,12 @@ public record Plan(
     return steps.stream().flatMap(step -> step.lines().stream()).toList();
   }
 
+  /** A problem without the secrets. */
+  public Problem masked(Problem it) {
+    return new Problem(
+        it.kind(), it.severity(), it.place(), masked(it.message()), it.origin(), it.excerpt());
+  }
+
   /** A text of NiFi's, which may quote what it was sent, without the secrets. */
   public String masked(String text) {
     return subject.secrets().stream()

@@ -3,6 +3,7 @@ package io.flowstamp.deploy.internal.plan;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
 import io.flowstamp.deploy.internal.plan.Places.Place;
 import io.flowstamp.deploy.internal.plan.Plan.Role;
 import io.flowstamp.deploy.internal.plan.Plan.Subject;
@@ -50,8 +51,8 @@ public final class Planner {
   }
 
   private void place() {
-    Set<String> listed = request.flows().stream().map(it -> it.member().name()).collect(toSet());
-    Places finder = Places.of(state, request.owner(), choices.contains(Choice.OVERWRITE), listed);
+    List<Member> flows = Lists.transform(request.flows(), Stamped::member);
+    Places finder = Places.of(state, request.owner(), choices.contains(Choice.OVERWRITE), flows);
     Map<Group, Member> claims = new HashMap<>();
     for (Stamped flow : request.flows()) {
       Member member = flow.member();
@@ -77,7 +78,7 @@ public final class Planner {
           claims.containsKey(group)
               && Objects.requireNonNull(places.get(claims.get(group))).former();
       if (request.complete()
-          && !listed.contains(name)
+          && !finder.lists(name)
           && !takenOver
           && isOurs(group.mark().orElseThrow())) {
         orphans.put(group, finder.marked().get(name).size() == 1 || group.toString().equals(name));

@@ -131,13 +131,19 @@ public record ReadBack(
         || (!imported.isEmpty() && pair.wanted() == null && pair.element().sort() == Sort.SERVICE);
   }
 
-  /** What no migration explains: a part or a route that is missing, or another service. */
+  /**
+   * What no migration excuses: a missing part or route, another service, or another value than a
+   * person gave.
+   */
   private boolean isFault(Comparison comparison, Delta delta) {
     if (delta instanceof PropertyChanged it
         && it.values().to() != null
         && comparison.isDeclared(it.element(), it.key())) {
-      return wanted.flow().service(it.element(), it.values().to()).isPresent()
-          && !Runnables.isDisabled(it.element());
+      String value = it.values().to();
+      return wanted.flow().service(it.element(), value).isPresent()
+              || it.element().descriptor(it.key()).serviceReference()
+          ? !Runnables.isDisabled(it.element())
+          : wanted.resolved().contains(Map.entry(it.key(), value));
     }
     return delta instanceof Added || delta instanceof Rerouted;
   }

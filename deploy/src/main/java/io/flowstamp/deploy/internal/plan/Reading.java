@@ -1,5 +1,9 @@
 package io.flowstamp.deploy.internal.plan;
 
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Streams;
@@ -7,6 +11,7 @@ import io.flowstamp.deploy.internal.state.Catalog;
 import io.flowstamp.deploy.internal.state.Digests;
 import io.flowstamp.deploy.internal.state.Mark;
 import io.flowstamp.flow.Descriptor;
+import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.FlowDiff.Added;
@@ -16,9 +21,12 @@ import io.flowstamp.nifi.internal.definition.FlowDiff.Removed;
 import io.flowstamp.nifi.internal.definition.FlowDiff.SettingChanged;
 import io.flowstamp.nifi.internal.definition.Settings;
 import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.nifi.internal.expression.ParameterUse;
 import java.util.Collection;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
@@ -42,6 +50,7 @@ public record Reading(SortedMap<String, String> values) {
 
   private static final String PROPERTY = "property ";
   private static final String DESTINATION = "destination";
+  private static final String TERMINATED = "autoTerminatedRelationships";
 
   static Reading ofLive(
       FlowDefinition flow, Element element, Catalog catalog, Predicate<String> secret) {
@@ -80,6 +89,16 @@ public record Reading(SortedMap<String, String> values) {
     if (catalog.bundles().get(element.type()).size() > 1) {
       values.put(BUNDLE, Catalog.coordinates(element.json().get(BUNDLE)));
     }
+    if (values.containsKey(TERMINATED)) {
+      // NiFi does not terminate what is connected, whatever the file says.
+      Set<String> connected =
+          flow.parent(element).orElseThrow().children(Sort.CONNECTION).stream()
+              .filter(it -> it.json().get("source").get("id").text().equals(element.identifier()))
+              .flatMap(it -> it.json().get("selectedRelationships").items().stream())
+              .map(Tree::text)
+              .collect(toSet());
+      values.compute(TERMINATED, (name, text) -> keeping(text, it -> !connected.contains(it)));
+    }
     if (element.sort() == Sort.CONNECTION) {
       flow.destination(element).ifPresent(end -> values.put(DESTINATION, identifier.apply(end)));
     }
@@ -90,7 +109,7 @@ public record Reading(SortedMap<String, String> values) {
               if (element.sort() == Sort.GROUP) {
                 values.put(PROPERTY + key, value);
               } else if (!value.equals(element.descriptor(key).defaultValue())
-                  && (Bindings.isReference(value) || !hidden.test(key))) {
+                  && (ParameterUse.isAlone(value) || !hidden.test(key))) {
                 values.put(PROPERTY + key, service.apply(key, value).orElse(value));
               }
             });
@@ -158,6 +177,21 @@ public record Reading(SortedMap<String, String> values) {
       merged.compute(nameOf(delta), (name, old) -> other.get(name));
     }
     return new Reading(merged);
+  }
+
+  /** This reading with only those relationships auto-terminated that are so in the other too. */
+  Reading terminatingOnlyAs(Reading other) {
+    SortedMap<String, String> fewer = new TreeMap<>(values);
+    fewer.compute(TERMINATED, (name, text) -> keeping(text, items(other.get(name))::contains));
+    return new Reading(fewer);
+  }
+
+  private static @Nullable String keeping(@Nullable String list, Predicate<String> wanted) {
+    return Strings.emptyToNull(items(list).stream().filter(wanted).collect(joining(", ")));
+  }
+
+  private static List<String> items(@Nullable String list) {
+    return Splitter.on(", ").omitEmptyStrings().splitToList(Strings.nullToEmpty(list));
   }
 
   /** Empty if the component is not there. */

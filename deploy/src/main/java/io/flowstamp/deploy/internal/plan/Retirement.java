@@ -1,6 +1,7 @@
 package io.flowstamp.deploy.internal.plan;
 
 import com.google.common.base.Splitter;
+import io.flowstamp.deploy.internal.plan.Places.Place;
 import io.flowstamp.deploy.internal.plan.Plan.Role;
 import io.flowstamp.deploy.internal.plan.Plan.Subject;
 import io.flowstamp.deploy.internal.plan.Plan.Sync;
@@ -49,7 +50,9 @@ record Retirement(Surroundings run, ContextUsers users) {
     }
     Activity activity = run.state().activity();
     List<Problem> problems = new ArrayList<>(edits(mark, live));
-    problems.addAll(Obstacles.versionControl(group, activity));
+    problems.addAll(
+        Obstacles.versionControl(
+            new Place(Optional.of(group), group.path(), false, List.of()), run.state()));
     if (!sole) {
       problems.add(
           Lines.refusal(
@@ -119,7 +122,7 @@ record Retirement(Surroundings run, ContextUsers users) {
   private List<Problem> edits(Mark mark, FlowDefinition live) {
     Map<String, Part> unseen = new HashMap<>(mark.parts());
     List<String> edited = new ArrayList<>();
-    for (Element element : Comparison.components(live)) {
+    for (Element element : live.top().tree()) {
       Part part = unseen.remove(Reading.key(live, element, Element::identifier));
       String digest = Reading.ofLive(live, element, run.state().catalog(), key -> false).digest();
       boolean counts =

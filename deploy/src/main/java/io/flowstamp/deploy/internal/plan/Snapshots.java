@@ -10,8 +10,10 @@ import io.flowstamp.deploy.internal.state.Parameter;
 import io.flowstamp.deploy.internal.state.Trees;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Element;
+import io.flowstamp.nifi.internal.definition.Export;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.nifi.internal.expression.ParameterUse;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -27,10 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes what an upload or a replace request sends, so that NiFi does just what is meant. */
 final class Snapshots {
-  /** These mean something only on the server that the flow came from. */
-  private static final List<String> FOREIGN =
-      List.of("instanceIdentifier", "versionedFlowCoordinates", "componentState");
-
   private final Comparison comparison;
   private final References references;
   private final Catalog catalog;
@@ -147,8 +145,7 @@ final class Snapshots {
   /** An element of git, under the server's identifiers, such that it starts nothing by itself. */
   private Tree fromGit(Element element, Map<String, String> secrets) {
     FlowDefinition flow = comparison.wanted().flow();
-    Map<String, Tree> json = element.json().fields();
-    FOREIGN.forEach(json::remove);
+    Map<String, Tree> json = Export.portable(element.sort(), element.json()).fields();
     json.put("identifier", Tree.of(comparison.identifier(element)));
     flow.parent(element)
         .map(parent -> Tree.of(comparison.identifier(parent)))
@@ -157,11 +154,6 @@ final class Snapshots {
               json.put("groupIdentifier", parent);
               json.replace("remoteGroupId", parent);
             });
-    if (element.sort() == Sort.SERVICE) {
-      json.put("scheduledState", Tree.of("DISABLED"));
-    } else if (element.text("scheduledState").equals("RUNNING")) {
-      json.put("scheduledState", Tree.of("ENABLED"));
-    }
     if (element.sort() == Sort.CONNECTION) {
       json.remove("position");
       flow.source(element).ifPresent(it -> json.compute("source", (name, end) -> end(end, it)));
@@ -177,7 +169,6 @@ final class Snapshots {
   private Tree end(@Nullable Tree end, Element element) {
     Element group = comparison.wanted().flow().parent(element).orElseThrow();
     return Objects.requireNonNull(end)
-        .with("instanceIdentifier", Tree.ABSENT)
         .with("id", Tree.of(comparison.identifier(element)))
         .with("groupId", Tree.of(comparison.identifier(group)));
   }
@@ -190,7 +181,7 @@ final class Snapshots {
         .forEach(
             (key, value) -> {
               boolean hidden = comparison.hides(element, key);
-              if (hidden && !Bindings.isReference(value) && !secrets.containsKey(key)) {
+              if (hidden && !ParameterUse.isAlone(value) && !secrets.containsKey(key)) {
                 // NiFi keeps a secret that is left out.
                 properties.remove(key);
               } else {

@@ -24,6 +24,7 @@ import io.flowstamp.nifi.internal.definition.FlowDiff.Rerouted;
 import io.flowstamp.nifi.internal.definition.FlowDiff.SettingChanged;
 import io.flowstamp.nifi.internal.definition.Settings;
 import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.nifi.internal.expression.ParameterUse;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -177,7 +178,7 @@ final class Updates {
       } else if (delta instanceof PropertyChanged it) {
         boolean unset =
             it.values().to() == null
-                || (comparison.hides(wanted, it.key()) && !Bindings.isReference(it.values().to()));
+                || (comparison.hides(wanted, it.key()) && !ParameterUse.isAlone(it.values().to()));
         properties.put(
             it.key(), unset ? wanted.descriptor(it.key()).defaultValue() : it.values().to());
       }
@@ -255,7 +256,7 @@ final class Updates {
         Bindings.in(live).forEach(use -> users.add(use.user()));
       } else if (delta instanceof PropertyChanged
           || Reading.nameOf(delta).equals("executionEngine")) {
-        users.addAll(Comparison.within(live));
+        users.addAll(live.tree());
       }
     }
     return users;

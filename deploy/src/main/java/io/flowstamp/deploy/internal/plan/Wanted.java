@@ -7,6 +7,7 @@ import io.flowstamp.nifi.descriptors.Descriptors;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.nifi.internal.expression.ParameterUse;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
@@ -24,7 +25,8 @@ import java.util.stream.Stream;
  * One flow, or one shared service, as git has it.
  *
  * @param service the name of the shared service; empty for a flow
- * @param resolvedSecrets the keys and values of the properties that were given a secret
+ * @param resolved the keys and values of the properties that a rule, a key or the feed has set
+ * @param resolvedSecrets those of them that were given a secret
  * @param lacksSecrets whether secrets were left out, since they were not at hand
  * @param remarks the resolver's warnings and notes
  */
@@ -32,9 +34,11 @@ public record Wanted(
     Member member,
     String service,
     FlowDefinition flow,
+    Set<Map.Entry<String, String>> resolved,
     Set<Map.Entry<String, String>> resolvedSecrets,
     boolean lacksSecrets,
     List<Problem> remarks) {
+  private static final int UUID_LENGTH = 36;
 
   /**
    * Stamps a member: a flow gives one, the shared services give one each.
@@ -45,10 +49,14 @@ public record Wanted(
     StampedFlow stamped = member.stamp();
     FlowDefinition flow = FlowDefinition.parse(member.name(), stamped.bytes(), descriptors);
     Set<Map.Entry<String, String>> secrets = new HashSet<>();
+    Set<Map.Entry<String, String>> resolved = new HashSet<>();
     boolean lacking = false;
     for (Change change : stamped.changes()) {
-      if (change.isSecret() && change.after() != null) {
-        secrets.add(Map.entry(change.key(), change.after()));
+      if (change.after() != null) {
+        resolved.add(Map.entry(change.key(), change.after()));
+        if (change.isSecret()) {
+          secrets.add(Map.entry(change.key(), change.after()));
+        }
       }
       lacking |=
           change.isWithheld() || change.deferred().stream().anyMatch(it -> it.value() == null);
@@ -58,7 +66,7 @@ public record Wanted(
         stamped.problems().stream()
             .filter(it -> it.kind() != Kind.UNKNOWN_PARAMETER && it.kind() != Kind.CONVERTED)
             .toList();
-    Wanted whole = new Wanted(member, "", flow, secrets, lacking, remarks);
+    Wanted whole = new Wanted(member, "", flow, resolved, secrets, lacking, remarks);
     return member.path().isEmpty() ? whole.services() : List.of(whole);
   }
 
@@ -86,7 +94,13 @@ public record Wanted(
         Service.snapshot("", flow.top().text(Bindings.FIELD), List.of(service.json()), others)
             .with(contexts, flow.snapshot().get(contexts));
     return new Wanted(
-        member, service.name(), flow.with(snapshot), resolvedSecrets, lacksSecrets, remarks);
+        member,
+        service.name(),
+        flow.with(snapshot),
+        resolved,
+        resolvedSecrets,
+        lacksSecrets,
+        remarks);
   }
 
   /** What reports call it, such as {@code sales/orders} or {@code services/Warehouse}. */
@@ -114,7 +128,7 @@ public record Wanted(
               String name = names.get(element.text(Bindings.FIELD));
               return name == null ? json : json.with(Bindings.FIELD, Tree.of(name));
             });
-    return new Wanted(member, service, renamed, resolvedSecrets, lacksSecrets, remarks);
+    return new Wanted(member, service, renamed, resolved, resolvedSecrets, lacksSecrets, remarks);
   }
 
   /**
@@ -132,11 +146,9 @@ public record Wanted(
                     : Optional.empty());
   }
 
-  private static final int UUID_LENGTH = 36;
-
   /** The name or id of the service outside this flow that a property refers to. */
   Optional<String> outside(Element user, String key, String value) {
-    if (value.isEmpty() || Bindings.isReference(value) || inside(user, value).isPresent()) {
+    if (value.isEmpty() || ParameterUse.isAlone(value) || inside(user, value).isPresent()) {
       return Optional.empty();
     }
     return flow.service(user, value)

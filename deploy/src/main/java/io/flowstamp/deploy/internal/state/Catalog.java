@@ -14,23 +14,18 @@ import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.versions.NifiTarget;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
  * The release of a server, and the component types that it has.
  *
- * @param version such as {@code 2.3.0}
  * @param bundles the bundles that offer each type
  */
-public record Catalog(NifiTarget target, String version, ListMultimap<String, Tree> bundles) {
-  private static final Pattern RELEASE = Pattern.compile("(\\d{1,4})\\.(\\d{1,4})");
-
+public record Catalog(NifiTarget target, ListMultimap<String, Tree> bundles) {
   /** Asks the server. */
   public static Catalog read(Rest rest) {
     // First a small question, whose answer shows a wrong address for what it is.
-    String version = rest.get("flow/about").at("/about/version").asText();
+    rest.get("flow/about");
     Descriptors descriptors =
         Descriptors.parse("the server's runtime manifest", rest.bytes("flow/runtime-manifest"));
     // The manifest omits the types of NARs that were built without one.
@@ -41,7 +36,7 @@ public record Catalog(NifiTarget target, String version, ListMultimap<String, Tr
             rest.get("flow/controller-service-types").path("controllerServiceTypes"))) {
       bundles.put(Json.text(type, "type"), Trees.of(type.path("bundle")));
     }
-    return new Catalog(NifiTarget.of(descriptors), version, bundles.build());
+    return new Catalog(NifiTarget.of(descriptors), bundles.build());
   }
 
   /** The bundle that the server would take for a processor or service. */
@@ -62,9 +57,6 @@ public record Catalog(NifiTarget target, String version, ListMultimap<String, Tr
 
   /** From 2.9 on, a replace starts what it adds if anything in the group runs or is enabled. */
   public boolean startsWhatItAdds() {
-    Matcher release = RELEASE.matcher(version);
-    return release.lookingAt()
-        && Integer.parseInt(release.group(1)) * 10_000 + Integer.parseInt(release.group(2))
-            >= 20_009;
+    return !target.isBefore(2, 9);
   }
 }

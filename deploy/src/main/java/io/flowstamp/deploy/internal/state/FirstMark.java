@@ -8,6 +8,7 @@ import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.nifi.internal.expression.ParameterUse;
 import io.flowstamp.nifi.internal.types.ComponentType;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,7 +21,6 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * The mark that Flowstamp 0.1.0 left on a group, with that release's way of digesting. It is a
@@ -31,7 +31,6 @@ import java.util.regex.Pattern;
  * @param owed the REST paths of what a killed run had stopped
  */
 public record FirstMark(String secrets, String settings, Set<String> owed) {
-  private static final Pattern REFERENCE = Pattern.compile("#\\{[^{}]+}");
   private static final Set<String> IGNORED =
       words(
           """
@@ -86,7 +85,7 @@ public record FirstMark(String secrets, String settings, Set<String> owed) {
 
   /** Whether 0.1.0 counted a property that no descriptor tells of among the secrets. */
   public static boolean tookForSecret(String key, String value) {
-    return Secrets.readsAsSecret(key) && !REFERENCE.matcher(value).matches();
+    return Secrets.readsAsSecret(key) && !ParameterUse.isAlone(value);
   }
 
   private static Map<Element, String> keys(FlowDefinition flow) {

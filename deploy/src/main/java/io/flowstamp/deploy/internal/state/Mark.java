@@ -66,7 +66,8 @@ public record Mark(
    *
    * @param given as git had it
    * @param seen as the server then had it, which differs where NiFi rewrote it
-   * @param next as a run that may have been killed was about to make it
+   * @param next as a run that may have been killed was about to make it, after a dot for each stage
+   *     on the way
    */
   public record Part(String given, String seen, @Nullable String next) {
     /** Neither side had it. */
@@ -79,7 +80,8 @@ public record Mark(
 
     /** Whether Flowstamp left the component like this. */
     public boolean accepts(String live) {
-      return live.equals(seen) || live.equals(next);
+      return live.equals(seen)
+          || (next != null && Splitter.on('.').splitToList(next).contains(live));
     }
 
     @Override

@@ -112,6 +112,14 @@ class LifeOfAFeedTest {
     assertThat(stage.plans().get("misc/b").lines())
         .containsExactly("move it here from misc/Load b");
 
+    assertThat(
+            stage
+                .feeds(FORMERLY, "a,misc,", "b,misc,misc/Laod b")
+                .plans()
+                .get("misc/b")
+                .isRefused())
+        .isTrue();
+    stage.feeds(FORMERLY, "a,misc,", "b,misc,misc/Load b");
     theirs.set("Store", "Directory", "/theirs");
     assertThat(said(stage.plans().get("misc/b"))).contains("not deployed by Flowstamp", "/theirs");
   }

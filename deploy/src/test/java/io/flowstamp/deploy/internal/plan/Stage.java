@@ -18,6 +18,7 @@ import io.flowstamp.deploy.internal.state.Resource;
 import io.flowstamp.deploy.internal.state.Seal;
 import io.flowstamp.deploy.internal.state.ServerState;
 import io.flowstamp.deploy.internal.state.Trees;
+import io.flowstamp.internal.input.Limits;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.descriptors.Descriptors;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
@@ -70,7 +71,11 @@ final class Stage {
     Tree bundle =
         Tree.of(Map.of("group", "org.apache.nifi", "artifact", "nar", "version", version));
     TYPES.typeNames().forEach(type -> bundles.put(type, bundle));
-    return new Catalog(NifiTarget.of(TYPES), version, bundles.build());
+    String manifest =
+        new String(Limits.read(RECORDED.resolve("server/types.json")), UTF_8)
+            .replace("2.3.0", version);
+    return new Catalog(
+        NifiTarget.of(Descriptors.parse("types", manifest.getBytes(UTF_8))), bundles.build());
   }
 
   Stage write(String file, String text) {

@@ -178,6 +178,23 @@ class UpdateTest {
   }
 
   @Test
+  void aRunKilledBetweenTheReplaceAndTheValuesIsCompleted() {
+    Draft draft = Draft.listing("1-");
+    Draft.named(draft.top, "Store")
+        .putArray("autoTerminatedRelationships")
+        .add("success")
+        .add("failure");
+    stage.parent.remove("processGroups");
+    stage.template(draft).deploy();
+    Draft.named(draft.top, "Store").putArray("autoTerminatedRelationships").add("failure");
+    draft.connect("Store", "List");
+    stage.killedAfterMarking(stage.template(draft.set("Store", "Directory", "/new")).plan());
+    Draft.named(stage.group("a"), "Store").putArray("autoTerminatedRelationships").add("failure");
+    assertThat(stage.plan().steps(Edit.class).get(0).properties())
+        .isEqualTo(Map.of("Directory", "/new"));
+  }
+
+  @Test
   void anEditAfterAKilledRunIsRefused() {
     stage.killedAfterMarking(stage.config("nifi.putfile.directory=/new").plan());
     assertThat(said(stage.edit("List", "File Filter", "mine").plan()))
@@ -215,6 +232,11 @@ class UpdateTest {
     stage.versioned.add("misc-a-group");
     assertThat(said(stage.config("nifi.putfile.directory=/new").plan()))
         .contains("version control");
+    stage.versioned.clear();
+    stage.versioned.add(Stage.PARENT);
+    assertThat(stage.feeds("feedName,category", "a,misc", "b,misc").plans().values())
+        .hasSize(2)
+        .allMatch(Plan::isRefused);
   }
 
   @Test
