@@ -206,7 +206,7 @@ class WarehouseIT {
   }
 
   private List<String> groupsIn(String category) {
-    List<JsonNode> groups = nifi.root().child(parent, category).own("process-groups");
+    List<JsonNode> groups = nifi.root().child(parent, category).own("processGroups");
     return groups.stream().map(group -> group.at("/component/name").asText()).toList();
   }
 
