@@ -28,7 +28,7 @@
     </dependency>
     <dependency>
       <groupId>io.flowstamp</groupId>
-      <artifactId>flowstamp-deploy</artifactId>
+      <artifactId>flowstamp-cli</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
