@@ -4,6 +4,8 @@ import io.flowstamp.adopt.internal.extract.Copies;
 import io.flowstamp.adopt.internal.extract.Copy;
 import io.flowstamp.adopt.internal.extract.Extracting;
 import io.flowstamp.adopt.internal.extract.Request;
+import io.flowstamp.adopt.internal.extract.ServerCanvas;
+import io.flowstamp.deploy.NifiServer;
 import io.flowstamp.internal.input.Limits;
 import io.flowstamp.nifi.descriptors.Descriptors;
 import io.flowstamp.nifi.internal.convert.FlowConverter;
@@ -15,9 +17,11 @@ import io.flowstamp.problem.Problem;
 import io.flowstamp.problem.Severity;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns copies of a flow into a project: a template for each shape, and a feed for each copy.
@@ -62,6 +66,22 @@ public final class Extractor {
   }
 
   /**
+   * Reads all below a group of a server. The project will name that server, and its first
+   * deployment will take the running copies over.
+   *
+   * @param parent the group's id, or its path from the top of the canvas; empty for the top
+   * @param authority the file of the certificate authority that the project is to trust, or null
+   * @throws FlowstampException if the server or the group cannot be read
+   */
+  public static Extractor of(NifiServer server, String parent, @Nullable Path authority) {
+    ServerCanvas canvas = ServerCanvas.read(server, parent, Optional.ofNullable(authority));
+    return new Extractor(
+        new Source(List.of(canvas.flow()), List.of(), Optional.of(canvas.server())),
+        List.of(),
+        List.of());
+  }
+
+  /**
    * Takes as copies the groups, at any depth, whose name or path fits one of these patterns, in
    * which {@code *} is any text and {@code ?} one character. Without any, the copies are the files'
    * top groups, or the groups in a server's parent.
@@ -102,6 +122,7 @@ public final class Extractor {
       List<String> paths =
           alike.stream()
               .map(it -> (several ? it.group().location().file() + ": " : "") + it.path())
+              .sorted()
               .toList();
       families.add(new Family(paths, alike.get(0).processors(), copies.patternsOf(alike)));
     }
@@ -118,14 +139,30 @@ public final class Extractor {
   public Extraction extractTo(Path folder) {
     Copies all = new Copies(source.canvases());
     List<Copy> copies =
-        !patterns.isEmpty()
-            ? all.fitting(patterns)
-            : source.server().isPresent() ? all.belowTops() : all.tops();
+        patterns.isEmpty()
+            ? source.server().isPresent() ? all.belowTops() : all.tops()
+            : all.fitting(patterns);
+    if (source.server().isPresent()) {
+      // A server lists its groups by their ids, which is no order for a table.
+      copies = copies.stream().sorted(Comparator.comparing(Copy::path)).toList();
+    }
+    if (copies.isEmpty()) {
+      throw new FlowstampException(
+          Kind.NOT_EXTRACTED,
+          source.canvases().get(0).top().name(),
+          "this group holds no groups; look below the one around it");
+    } else if (source.server().isPresent()
+        && copies.get(0).group().equals(copies.get(0).canvas().top())) {
+      throw new FlowstampException(
+          Kind.NOT_EXTRACTED,
+          copies.get(0).path(),
+          "this is the parent itself; look below the group around it");
+    }
     Path named = folder.toAbsolutePath().normalize().getFileName();
     String name = String.valueOf(named == null ? "flows" : named).toLowerCase(Locale.ROOT);
     Extracting.Written written =
         Extracting.into(
-            folder, new Request(name, copies, profiles, source.server()), source.notes());
+            folder, new Request(name, folder, copies, profiles, source.server()), source.notes());
     return new Extraction(
         written.files(),
         written.templates().stream()

@@ -348,8 +348,7 @@ class ExtractorTest {
   void aSecretThatTheExportLeftOutIsListedAndNotNeeded() {
     ObjectNode pool =
         sensitive(
-            service("Pool", "DB", "Database User", "app", "Password", null, "Proxy Password", null),
-            "Password");
+            service("Pool", "DB", "Database User", "app", "Proxy Password", null), "Password");
 
     Extraction project =
         extractAll(add(one("a", "PutSQL", "Pool", id(pool)), sensitive(pool, "Proxy Password")));

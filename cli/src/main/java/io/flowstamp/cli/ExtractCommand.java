@@ -84,7 +84,10 @@ final class ExtractCommand implements Callable<Integer> {
     require(
         online || parent == null, "--parent is for a server; in files, pick groups with --group");
     require(profiles.isEmpty() || output != null, "--profiles needs -o DIR, for the project");
-    Extractor extractor = Extractor.of(flows);
+    Extractor extractor =
+        online
+            ? Extractor.of(connection.server(), parent == null ? "" : parent, connection.authority)
+            : Extractor.of(flows);
     extractor = extractor.groups(groups).profiles(profiles);
     if (output == null) {
       list(extractor.families());

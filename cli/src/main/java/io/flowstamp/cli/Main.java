@@ -41,6 +41,7 @@ public final class Main {
           "diff",
           "deploy",
           "status",
+          "pull",
           "explain",
           "resolve",
           "eval",
@@ -104,6 +105,7 @@ public final class Main {
       case "explain" -> new ExplainCommand(console);
       case "check" -> new CheckCommand(console);
       case "diff" -> new DiffCommand(console);
+      case "pull" -> new PullCommand(console);
       case "extract" -> new ExtractCommand(console);
       case "status" -> new StatusCommand(console);
       case "eval" -> new EvalCommand(console);

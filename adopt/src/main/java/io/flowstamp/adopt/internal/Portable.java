@@ -1,5 +1,6 @@
 package io.flowstamp.adopt.internal;
 
+import io.flowstamp.deploy.internal.state.Mark;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Sort;
 import java.util.List;
@@ -35,16 +36,11 @@ public final class Portable {
     return Tree.object(fields, json.line());
   }
 
-  /** The people's own part of a comment. */
-  public static String withoutMark(String text) {
-    return text.isEmpty() ? text : text.replaceAll("\\n?\\[flowstamp [^\\]]*]", "");
-  }
-
   /** A parameter without the mark in its description. */
   public static Tree parameter(Tree json) {
     Tree description = json.get("description");
     return description.isNothing()
         ? json
-        : json.with("description", Tree.of(Portable.withoutMark(description.text())));
+        : json.with("description", Tree.of(Mark.without(description.text())));
   }
 }

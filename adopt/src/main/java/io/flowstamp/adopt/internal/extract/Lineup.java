@@ -38,8 +38,14 @@ record Lineup(
       List<Copy> alike = new ArrayList<>();
       List<FlowDiff> diffs = new ArrayList<>();
       List<Copy> others = new ArrayList<>();
-      for (Copy copy : left) {
-        FlowDiff diff = FlowDiff.of(Pairing.byShape(left.get(0).flow(), copy.flow()));
+      FlowDefinition first = left.get(0).flow();
+      List<FlowDiff> all =
+          left.parallelStream()
+              .map(copy -> FlowDiff.of(Pairing.byShape(first, copy.flow())))
+              .toList();
+      for (int i = 0; i < all.size(); i++) {
+        Copy copy = left.get(i);
+        FlowDiff diff = all.get(i);
         if (alike.isEmpty() || diff.changes().stream().noneMatch(Lineup::changesShape)) {
           alike.add(copy);
           diffs.add(diff);

@@ -9,7 +9,6 @@ import io.flowstamp.adopt.internal.text.Piece.Word;
 import io.flowstamp.internal.kylo.SystemName;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Element;
-import io.flowstamp.nifi.internal.definition.Sort;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
@@ -68,7 +67,7 @@ final class ProjectDraft {
     ProjectDraft draft =
         new ProjectDraft(
             request,
-            new Conventions(ofFeeds, oneFlow, keys, new SecretKeys(keys, ofFeeds), tactics),
+            new Conventions(ofFeeds, oneFlow, keys, new SecretKeys(keys, request), tactics),
             request.server().isPresent() ? request.home() : List.of());
     request.profiles().forEach(profile -> draft.profiles.put(profile, new LinkedHashMap<>()));
     IntStream.range(0, Math.max(1, request.profiles().size()))
@@ -253,18 +252,7 @@ final class ProjectDraft {
   private String formerly(Copy copy) {
     List<Element> steps = new ArrayList<>(copy.ancestors());
     steps.add(copy.group());
-    List<String> names = new ArrayList<>();
-    for (int i = home.size(); i < steps.size(); i++) {
-      String name = steps.get(i).name();
-      long namesakes =
-          steps.get(i - 1).children(Sort.GROUP).stream()
-              .filter(it -> it.name().equals(name))
-              .count();
-      if (namesakes > 1 || name.contains("/") || !name.equals(name.strip())) {
-        return copy.group().instanceId();
-      }
-      names.add(name);
-    }
-    return String.join("/", names);
+    return Request.pathBelow(steps.subList(home.size() - 1, steps.size()))
+        .orElse(copy.group().instanceId());
   }
 }

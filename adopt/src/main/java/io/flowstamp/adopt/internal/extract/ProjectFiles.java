@@ -7,12 +7,10 @@ import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.google.common.collect.Maps;
 import io.flowstamp.internal.tree.Json;
 import io.flowstamp.internal.tree.Tree;
-import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.project.Project;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -84,21 +82,7 @@ final class ProjectFiles {
     draft.services.ifPresent(it -> project.put("services", SERVICES));
     Map<String, Object> environments = new LinkedHashMap<>();
     request.profiles().forEach(profile -> environments.put(profile, new LinkedHashMap<>()));
-    request
-        .server()
-        .ifPresent(
-            server -> {
-              List<Element> home = request.home();
-              List<String> parent =
-                  new ArrayList<>(server.parent().isEmpty() ? List.of() : List.of(server.parent()));
-              home.stream().skip(1).forEach(group -> parent.add(group.name()));
-              Map<String, String> environment = new LinkedHashMap<>();
-              environment.put("url", server.url());
-              environment.put("parent", String.join("/", parent));
-              environment.put("ca", server.ca().orElse(""));
-              environment.values().removeIf(String::isEmpty);
-              environments.put("default", environment);
-            });
+    request.server().ifPresent(server -> environments.put("default", request.environment(server)));
     if (!environments.isEmpty()) {
       project.put("environments", environments);
     }

@@ -2,7 +2,7 @@ package io.flowstamp.adopt.internal.extract;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
-import io.flowstamp.adopt.internal.Portable;
+import io.flowstamp.deploy.internal.state.Mark;
 import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.Sort;
@@ -44,7 +44,7 @@ final class Prose {
   }
 
   private static String comment(Element element) {
-    return Portable.withoutMark(element.text(FIELD));
+    return Mark.without(element.text(FIELD));
   }
 
   /** The template's comment on an element of the first copy. */

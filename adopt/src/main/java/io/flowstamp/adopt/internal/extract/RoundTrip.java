@@ -36,6 +36,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Loads a draft's files as any project is loaded, stamps it, and compares it with the copies. */
@@ -88,13 +89,16 @@ final class RoundTrip {
     inventory.feeds().forEach(it -> members.put(FeedRow.nameOf(it.feed().orElseThrow()), it));
     List<Member> ordered = new ArrayList<>(inventory.services().stream().toList());
     draft.feeds.forEach(feed -> ordered.add(Objects.requireNonNull(members.get(feed.name()))));
-    List<Failure> failures = new ArrayList<>();
-    for (int i = 0; i < ordered.size(); i++) {
-      RoundTrip trip = new RoundTrip(draft.originals.get(environment).get(i));
-      trip.compare(ordered.get(i).stamp());
-      failures.addAll(trip.failures);
-    }
-    return failures;
+    return IntStream.range(0, ordered.size())
+        .parallel()
+        .mapToObj(
+            i -> {
+              RoundTrip trip = new RoundTrip(draft.originals.get(environment).get(i));
+              trip.compare(ordered.get(i).stamp());
+              return trip.failures;
+            })
+        .flatMap(List::stream)
+        .toList();
   }
 
   private void compare(StampedFlow stamped) {

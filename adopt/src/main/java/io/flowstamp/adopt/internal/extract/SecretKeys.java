@@ -9,12 +9,14 @@ import io.flowstamp.internal.nifitext.NifiText;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.Sort;
 import io.flowstamp.nifi.internal.document.Flow;
+import io.flowstamp.nifi.internal.expression.ParameterUse;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +46,11 @@ final class SecretKeys {
 
   private final Names keys;
   private final Names variables = new Names(List.of());
+
+  /** Each feed may have a secret of its own, but environments all set the same variables. */
   private final boolean ofFeeds;
+
+  private final Optional<Request.Server> server;
   private final Map<Object, String> keysBySecret = new HashMap<>();
   private final Map<Object, String> variablesBySecret = new HashMap<>();
   private final Map<String, String> shared = new LinkedHashMap<>();
@@ -52,14 +58,10 @@ final class SecretKeys {
   private final Map<String, String> places = new LinkedHashMap<>();
   private final Map<Integer, Map<String, String>> values = new HashMap<>();
 
-  /**
-   * Starts with none.
-   *
-   * @param ofFeeds whether copies are feeds; environments each set the same variables
-   */
-  SecretKeys(Names keys, boolean ofFeeds) {
+  SecretKeys(Names keys, Request request) {
     this.keys = keys;
-    this.ofFeeds = ofFeeds;
+    this.ofFeeds = request.ofFeeds();
+    this.server = request.server();
   }
 
   /** The keys that are the same for all feeds. */
@@ -87,9 +89,11 @@ final class SecretKeys {
       return slot;
     }
     List<List<Range<Integer>>> ranges = new ArrayList<>();
-    boolean differs = slot.differs();
+    boolean alike =
+        !slot.differs()
+            && (slot.values().get(0) != null || !slot.element().descriptor(slot.key()).sensitive());
     for (int i = 0; i < lineup.size(); i++) {
-      ranges.add(i > 0 && !differs ? ranges.get(0) : find(lineup, slot, i));
+      ranges.add(i > 0 && alike ? ranges.get(0) : find(lineup, slot, i));
     }
     int most = ranges.stream().mapToInt(List::size).max().orElse(0);
     List<@Nullable String> texts = new ArrayList<>(slot.values());
@@ -117,7 +121,7 @@ final class SecretKeys {
     return chosen ? slot.element() : lineup.counterpart(slot.element(), copy);
   }
 
-  private static List<Range<Integer>> find(Lineup lineup, Slot slot, int copy) {
+  private List<Range<Integer>> find(Lineup lineup, Slot slot, int copy) {
     Element holder = holder(lineup, slot, copy);
     Descriptor descriptor = holder.descriptor(slot.key());
     String value = slot.values().get(copy);
@@ -129,16 +133,16 @@ final class SecretKeys {
             && descriptor.sensitive()
             && (slot.isParameter()
                 ? isUsed(lineup.copies().get(copy), slot.key())
-                : descriptor.required() || hasUser(holder, descriptor));
+                : server
+                    .map(it -> it.secrets().contains(List.of(holder.instanceId(), slot.key())))
+                    .orElseGet(() -> descriptor.required() || hasUser(holder, descriptor)));
     return leftOut ? List.of(Range.closedOpen(0, 0)) : List.of();
   }
 
   private static boolean isUsed(Copy copy, String parameter) {
     return copy.flow().elements().stream()
         .flatMap(element -> element.properties().values().stream())
-        .anyMatch(
-            value ->
-                value.equals("#{" + parameter + "}") || value.equals("#{'" + parameter + "'}"));
+        .anyMatch(value -> ParameterUse.namesIn(value).contains(parameter));
   }
 
   /** An export does not tell whether a password is set, but a user name beside it does. */

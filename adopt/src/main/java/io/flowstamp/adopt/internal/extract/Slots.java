@@ -123,8 +123,7 @@ final class Slots {
   }
 
   private static String setting(Element element, String field) {
-    String text = element.text(field);
-    return field.equals("scheduledState") && !text.equals("DISABLED") ? "ENABLED" : text;
+    return Settings.of(element).getOrDefault(field, Settings.defaultOf(field));
   }
 
   private void addProperties(Element element) {
@@ -132,6 +131,16 @@ final class Slots {
     Map<String, String> own = element.properties();
     Set<String> keys = new LinkedHashSet<>(element.keys());
     keys.addAll(changed.keySet());
+    // An export leaves a secret out with its key, and only the descriptor stays.
+    element
+        .json()
+        .get("propertyDescriptors")
+        .forEachField(
+            (key, descriptor) -> {
+              if (descriptor.get("sensitive").is(true)) {
+                keys.add(key);
+              }
+            });
     List<Slot> extras = new ArrayList<>();
     for (String key : keys) {
       Map<Integer, PropertyChanged> others = changed.get(key);

@@ -61,7 +61,9 @@ final class TemplateJson {
   private void put(Slot slot, Tree value) {
     Element element = slot.element();
     Tree json = json(element);
-    if (slot.isParameter()) {
+    if (value.isNothing() && !element.keys().contains(slot.key())) {
+      return;
+    } else if (slot.isParameter()) {
       edited.put(element, json.with("parameters", parameters(slot, json.get("parameters"), value)));
       return;
     }

@@ -21,7 +21,9 @@ import io.flowstamp.nifi.internal.document.Snapshot;
 import io.flowstamp.nifi.internal.versions.NifiTarget;
 import io.flowstamp.problem.Location;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -40,6 +42,8 @@ public final class FlowDefinition {
 
   private final Tree snapshot;
   private final Descriptors descriptors;
+  private final NifiTarget target;
+  private final Set<String> serviceIds = new HashSet<>();
   private final List<Element> elements;
   private final Map<Element, Element> parents = new HashMap<>();
   private final ListMultimap<Address, Element> addresses = ArrayListMultimap.create();
@@ -47,12 +51,16 @@ public final class FlowDefinition {
   private FlowDefinition(Tree snapshot, List<Element> roots, Descriptors descriptors) {
     this.snapshot = snapshot;
     this.descriptors = descriptors;
+    this.target = NifiTarget.of(descriptors);
     this.elements = roots.stream().flatMap(root -> root.tree().stream()).toList();
     for (Element element : elements) {
       element.children().forEach(child -> parents.put(child, element));
       addresses.put(new Address(parents.get(element), element.identifier()), element);
       // flow.json refers to services, and may refer to ends, by their ids on the server.
       addresses.put(new Address(parents.get(element), element.instanceId()), element);
+      if (isService(element)) {
+        Collections.addAll(serviceIds, element.identifier(), element.instanceId());
+      }
     }
   }
 
@@ -111,7 +119,7 @@ public final class FlowDefinition {
 
   /** The NiFi whose descriptors it was read with. */
   public NifiTarget target() {
-    return NifiTarget.of(descriptors);
+    return target;
   }
 
   /** The top group. */
@@ -157,11 +165,19 @@ public final class FlowDefinition {
 
   /** The service, external or not, that a value of this element's is the id of. */
   public Optional<Element> service(Element user, String value) {
+    // Every value of a flow is asked about, and few are ids.
+    if (!serviceIds.contains(value)) {
+      return Optional.empty();
+    }
     Element group = parents.get(user);
     return at(group, value)
-        .filter(it -> it.sort() == Sort.SERVICE || it.sort() == Sort.EXTERNAL_SERVICE)
+        .filter(FlowDefinition::isService)
         .findFirst()
         .or(() -> group == null ? Optional.empty() : service(group, value));
+  }
+
+  private static boolean isService(Element element) {
+    return element.sort() == Sort.SERVICE || element.sort() == Sort.EXTERNAL_SERVICE;
   }
 
   /** The parameter context of a group, then all that it inherits from, highest first. */

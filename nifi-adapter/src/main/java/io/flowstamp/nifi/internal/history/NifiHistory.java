@@ -8,7 +8,9 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The table of NiFi's stock types, as docs/nifi-history.md describes it. Only the lines of a type
@@ -17,6 +19,9 @@ import java.util.Optional;
  */
 public final class NifiHistory {
   private static final byte[] TABLE = load();
+
+  // Each flow that is read asks again. Only stock types are kept, so the table bounds it.
+  private static final Map<List<?>, KnownType> DECODED = new ConcurrentHashMap<>();
 
   private NifiHistory() {}
 
@@ -34,6 +39,19 @@ public final class NifiHistory {
    * @return empty if it is no stock type
    */
   public static Optional<KnownType> find(String type, String version) {
+    List<?> key = List.of(type, version);
+    KnownType known = DECODED.get(key);
+    if (known != null) {
+      return Optional.of(known);
+    }
+    Optional<KnownType> found = decode(type, version);
+    if (found.isPresent()) {
+      DECODED.put(key, found.get());
+    }
+    return found;
+  }
+
+  private static Optional<KnownType> decode(String type, String version) {
     List<Fact> facts = facts(type);
     if (facts.isEmpty()) {
       return Optional.empty();

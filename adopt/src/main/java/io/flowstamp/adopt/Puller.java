@@ -1,0 +1,106 @@
+package io.flowstamp.adopt;
+
+import io.flowstamp.adopt.internal.pull.Pulling;
+import io.flowstamp.deploy.Deployer;
+import io.flowstamp.deploy.NifiServer;
+import io.flowstamp.deploy.internal.plan.Drift;
+import io.flowstamp.deploy.internal.state.Catalog;
+import io.flowstamp.feeds.internal.files.OutputFile;
+import io.flowstamp.internal.input.Limits;
+import io.flowstamp.nifi.descriptors.Descriptors;
+import io.flowstamp.nifi.internal.definition.FlowDefinition;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.project.Environment;
+import io.flowstamp.project.Inventory;
+import io.flowstamp.project.Member;
+import io.flowstamp.resolve.Option;
+import java.nio.file.Path;
+
+/**
+ * Carries what people edited on the canvas in one deployed feed into its template. Placeholders and
+ * all other bytes stay, and the server is only read. Immutable.
+ *
+ * <pre>{@code
+ * Pull pull = Puller.into(project.environment("dev")).pull("sales/orders", server);
+ * }</pre>
+ */
+public final class Puller {
+  private final Environment environment;
+  private final boolean dryRun;
+
+  private Puller(Environment environment, boolean dryRun) {
+    this.environment = environment;
+    this.dryRun = dryRun;
+  }
+
+  /** Pulls from feeds that were deployed for this environment, into its project. */
+  public static Puller into(Environment environment) {
+    return new Puller(environment, false);
+  }
+
+  /** Whether it only tells what it would write. */
+  public Puller dryRun(boolean only) {
+    return new Puller(environment, only);
+  }
+
+  /**
+   * Pulls a feed or shared flow from the server.
+   *
+   * @throws FlowstampException if git has changed too, or the edits would break a feed; nothing is
+   *     written then
+   */
+  public Pull pull(String feed, NifiServer server) {
+    Drift drift = Deployer.to(server).drift(environment, feed);
+    Environment stamping = stamping(drift.comparison().live().target().descriptors());
+    return pull(stamping, stamping.inventory(), feed, drift, false);
+  }
+
+  /**
+   * Pulls from a download of the feed's group. Without the environment's saved descriptors, the
+   * defaults that a download spells out count as edits.
+   *
+   * @throws FlowstampException as {@link #pull(String, NifiServer)} does, or if it is no flow
+   */
+  public Pull pull(String feed, Path download) {
+    return pull(feed, download, environment.descriptors());
+  }
+
+  /**
+   * The same, but where the environment has no descriptors, a server that answers gives them.
+   *
+   * @throws FlowstampException as {@link #pull(String, Path)} does
+   */
+  public Pull pull(String feed, Path download, NifiServer server) {
+    Descriptors saved = environment.descriptors();
+    var rest = server.connect();
+    boolean ask = saved.isEmpty() && rest.answers();
+    return pull(feed, download, ask ? Catalog.read(rest).target().descriptors() : saved);
+  }
+
+  private Pull pull(String feed, Path download, Descriptors descriptors) {
+    FlowDefinition live =
+        FlowDefinition.parse(download.toString(), Limits.read(download), descriptors);
+    Environment stamping = stamping(descriptors);
+    Inventory inventory = stamping.inventory();
+    return pull(stamping, inventory, feed, Drift.ofDownload(inventory.feed(feed), live), true);
+  }
+
+  /** As a dry run of a deployment stamps, which needs no secret. */
+  private Environment stamping(Descriptors descriptors) {
+    return environment
+        .withDescriptors(descriptors)
+        .withSettings(it -> it.toJson(true).withSecrets(true).with(Option.WITHOUT_SECRETS));
+  }
+
+  private Pull pull(
+      Environment stamping, Inventory inventory, String feed, Drift drift, boolean handedOver) {
+    Member member = inventory.feed(feed);
+    Pulling.Result result = Pulling.of(stamping, inventory, member, drift, handedOver);
+    Path file = member.template().file();
+    result
+        .bytes()
+        .filter(bytes -> !dryRun)
+        .ifPresent(bytes -> OutputFile.write(file, bytes, false));
+    return new Pull(member.name(), file, result.edits(), result.feeds(), result.problems());
+  }
+}

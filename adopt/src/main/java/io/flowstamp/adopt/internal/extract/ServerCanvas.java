@@ -1,0 +1,44 @@
+package io.flowstamp.adopt.internal.extract;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.flowstamp.deploy.Deployer;
+import io.flowstamp.deploy.NifiServer;
+import io.flowstamp.deploy.internal.state.Resource;
+import io.flowstamp.deploy.internal.state.ServerState;
+import io.flowstamp.internal.secrets.Secrets;
+import io.flowstamp.nifi.internal.definition.FlowDefinition;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** All below one group of a server, with what its download does not tell. */
+public record ServerCanvas(FlowDefinition flow, Request.Server server) {
+  /** Reads the group at this path or with this id; the top of the canvas for the empty text. */
+  public static ServerCanvas read(NifiServer server, String parent, Optional<Path> authority) {
+    Deployer reader = Deployer.to(server);
+    ServerState state = (parent.isEmpty() ? reader : reader.parent(parent)).survey();
+    FlowDefinition flow = state.top().definition();
+    Set<List<String>> secrets = new HashSet<>();
+    state.services().forEach((id, it) -> addMasked(id, it.component().path("properties"), secrets));
+    String processors =
+        Resource.group(state.parent().id()) + "/processors?includeDescendantGroups=true";
+    for (JsonNode it : server.connect().get(processors).path("processors")) {
+      addMasked(it.path("id").asText(), it.at("/component/config/properties"), secrets);
+    }
+    return new ServerCanvas(
+        flow,
+        new Request.Server(
+            server.toString(), parent, authority, flow.target().descriptors(), secrets));
+  }
+
+  private static void addMasked(String id, JsonNode properties, Set<List<String>> secrets) {
+    properties.forEachEntry(
+        (key, value) -> {
+          if (value.asText().equals(Secrets.MASK)) {
+            secrets.add(List.of(id, key));
+          }
+        });
+  }
+}

@@ -1,0 +1,151 @@
+package io.flowstamp.adopt.internal.pull;
+
+import io.flowstamp.adopt.internal.pull.Edit.Act;
+import io.flowstamp.deploy.internal.plan.Comparison;
+import io.flowstamp.deploy.internal.plan.Drift;
+import io.flowstamp.deploy.internal.state.Mark;
+import io.flowstamp.deploy.internal.state.Parameter;
+import io.flowstamp.internal.tree.Tree;
+import io.flowstamp.nifi.internal.definition.Element;
+import io.flowstamp.nifi.internal.definition.FlowDiff;
+import io.flowstamp.nifi.internal.definition.FlowDiff.Delta;
+import io.flowstamp.nifi.internal.definition.FlowDiff.Moved;
+import io.flowstamp.nifi.internal.definition.FlowDiff.ParameterChanged;
+import io.flowstamp.nifi.internal.definition.Pairing;
+import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.nifi.internal.expression.ParameterUse;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Location;
+import io.flowstamp.problem.Problem;
+import io.flowstamp.project.Member;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * All that people did to one deployed feed.
+ *
+ * @param comparison the feed on the canvas, and as git gives it
+ * @param moved each pair's first element is the one on the canvas
+ * @param proven whether a mark shows that git is as it was when the feed was deployed
+ */
+record CanvasEdits(Comparison comparison, List<Edit> edits, List<Moved> moved, boolean proven) {
+  private static final int MOST_LISTED = 10;
+
+  /**
+   * Tells the edits from what git has changed.
+   *
+   * @param handedOver whether a person gave this very file, and so says that it is the newer
+   * @throws FlowstampException if git has changed too, or nothing can tell
+   */
+  static CanvasEdits of(Member member, Drift drift, boolean handedOver) {
+    FlowDiff diff = drift.comparison().diff();
+    Pairing flows = diff.pairing();
+    Optional<Mark> mark = Mark.in(flows.before().top().text("comments"));
+    List<Edit> edits = new ArrayList<>(drift.byHand().stream().map(Edit::of).toList());
+    List<Edit> inGit = new ArrayList<>(drift.inGit().stream().map(Edit::of).toList());
+    drift.unclear().stream().map(Edit::of).forEach((mark.isPresent() ? inGit : edits)::add);
+    for (Delta delta : diff.changes()) {
+      if (delta instanceof ParameterChanged changed && !changed.values().sensitive()) {
+        sortParameter(Edit.of(changed), flows, edits, mark.isPresent() ? inGit : edits);
+      }
+    }
+    List<Moved> moved =
+        diff.layout().stream().filter(it -> !it.element().equals(flows.after().top())).toList();
+    if (!inGit.isEmpty() || (drift.layoutChangedInGit() && !moved.isEmpty())) {
+      throw changedInGit(member, flows, inGit, !edits.isEmpty());
+    }
+    if (mark.isPresent() && !mark.get().origin().name().equals(member.name())) {
+      throw refusal(
+          member,
+          "this is the group of "
+              + mark.get().origin().name()
+              + "; pull that feed, or download this one's group");
+    }
+    if (mark.isEmpty() && !edits.isEmpty()) {
+      requireTrust(member, flows, handedOver);
+    }
+    return new CanvasEdits(drift.comparison(), edits, moved, mark.isPresent());
+  }
+
+  /** From the canvas to git. */
+  Pairing flows() {
+    return comparison.diff().pairing();
+  }
+
+  /**
+   * A parameter has a mark of its own. Those that people added belong in git once the flow uses
+   * them.
+   */
+  private static void sortParameter(Edit edit, Pairing flows, List<Edit> byHand, List<Edit> inGit) {
+    Tree live = edit.live().parameter(edit.key());
+    String description = live.get("description").text();
+    Parameter held = new Parameter(edit.key(), edit.is(), false, description, null);
+    if (live.isNothing() || held.isAsDeployed()) {
+      inGit.add(edit);
+    } else if (edit.was() != null
+        || (edit.stamped().parameter(edit.key()).isNothing() && isUsed(flows, edit.key()))) {
+      byHand.add(edit);
+    }
+  }
+
+  private static boolean isUsed(Pairing flows, String parameter) {
+    return flows.before().elements().stream()
+        .flatMap(element -> element.properties().values().stream())
+        .anyMatch(value -> ParameterUse.namesIn(value).contains(parameter));
+  }
+
+  private static void requireTrust(Member member, Pairing flows, boolean handedOver) {
+    if (!handedOver) {
+      throw refusal(
+          member,
+          "the group has no mark that tells edits on the canvas from changes in git; if git has none,"
+              + " download the group in NiFi and pull from that file");
+    }
+    List<Element> processors = flows.after().all(Sort.PROCESSOR);
+    List<Element> kept = processors.stream().filter(it -> flows.before(it).isPresent()).toList();
+    boolean related =
+        kept.stream()
+            .anyMatch(it -> flows.before(it).orElseThrow().identifier().equals(it.identifier()));
+    if (!related && 2 * kept.size() < processors.size()) {
+      throw refusal(
+          member,
+          "the file lacks most of this template's processors; download the feed's own group");
+    }
+  }
+
+  private static FlowstampException changedInGit(
+      Member member, Pairing flows, List<Edit> inGit, boolean edited) {
+    String listed =
+        inGit.isEmpty()
+            ? "the layout"
+            : inGit.stream()
+                .limit(MOST_LISTED)
+                .map(
+                    it ->
+                        (it.act() == Act.DELETED
+                                ? "new: "
+                                : it.act() == Act.CREATED ? "gone: " : "")
+                            + it.place(flows))
+                .collect(Collectors.joining("\n"));
+    String advice =
+        edited
+            ? "set those changes aside (git stash), pull, and then bring them back"
+            : "deploy those changes first";
+    return refusal(
+        member,
+        "the template or its values have changed in git since the feed was deployed; "
+            + advice
+            + ":\n"
+            + listed);
+  }
+
+  static FlowstampException refusal(Member member, String message) {
+    return new FlowstampException(
+        List.of(
+            Problem.of(Kind.NOT_PULLED, member.name(), message)
+                .from(Location.of(member.template().file().toString()))));
+  }
+}
