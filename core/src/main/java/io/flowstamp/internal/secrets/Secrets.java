@@ -4,6 +4,8 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Range;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +46,10 @@ public final class Secrets {
 
   private static final List<String> SIGNS = List.of("=", ":", "--", "<", "Bearer ", "Basic ");
 
+  // A report asks about the same few names for every feed, and the patterns are slow.
+  private static final Map<String, Boolean> JUDGED = new ConcurrentHashMap<>();
+  private static final int REMEMBERED_NAMES = 10_000;
+
   private Secrets() {}
 
   /** Whether a key or property name ends in a word such as "password", or in "API key". */
@@ -82,6 +88,13 @@ public final class Secrets {
 
   /** Whether a name has a secret word anywhere in it, as {@code db.password.prod} has. */
   public static boolean looksSecret(String name) {
+    if (JUDGED.size() > REMEMBERED_NAMES) {
+      JUDGED.clear();
+    }
+    return JUDGED.computeIfAbsent(name, Secrets::hasSecretWord);
+  }
+
+  private static boolean hasSecretWord(String name) {
     String words = BETWEEN_WORDS.matcher(name).replaceAll("_").toLowerCase(Locale.ROOT);
     return SECRET_WORD.matcher(words).find() || readsAsSecret(name);
   }

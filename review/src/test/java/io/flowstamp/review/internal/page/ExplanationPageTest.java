@@ -75,6 +75,21 @@ class ExplanationPageTest {
   }
 
   @Test
+  void convertedValueIsOnTheCardOfItsComponent() {
+    Map<String, Object> jolt = Flows.processor("Shift", 0, 0, Map.of("jolt-spec", "[]"));
+    jolt.put("type", "org.apache.nifi.processors.standard.JoltTransformJSON");
+    jolt.put(
+        "bundle",
+        Map.of("group", "org.apache.nifi", "artifact", "nifi-standard-nar", "version", "1.18.0"));
+    StampedFlow flow =
+        Flows.stamp(
+            Map.of("flowContents", Map.of("processors", List.of(jolt))),
+            FeedTemplate.builder(Config.of(Map.of())).toJson(true));
+    assertThat(Flows.page(flow))
+        .containsSubsequence("id=\"card-Shift\"", "standard.Jolt", "jolt.Jolt", "converting the");
+  }
+
+  @Test
   void drawsEveryProcessorOfRealFlows() throws IOException {
     Path corpus = Path.of("../../shared/corpus");
     assumeTrue(Files.isDirectory(corpus));
