@@ -25,11 +25,10 @@ record TypeUpgrade(NifiTarget source, NifiTarget target) {
   void apply(Extension extension, JsonNode connections) {
     type(extension);
     dropObsolete(extension);
-    // Every NiFi 2 migrates older names on import, and none knows newer ones.
+    properties(extension);
     if (!target.isVersionKnown()) {
       return;
     }
-    properties(extension);
     relationships(extension, extension.json, "autoTerminatedRelationships");
     relationships(extension, extension.json, "retriedRelationships");
     for (JsonNode connection : connections) {
@@ -109,7 +108,10 @@ record TypeUpgrade(NifiTarget source, NifiTarget target) {
     String type = extension.text("type");
     Map<String, String> values = extension.values();
     Map<String, String> renames = new LinkedHashMap<>();
-    keys(extension).forEach(key -> renames.put(key, target.keyToWrite(type, key, source)));
+    Set<String> keys = keys(extension);
+    keys.forEach(key -> renames.put(key, target.keyToWrite(type, key, source)));
+    // Every NiFi 2 migrates older names and none knows newer ones, so in doubt only twins merge.
+    renames.values().removeIf(to -> !target.isVersionKnown() && !keys.contains(to));
     renames.entrySet().removeIf(rename -> rename.getKey().equals(rename.getValue()));
     renames.forEach(
         (from, to) -> {
