@@ -296,11 +296,9 @@ public final class FeedTemplate {
       CronDialect written =
           read.isXml() ? CronDialect.QUARTZ : CronDialect.of(read.nifiMajorVersion());
       CronDialect cron = toJson ? target.cron() : written;
-      boolean forNifi1 =
-          toJson || target.isVersionKnown() ? target.isNifi1() : written == CronDialect.QUARTZ;
       Resolver fitted =
           (flow.isXml() ? resolver.without(Option.DEFER_TO_PARAMETERS) : resolver)
-              .with(forNifi1 ? NifiExpressions.OF_NIFI_1 : NifiExpressions.LANGUAGE)
+              .with(flow.language())
               .translatingCronWith(schedule -> cron.translate(schedule, written));
       Plan plan =
           fitted.compile(

@@ -11,6 +11,7 @@ import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.Sort;
 import io.flowstamp.nifi.internal.document.Flow;
+import io.flowstamp.nifi.internal.expression.NifiExpressions;
 import io.flowstamp.resolve.Change;
 import io.flowstamp.resolve.Deferred;
 import java.util.ArrayDeque;
@@ -178,5 +179,9 @@ final class Deployed {
     for (Property property : holder.properties()) {
       into.putIfAbsent(property.key(), Objects.requireNonNullElse(property.value(), ""));
     }
+  }
+
+  NifiExpressions language() {
+    return stamped.template().language();
   }
 }

@@ -3,7 +3,6 @@ package io.flowstamp.testkit;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Descriptor.Expressions;
 import io.flowstamp.internal.secrets.Secrets;
-import io.flowstamp.nifi.internal.expression.NifiExpressions;
 import io.flowstamp.problem.Location;
 import io.flowstamp.resolve.Change;
 import io.flowstamp.resolve.Reference;
@@ -90,8 +89,12 @@ public final class PropertyAssert extends AbstractAssert<PropertyAssert, FlowUnd
     String wanted = "evaluate to " + quote(expected) + ", but ";
     try {
       String result =
-          NifiExpressions.run(
-              Objects.requireNonNullElse(text, ""), evaluated, visible, flow.parameters(component));
+          flow.language()
+              .evaluate(
+                  Objects.requireNonNullElse(text, ""),
+                  evaluated,
+                  visible,
+                  flow.parameters(component));
       return verify(
           result.equals(expected), wanted + "NiFi makes " + quote(result) + " of " + shown());
     } catch (IllegalArgumentException e) {

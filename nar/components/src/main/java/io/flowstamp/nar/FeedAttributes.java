@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 
 /** The attributes that one configuration gives to untrusted feeds. Thread-safe. */
 final class FeedAttributes {
+  private static final NifiExpressions LANGUAGE = NifiExpressions.ofHost();
   private static final int MOST_OWN_KEYS = 1_000;
   private static final int ENTRY_OVERHEAD = 64;
 
@@ -39,7 +40,7 @@ final class FeedAttributes {
       CacheBuilder.newBuilder().maximumWeight(8 << 20).weigher(FeedAttributes::weight).build();
 
   FeedAttributes(Config config, Predicate<Entry> keys) {
-    this.resolver = FeedTemplate.builder(config).resolver();
+    this.resolver = FeedTemplate.builder(config).resolver().with(LANGUAGE);
     this.keys = keys;
   }
 
@@ -60,7 +61,7 @@ final class FeedAttributes {
 
   private static String evaluate(String key, String text, Map<String, String> ofFlowFile) {
     try {
-      return NifiExpressions.run(text, true, ofFlowFile, Map.of());
+      return LANGUAGE.evaluate(text, true, ofFlowFile, Map.of());
     } catch (IllegalArgumentException e) {
       throw new FlowstampException(
           Kind.INVALID_EXPRESSION, key, "NiFi cannot evaluate it: " + e.getMessage());

@@ -6,6 +6,7 @@ import io.flowstamp.flow.Group;
 import io.flowstamp.internal.input.Limits;
 import io.flowstamp.internal.rules.TypeKnowledge;
 import io.flowstamp.nifi.descriptors.Descriptors;
+import io.flowstamp.nifi.internal.expression.NifiExpressions;
 import io.flowstamp.nifi.internal.versions.FlowKnowledge;
 import io.flowstamp.nifi.internal.versions.NifiTarget;
 import io.flowstamp.problem.FlowstampException;
@@ -109,6 +110,12 @@ public final class Flow {
   /** What the conversion could not carry over into this flow. */
   public List<Problem> conversionProblems() {
     return conversion;
+  }
+
+  /** The Expression Language of its descriptors' NiFi, or else of the one that it is for. */
+  public NifiExpressions language() {
+    boolean nifi1 = descriptors.nifiMajorVersion().orElse(nifiMajorVersion().orElse(0)) == 1;
+    return nifi1 ? NifiExpressions.OF_NIFI_1 : NifiExpressions.LANGUAGE;
   }
 
   /** Whether a conversion made it. */

@@ -2,7 +2,6 @@ package io.flowstamp.nifi.internal.expression;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import com.google.common.collect.ImmutableMap;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import java.util.Locale;
@@ -14,7 +13,6 @@ import org.apache.nifi.attribute.expression.language.CompiledExpression;
 import org.apache.nifi.attribute.expression.language.antlr.AttributeExpressionParser;
 import org.apache.nifi.attribute.expression.language.evaluation.Evaluator;
 import org.apache.nifi.attribute.expression.language.evaluation.cast.DateCastEvaluator;
-import org.apache.nifi.attribute.expression.language.evaluation.cast.InstantCastEvaluator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,9 +34,7 @@ final class Functions {
           "formatInstant");
 
   // Nothing has this attribute, so a chain that reads it is left for the server.
-  private static final String AT_RUN_TIME = "${flowstamp.unknown}";
-  private static final Map<String, Integer> DEFAULTS =
-      ImmutableMap.of("yu", 1970, "MLD", 1, "dD", 1, "HkhK", 0);
+  private static final String AT_RUN_TIME = ":append(${flowstamp.unknown})";
 
   // In these languages Java changes case by rules of their own.
   private static final Set<String> OWN_CASING = Set.of("tr", "az", "lt");
@@ -88,41 +84,17 @@ final class Functions {
     if (Grammar.needsNifi2(functions) || !isSteady(parse(functions).getTree())) {
       return Optional.empty();
     }
-    return Optional.of(
-        parse(nifi1 ? functions : DateCall.replaceAll(functions, Functions::asInNifi2)));
+    return Optional.of(parse(nifi1 ? functions : Nifi2Dates.rewrite(functions, AT_RUN_TIME)));
   }
 
   private static CompiledExpression parse(String functions) {
     return new PortableCompiler().compile("${" + SUBJECT + functions + "}");
   }
 
-  // NiFi 2's date functions are NiFi 1's functions of instants, given the fields that default.
-  private static String asInNifi2(DateCall call) {
-    DatePattern pattern = call.pattern();
-    if (pattern == null || !call.whole() || (pattern.parses() && !pattern.readsPlainly())) {
-      return ":append(" + AT_RUN_TIME + ")" + call.text();
-    } else if (!pattern.parses()) {
-      return call.with("formatInstant", pattern.text(), call.zone(), call.quote());
-    }
-    StringBuilder values = new StringBuilder();
-    StringBuilder letters = new StringBuilder(pattern.text());
-    DEFAULTS.forEach(
-        (anyOf, value) -> {
-          if (!pattern.has(anyOf)) {
-            values.append('|').append(value);
-            letters.append('|').append(anyOf.charAt(0));
-          }
-        });
-    return ":append('"
-        + values
-        + "')"
-        + call.with("toInstant", letters.toString(), call.zone(), call.quote());
-  }
-
   // A text such as 2024/01/15 10:30:00 is taken to be in the zone of the machine.
   private static boolean readsLocalTime(CompiledExpression compiled, Attributes attributes) {
-    for (Evaluator<?> cast : compiled.getAllEvaluators()) {
-      if ((cast instanceof DateCastEvaluator || cast instanceof InstantCastEvaluator)
+    for (Evaluator<?> function : compiled.getAllEvaluators()) {
+      if (function.getSubjectEvaluator() instanceof DateCastEvaluator cast
           && cast.getSubjectEvaluator().evaluate(attributes).getValue() instanceof String text
           && text.contains(":")) {
         return true;

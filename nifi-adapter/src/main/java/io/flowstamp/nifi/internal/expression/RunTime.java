@@ -19,9 +19,11 @@ import org.apache.nifi.parameter.ParameterToken;
 
 /** Evaluates a value in a server's two steps: parameters are pasted in, then expressions run. */
 final class RunTime extends PortableCompiler {
+  private final boolean nifi1;
   private final Map<String, String> parameters;
 
-  RunTime(Map<String, String> parameters) {
+  RunTime(boolean nifi1, Map<String, String> parameters) {
+    this.nifi1 = nifi1;
     this.parameters = parameters;
   }
 
@@ -46,7 +48,9 @@ final class RunTime extends PortableCompiler {
       int at = 0;
       for (Query.Range range : Query.extractExpressionRanges(pasted)) {
         int start = pasted.indexOf('{', range.getStart()) - 1;
-        CompiledExpression compiled = compile(pasted.substring(start, range.getEnd() + 1));
+        String expression = pasted.substring(start, range.getEnd() + 1);
+        CompiledExpression compiled =
+            compile(nifi1 ? expression : Nifi2Dates.rewrite(expression, ""));
         results.put("r" + start, compiled.evaluate(new Attributes(attributes), null));
         boolean bare = compiled.getRootEvaluator() instanceof AttributeEvaluator;
         outline.append(pasted, at, start).append("${r" + start + (bare ? "}" : ":toString()}"));

@@ -56,9 +56,7 @@ class TypeUpgradeTest {
     assertThat(
             processor(
                     convert(
-                        STANDARD + "InvokeHTTP",
-                        "\"Remote URL\": null, \"HTTP URL\": \"u\"",
-                        "2.3.0"))
+                        STANDARD + "InvokeHTTP", "\"Remote URL\": null, \"HTTP URL\": \"u\"", ""))
                 .get("properties"))
         .hasToString("{\"HTTP URL\":\"u\"}");
     assertThat(

@@ -42,6 +42,37 @@ class EveryFunctionTest {
   void givesItsValue(String expression, String value) {
     assertThat(NifiExpressions.whyInvalid(expression)).isEmpty();
     assertThat(NifiExpressions.run(expression, true, ATTRIBUTES, Map.of())).isEqualTo(value);
+    assertThat(NifiExpressions.OF_NIFI_1.evaluate(expression, true, ATTRIBUTES, Map.of()))
+        .isEqualTo(value);
+  }
+
+  @Test
+  void theHostsApiTellsHowDatesAreRead() {
+    assertThat(
+            NifiExpressions.ofHost()
+                .evaluate("${n:format('u', 'UTC')}", true, ATTRIBUTES, Map.of()))
+        .isEqualTo(Integer.getInteger("nifi.api.major", 1) == 2 ? "1970" : "4");
+  }
+
+  @Test
+  void nifi2sDatesKeepNumbersAndMissingSubjects() {
+    String dates =
+        "${n:toNumber():toDate('yyyy','UTC'):toNumber()}|${none:toDate('yyyy'):format('yy')}|${n:toDate('yy'):format('yyyy e')}|${now():format('G')}";
+    assertThat(NifiExpressions.run(dates, true, ATTRIBUTES, Map.of())).isEqualTo("12||2012 1|AD");
+    assertThat(
+            NifiExpressions.run(
+                "${literal('2024/01/15 10:30:00'):format('HH:mm')}", true, Map.of(), Map.of()))
+        .isEqualTo("10:30");
+  }
+
+  @Test
+  void aTextInTheMachinesZoneIsLeftForTheServer() {
+    assertThat(NifiExpressions.LANGUAGE.apply("2024/01/15 10:30:00", ":format('HH','UTC')"))
+        .isNull();
+    assertThat(NifiExpressions.OF_NIFI_1.apply("2024/01/15 10:30:00", ":format('HH','UTC')"))
+        .isNull();
+    assertThat(NifiExpressions.LANGUAGE.apply("7200", ":append('000'):format('HH','UTC')"))
+        .isEqualTo("02");
   }
 
   @Test
