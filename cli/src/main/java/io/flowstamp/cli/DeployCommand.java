@@ -69,9 +69,10 @@ final class DeployCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     to.inputs.require(dryRun || !exitCode, "--exit-code is for --dry-run");
-    to.inputs.require(
-        !prune || (to.flow == null && to.only.patterns.isEmpty()),
-        "--prune needs to know all the feeds of a project; leave out the FLOW and --only");
+    to.inputs.require(!prune || to.flow == null, "--prune is for a project; leave out the FLOW");
+    if (prune && !to.only.patterns.isEmpty()) {
+      console.status("With --only there are no orphans, so nothing is pruned");
+    }
     List<Outcome> outcomes;
     try {
       outcomes = deploy(deployer());
@@ -104,7 +105,7 @@ final class DeployCommand implements Callable<Integer> {
     if (flow == null) {
       return deployer.deploy(to.environment());
     }
-    FeedTemplate.Builder builder = to.inputs.builder(to.inputs.configFor(flow));
+    FeedTemplate.Builder builder = to.builder(flow);
     try (Stream<FeedEntry> feeds = to.inputs.feeds().stream()) {
       return to.inputs.feedPaths.isEmpty()
           ? deployer.deploy(flow, builder)

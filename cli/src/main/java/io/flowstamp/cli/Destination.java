@@ -1,9 +1,14 @@
 package io.flowstamp.cli;
 
+import io.flowstamp.config.Config;
 import io.flowstamp.deploy.Deployer;
 import io.flowstamp.deploy.NifiServer;
+import io.flowstamp.feeds.FeedEntry;
+import io.flowstamp.feeds.FeedTemplate;
 import io.flowstamp.project.Environment;
+import io.flowstamp.project.Inventory;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -37,9 +42,11 @@ final class Destination {
   @Mixin final ConnectionOptions connection;
   @Mixin final Inputs inputs;
 
+  private final Console console;
   private @Nullable Environment environment;
 
   Destination(Console console) {
+    this.console = console;
     this.project = new ProjectOptions(console);
     this.connection = new ConnectionOptions(console);
     this.inputs = new Inputs(console);
@@ -49,6 +56,20 @@ final class Destination {
   Environment environment() {
     environment = environment == null ? inputs.applyTo(project.environment()) : environment;
     return environment;
+  }
+
+  /** How to compile a FLOW, once the rules and feeds that are not for it have been told of. */
+  FeedTemplate.Builder builder(Path file) {
+    Config config = inputs.configFor(file);
+    FeedTemplate.Builder builder = inputs.builder(config);
+    FeedTemplate template = inputs.compile(builder, file);
+    inputs.warnOfMisspeltRules(template, config);
+    if (!inputs.feedPaths.isEmpty()) {
+      try (Stream<FeedEntry> feeds = inputs.feeds().stream()) {
+        console.passedOver(Inventory.of(template, feeds).passedOver());
+      }
+    }
+    return builder;
   }
 
   Deployer deployer() {

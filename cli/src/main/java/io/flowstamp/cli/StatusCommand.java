@@ -57,7 +57,7 @@ final class StatusCommand implements Callable<Integer> {
     if (flow == null) {
       return deployer.status(of.environment(), remarks::add);
     }
-    FeedTemplate.Builder builder = of.inputs.builder(of.inputs.configFor(flow));
+    FeedTemplate.Builder builder = of.builder(flow);
     try (Stream<FeedEntry> feeds = of.inputs.feeds().stream()) {
       Optional<Stream<FeedEntry>> given =
           of.inputs.feedPaths.isEmpty() ? Optional.empty() : Optional.of(feeds);

@@ -32,6 +32,7 @@ import io.flowstamp.deploy.internal.plan.Step.Remove;
 import io.flowstamp.deploy.internal.plan.Step.Replace;
 import io.flowstamp.deploy.internal.plan.Step.SaveKey;
 import io.flowstamp.deploy.internal.plan.Step.SetParameters;
+import io.flowstamp.deploy.internal.plan.Step.SetVariables;
 import io.flowstamp.deploy.internal.plan.Step.Start;
 import io.flowstamp.deploy.internal.plan.Step.Stop;
 import io.flowstamp.deploy.internal.plan.Step.Upload;
@@ -172,6 +173,16 @@ final class Application {
       change(it);
     } else if (step instanceof PointParameters it) {
       tools.contexts().point(it, name -> service(service -> service.name().equals(name)));
+    } else if (step instanceof SetVariables it) {
+      for (Element group : live().all(Sort.GROUP)) {
+        Map<String, String> wanted =
+            it.variables()
+                .getOrDefault(group.equals(live().top()) ? "" : group.identifier(), Map.of());
+        if (!group.properties().entrySet().containsAll(wanted.entrySet())) {
+          tools.editor().variables(group.instanceId(), wanted);
+        }
+      }
+      live = tools.reader().download(ledger.groupId());
     } else if (step instanceof Verify it) {
       verify(it.readBack());
     } else if (step instanceof Start it) {

@@ -63,7 +63,7 @@ final class Editor {
       revisions.follow(edit.path(), version, rest.update(edit.path(), version, component));
     }
     if (edit.sort() == Sort.GROUP && !edit.properties().isEmpty()) {
-      variables(edit);
+      variables(edit.id(), edit.properties());
     }
   }
 
@@ -121,21 +121,19 @@ final class Editor {
             value != null && edit.services().contains(key) ? service.apply(value) : value);
   }
 
-  private void variables(Edit edit) {
-    ObjectNode registry = Json.object().put("processGroupId", edit.id());
+  /** Sets variables of a group on NiFi 1; null removes one. */
+  void variables(String groupId, Map<String, ? extends @Nullable String> values) {
+    String path = Resource.group(groupId);
+    ObjectNode registry = Json.object().put("processGroupId", groupId);
     ArrayNode variables = registry.putArray("variables");
-    edit.properties()
-        .forEach(
-            (name, value) ->
-                variables.addObject().putObject("variable").put("name", name).put("value", value));
+    values.forEach(
+        (name, value) ->
+            variables.addObject().putObject("variable").put("name", name).put("value", value));
     rest.put(
-        edit.path() + "/variable-registry",
+        path + "/variable-registry",
         Map.of(
-            "processGroupRevision",
-            rest.get(edit.path()).path("revision"),
-            "variableRegistry",
-            registry));
-    revisions.forget(edit.path());
+            "processGroupRevision", rest.get(path).path("revision"), "variableRegistry", registry));
+    revisions.forget(path);
   }
 
   /** Sets how a component looks, which loses nothing of what people may have edited meanwhile. */

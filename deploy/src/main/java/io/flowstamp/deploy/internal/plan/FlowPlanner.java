@@ -24,6 +24,7 @@ import io.flowstamp.deploy.internal.plan.Step.Prepare;
 import io.flowstamp.deploy.internal.plan.Step.Replace;
 import io.flowstamp.deploy.internal.plan.Step.SaveKey;
 import io.flowstamp.deploy.internal.plan.Step.SetParameters;
+import io.flowstamp.deploy.internal.plan.Step.SetVariables;
 import io.flowstamp.deploy.internal.plan.Step.Upload;
 import io.flowstamp.deploy.internal.plan.Step.Verify;
 import io.flowstamp.deploy.internal.state.Context;
@@ -42,13 +43,13 @@ import io.flowstamp.problem.Problem;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Plans for one flow or shared service that git has. */
@@ -126,6 +127,7 @@ final class FlowPlanner {
     Tree snapshot =
         snapshots().upload(Iterables.getLast(place.path()), mark, contextsOfImport(created));
     steps.add(new Upload(place.path(), snapshot, mark, created));
+    steps.addAll(variables(group -> true));
     Set<String> all = comparison.pairs().stream().map(Pair::key).collect(toSet());
     steps.add(
         new Verify(
@@ -181,10 +183,15 @@ final class FlowPlanner {
       steps.add(new Check());
     }
     refuseUpdate(baseline, updates, wiring, !changes.isEmpty());
-    List<String> reasons = reasons(baseline, changes, running);
+    Standing standing = new Standing(baseline, place.path(), contexts, changes, running);
     List<Risk> risks = Stream.concat(updates.risks.stream(), contextRisks()).toList();
     return plan(
-        sync(baseline, changes, running), Optional.of(drift), reasons, steps, risks, wiring);
+        standing.sync(Problem.anyError(problems)),
+        Optional.of(drift),
+        standing.reasons(),
+        steps,
+        risks,
+        wiring);
   }
 
   /** In this order, nothing refers to what is not there yet, or no longer. */
@@ -202,6 +209,7 @@ final class FlowPlanner {
       Tree snapshot =
           snapshots().replace(updates, run.contexts()::nameAfter, contextsOfImport(Set.of()));
       steps.add(new Replace(snapshot, updates.structure));
+      steps.addAll(variables(it -> comparison.live(it).isEmpty()));
     }
     steps.addAll(edits);
     updates.arrangement().ifPresent(steps::add);
@@ -280,53 +288,6 @@ final class FlowPlanner {
               "",
               "the parent has a service of this name with another type, or several; NiFi cannot change a type, so give the new one another name"));
     }
-  }
-
-  private Sync sync(Baseline baseline, List<Step> changes, Running running) {
-    if (wanted.isService() && comparison.live().all(Sort.SERVICE).isEmpty()) {
-      return Sync.MISSING;
-    }
-    if (!baseline.objections().isEmpty()
-        || isDisplaced()
-        || contexts.stream().anyMatch(it -> !it.byHand().isEmpty())) {
-      return Sync.EDITED;
-    }
-    if (!changes.isEmpty() || Problem.anyError(problems)) {
-      return Sync.CHANGED;
-    }
-    // If the mark agrees with deploy.state, somebody has started or stopped it since.
-    return running
-        .contradiction()
-        .map(it -> baseline.mark().ran() == running.isToStop() ? Sync.CHANGED : Sync.EDITED)
-        .orElse(Sync.SAME);
-  }
-
-  private boolean isDisplaced() {
-    return !place.path().equals(wanted.member().path());
-  }
-
-  private List<String> reasons(Baseline baseline, List<Step> changes, Running running) {
-    Drift drift = baseline.drift();
-    Set<String> reasons = new LinkedHashSet<>();
-    if (isDisplaced()) {
-      reasons.add("by hand: its group was renamed or moved to " + String.join("/", place.path()));
-    }
-    drift.byHand().forEach(it -> reasons.add("by hand: " + Lines.asEdit(comparison, it)));
-    drift
-        .unclear()
-        .forEach(it -> reasons.add("by hand, and perhaps in git: " + Lines.of(comparison, it)));
-    contexts.forEach(
-        it -> it.byHand().forEach(line -> reasons.add("by hand, and perhaps in git: " + line)));
-    Set<String> undoing = new HashSet<>();
-    Stream.concat(drift.byHand().stream(), drift.unclear().stream())
-        .forEach(it -> undoing.add(Lines.of(comparison, it)));
-    contexts.forEach(it -> undoing.addAll(it.byHand()));
-    changes.stream()
-        .flatMap(it -> it.lines().stream())
-        .filter(it -> !undoing.contains(it))
-        .forEach(it -> reasons.add("in git: " + it));
-    running.contradiction().ifPresent(reasons::add);
-    return List.copyOf(reasons);
   }
 
   private Plan plan(
@@ -422,6 +383,20 @@ final class FlowPlanner {
         .filter(it -> comparison.wanted(it).filter(now -> now.name().equals(it.name())).isPresent())
         .map(Element::instanceId)
         .collect(toSet());
+  }
+
+  private List<Step> variables(Predicate<Element> imported) {
+    Map<String, Map<String, String>> variables = new HashMap<>();
+    for (Element group : wanted.flow().all(Sort.GROUP)) {
+      if (state.catalog().target().isNifi1()
+          && imported.test(group)
+          && !group.properties().isEmpty()) {
+        variables.put(
+            group.equals(wanted.flow().top()) ? "" : comparison.identifier(group),
+            group.properties());
+      }
+    }
+    return variables.isEmpty() ? List.of() : List.of(new SetVariables(variables));
   }
 
   private List<Step> saveKey() {

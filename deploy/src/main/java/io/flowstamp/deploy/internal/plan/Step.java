@@ -66,6 +66,14 @@ public sealed interface Step {
   record PointParameters(String context, List<Parameter> parameters, Map<String, String> outside)
       implements Step {}
 
+  /**
+   * Sets the variables of groups that were just imported. NiFi 1 leaves out each that a group
+   * further up has too.
+   *
+   * @param variables by the identifier of their group, which is empty for the top one
+   */
+  record SetVariables(Map<String, Map<String, String>> variables) implements Step {}
+
   /** Adds and removes components, by NiFi's replace request. All else is as the server has it. */
   record Replace(Tree snapshot, List<String> lines) implements Change {}
 
