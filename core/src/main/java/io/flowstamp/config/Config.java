@@ -186,7 +186,11 @@ public final class Config {
     return sources.files();
   }
 
-  /** The system names of the categories that have a file. */
+  /**
+   * The system names of the categories that have a file.
+   *
+   * @hidden
+   */
   public Set<String> categories() {
     return sources.categories().keySet();
   }
@@ -207,7 +211,11 @@ public final class Config {
     return whateverItsName ? !isPublic(entry.key()) : isSecret(entry.key());
   }
 
-  /** Whether a field of a feed or a variable of the environment is a secret. */
+  /**
+   * Whether a field of a feed or a variable of the environment is a secret.
+   *
+   * @hidden
+   */
   public boolean isSecret(String name) {
     String list = name.endsWith("]") ? name.replaceFirst("(\\[\\d+])+$", "") : name;
     return (Secrets.readsAsSecret(name) || secrets.contains(name) || secrets.contains(list))
@@ -232,7 +240,11 @@ public final class Config {
     return secrets.equals(other.secrets) && notSecrets.equals(other.notSecrets);
   }
 
-  /** Whether {@code flowstamp.not-secrets} lists this name, or it is the shell's {@code PWD}. */
+  /**
+   * Whether {@code flowstamp.not-secrets} lists this name, or it is the shell's {@code PWD}.
+   *
+   * @hidden
+   */
   public boolean isPublic(String key) {
     return notSecrets.contains(key)
         || ((key.equals("PWD") || key.equals("OLDPWD"))
@@ -240,7 +252,11 @@ public final class Config {
             && environment(key) != null);
   }
 
-  /** This configuration with the file of a category; itself if there is none. */
+  /**
+   * This configuration with the file of a category; itself if there is none.
+   *
+   * @hidden
+   */
   public Config withCategory(String systemName) {
     Category category = sources.categories().get(systemName);
     if (category == null) {

@@ -38,17 +38,20 @@ public record Problem(
    */
   public record Excerpt(String line, int start, int end) {
     private static final int CONTEXT = 60;
+    private static final int LONGEST_CREDENTIAL = 8_192;
 
     /** The given part of a text, with a little of its line on either side. */
     public static Excerpt of(String text, int start, int end) {
       int from = Math.max(text.lastIndexOf('\n', start - 1) + 1, start - CONTEXT);
       int lineEnd = text.indexOf('\n', start);
       int to = Math.min(lineEnd < 0 ? text.length() : lineEnd, start + 2 * CONTEXT);
-      // Before the cut, which could part a credential from its name; and keeping every position.
-      char[] shown = text.toCharArray();
-      Secrets.credentialsIn(text)
+      // From further back than the cut, which could part a credential from its name.
+      int back = Math.max(0, from - LONGEST_CREDENTIAL);
+      String around = text.substring(back, Math.min(text.length(), to + LONGEST_CREDENTIAL));
+      char[] shown = around.toCharArray();
+      Secrets.credentialsIn(around)
           .forEach(it -> Arrays.fill(shown, it.lowerEndpoint(), it.upperEndpoint(), '*'));
-      String line = new String(shown, from, to - from).replace('\t', ' ').replace('\r', ' ');
+      String line = new String(shown, from - back, to - from).replace('\t', ' ').replace('\r', ' ');
       return new Excerpt(line, start - from, Math.min(end, to) - from);
     }
   }

@@ -51,7 +51,7 @@ public final class ConfigParameterProvider extends AbstractParameterProvider {
             SharedProperties.keys(context).and(key -> !key.key().endsWith("]")), null);
     List<Parameter> plain = new ArrayList<>();
     List<Parameter> secrets = new ArrayList<>();
-    KeyValues.of(Maps.filterValues(keys, change -> !needsFeed(change)))
+    ResolvedKeys.of(Maps.filterValues(keys, change -> !needsFeed(change)))
         .forEach(
             (key, value) -> {
               // An empty password is one too: NiFi cannot change a parameter's sensitivity later.

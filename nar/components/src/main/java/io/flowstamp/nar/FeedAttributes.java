@@ -78,7 +78,7 @@ final class FeedAttributes {
     Map<String, Change> values =
         resolver.explainKeys(keys.and(entry -> !layered.isSecret(entry)), feed);
     Map<String, String> texts =
-        KeyValues.of(Maps.filterValues(values, change -> !change.isSecret()));
+        ResolvedKeys.of(Maps.filterValues(values, change -> !change.isSecret()));
     Map<String, String> expressions = new HashMap<>();
     for (Entry key : layered.entries()) {
       // A feed's own keys hold only data, and its choice of their names must not make a

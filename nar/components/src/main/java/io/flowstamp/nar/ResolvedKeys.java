@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.Map;
 
 /** Resolved keys as NiFi gets them: all or none, since it reads a missing one as empty. */
-final class KeyValues {
-  private KeyValues() {}
+final class ResolvedKeys {
+  private ResolvedKeys() {}
 
   /** Throws {@link FlowstampException} with the errors of all keys, if there is one. */
   static Map<String, String> of(Map<String, Change> keys) {
