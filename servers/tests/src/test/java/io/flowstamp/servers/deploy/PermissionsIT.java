@@ -12,6 +12,7 @@ import io.flowstamp.servers.SecureNifi;
 import io.flowstamp.servers.Sketch;
 import io.flowstamp.servers.deploy.Ingest.Result;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -26,8 +27,8 @@ class PermissionsIT {
     try (Project project = new Project(secure.nifi(), dir)) {
       secure.nifi().root().addGroup("of another team");
       secure.grant("team", "/flow", "read");
-      secure.grant("team", "/parameter-contexts", "read", "write");
-      for (String user : new String[] {"admin", "team"}) {
+      for (String user : List.of("admin", "team")) {
+        secure.grant(user, "/parameter-contexts", "read", "write");
         secure.grant(user, project.parent.path(), "read", "write");
       }
       project.server =

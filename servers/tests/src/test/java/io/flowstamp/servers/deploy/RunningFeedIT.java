@@ -101,7 +101,11 @@ class RunningFeedIT {
   void anUpdateThatWouldListAgainIsRefusedUnlessThatIsMeant(Ingest feed) {
     feed.set("filter", "file.*");
     assertThat(feed.run(it -> it.overwrite(true)).failure()).contains("\"list\"", "--reset-state");
-    feed.flows();
+    int before = feed.flows().arrivals().size();
+
+    feed.run(it -> it.resetState(true)).succeeds();
+    feed.sendOne();
+    Nifi.eventually(() -> assertThat(feed.arrivals()).hasSize(2 * before + 1));
   }
 
   @OnEachFeed
