@@ -30,7 +30,10 @@ public final class ProjectCheck {
     for (Environment environment : environments) {
       findings.under(environment.name(), () -> check(asDeployed(environment), patterns, findings));
     }
-    return findings.list(patterns.isEmpty());
+    // Nobody asked for the conversion, so that it took place is no news.
+    return findings.list(patterns.isEmpty()).stream()
+        .filter(finding -> finding.problem().kind() != Kind.CONVERTED)
+        .toList();
   }
 
   // Deploying converts each flow for its server, so what that mends is no finding.
