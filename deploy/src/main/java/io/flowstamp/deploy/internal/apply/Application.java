@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Collections2;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import io.flowstamp.deploy.internal.plan.Lines;
@@ -261,7 +260,7 @@ final class Application {
     JsonNode entity = rest.get(Resource.group(id));
     String from = entity.at("/component/parentGroupId").asText();
     String to = tools.canvas().folder(Group.above(path));
-    ObjectNode fields = Json.object().put("name", Iterables.getLast(path));
+    ObjectNode fields = Json.object().put("name", Group.last(path));
     if (!from.equals(to)) {
       tools.canvas().move(Map.of(id, Entities.version(entity)), from, to);
       tools.revisions().forget(Resource.group(id));

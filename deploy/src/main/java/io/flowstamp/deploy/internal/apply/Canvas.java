@@ -3,7 +3,6 @@ package io.flowstamp.deploy.internal.apply;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.SetMultimap;
@@ -89,7 +88,7 @@ final class Canvas {
     String id = groups.get(path);
     if (id == null) {
       String above = folder(Group.above(path));
-      id = create(rest, above, Sort.GROUP, Iterables.getLast(path), nextPosition(above));
+      id = create(rest, above, Sort.GROUP, Group.last(path), nextPosition(above));
       groups.put(path, id);
     }
     return id;

@@ -115,8 +115,9 @@ public record Questions(Rest rest, ServerReader reader, Set<Choice> choices) {
           Activity activity = Activity.of(group ? rest.get(Activity.request(id)) : Json.object());
           List<Service> services =
               live.all(Sort.SERVICE).isEmpty() ? List.of() : Service.in(reader.services(id, group));
-          health.set(new Health(role, live, activity, Maps.uniqueIndex(services, Service::id)));
-          return !health.get().isUndecided();
+          Health now = new Health(role, live, activity, Maps.uniqueIndex(services, Service::id));
+          health.set(now);
+          return !now.isUndecided();
         });
     Health found = Objects.requireNonNull(health.get());
     return found.faults(Details.reasons(rest, found.invalid()));

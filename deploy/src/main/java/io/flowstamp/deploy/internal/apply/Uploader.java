@@ -2,7 +2,6 @@ package io.flowstamp.deploy.internal.apply;
 
 import static java.util.stream.Collectors.toMap;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.flowstamp.deploy.internal.plan.Step.Upload;
 import io.flowstamp.deploy.internal.rest.Json;
@@ -30,11 +29,7 @@ record Uploader(Rest rest, ServerReader reader, Canvas canvas, ContextWriter con
   FlowDefinition one(Upload upload) {
     String folder = canvas.folder(Group.above(upload.path()));
     String id =
-        send(
-            folder,
-            Iterables.getLast(upload.path()),
-            upload.snapshot(),
-            canvas.nextPosition(folder));
+        send(folder, Group.last(upload.path()), upload.snapshot(), canvas.nextPosition(folder));
     contexts.uploaded(upload.contexts());
     return reader.download(id);
   }
@@ -62,10 +57,7 @@ record Uploader(Rest rest, ServerReader reader, Canvas canvas, ContextWriter con
         uploads.forEach(it -> contexts.uploaded(it.contexts()));
         groups =
             uploads.stream()
-                .map(
-                    it ->
-                        all.within(
-                            Objects.requireNonNull(byName.get(Iterables.getLast(it.path())))))
+                .map(it -> all.within(Objects.requireNonNull(byName.get(Group.last(it.path())))))
                 .toList();
       }
     } catch (ServerException e) {

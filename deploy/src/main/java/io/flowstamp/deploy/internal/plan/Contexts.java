@@ -212,7 +212,7 @@ final class Contexts {
   private boolean mayMake(ContextChange change) {
     Context live = change.before();
     if (change.held() == null
-        || change.wanted().parameters().isEmpty() && !change.sets()
+        || (change.wanted().parameters().isEmpty() && !change.sets())
         || isOurs(live.name())) {
       return true;
     }

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.ImmutableSetMultimap;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.SetMultimap;
 import io.flowstamp.deploy.internal.plan.Comparison.Pair;
 import io.flowstamp.deploy.internal.plan.Drift.Cause;
@@ -124,8 +123,7 @@ final class FlowPlanner {
             .filter(it -> byUpload && it.held() == null)
             .map(ContextChange::name)
             .collect(toSet());
-    Tree snapshot =
-        snapshots().upload(Iterables.getLast(place.path()), mark, contextsOfImport(created));
+    Tree snapshot = snapshots().upload(Group.last(place.path()), mark, contextsOfImport(created));
     steps.add(new Upload(place.path(), snapshot, mark, created));
     steps.addAll(variables(group -> true));
     Set<String> all = comparison.pairs().stream().map(Pair::key).collect(toSet());

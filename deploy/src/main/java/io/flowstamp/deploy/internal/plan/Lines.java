@@ -3,6 +3,7 @@ package io.flowstamp.deploy.internal.plan;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Strings;
 import io.flowstamp.deploy.internal.plan.Comparison.Pair;
 import io.flowstamp.deploy.internal.rest.Json;
 import io.flowstamp.internal.secrets.Secrets;
@@ -95,7 +96,7 @@ public final class Lines {
     if (value == null) {
       return "(default)";
     }
-    String shown = Secrets.shown(name, value);
+    String shown = Strings.nullToEmpty(Secrets.shown(name, value));
     return shown.equals(Secrets.MASK)
         ? shown
         : Json.of(Ascii.truncate(shown, LONGEST_VALUE, "...")).toString();

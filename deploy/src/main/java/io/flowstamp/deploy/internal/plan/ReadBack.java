@@ -140,8 +140,10 @@ public record ReadBack(
         && it.values().to() != null
         && comparison.isDeclared(it.element(), it.key())) {
       String value = it.values().to();
-      return wanted.flow().service(it.element(), value).isPresent()
-              || it.element().descriptor(it.key()).serviceReference()
+      boolean service =
+          wanted.flow().service(it.element(), value).isPresent()
+              || it.element().descriptor(it.key()).serviceReference();
+      return service
           ? !Runnables.isDisabled(it.element())
           : wanted.resolved().contains(Map.entry(it.key(), value));
     }

@@ -93,7 +93,7 @@ record Sealing(Map<String, String> seals, Table<String, String, Optional<String>
   Map<String, String> meanwhile() {
     Map<String, String> kept = new HashMap<>(seals);
     // Until the run has ended, the server may have either secret.
-    due.cellSet().forEach(it -> kept.put(slot(it.getRowKey(), it.getColumnKey()), "?"));
+    due.rowMap().forEach((key, row) -> row.keySet().forEach(it -> kept.put(slot(key, it), "?")));
     return kept;
   }
 
@@ -128,7 +128,7 @@ record Sealing(Map<String, String> seals, Table<String, String, Optional<String>
       }
     }
     return IntStream.range(0, MOST_SPELLINGS)
-        .mapToObj(nth -> Maps.transformValues(spellings, it -> Iterables.get(it, nth, it.get(0))))
+        .mapToObj(nth -> Maps.transformValues(spellings, it -> it.get(nth)))
         .anyMatch(given -> mark.seals(seal, path, comparison.live(), given));
   }
 

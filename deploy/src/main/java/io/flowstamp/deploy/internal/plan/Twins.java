@@ -3,7 +3,6 @@ package io.flowstamp.deploy.internal.plan;
 import com.google.common.base.Strings;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import io.flowstamp.deploy.internal.state.Context;
 import io.flowstamp.deploy.internal.state.Group;
@@ -77,7 +76,7 @@ final class Twins {
 
   /** Why a feed may not be created, if another of its name reads the same input. */
   Optional<Problem> twinOf(Wanted wanted, Map<String, Context> contexts, Set<Group> leaving) {
-    List<Group> namesakes = byFeedName.get(Iterables.getLast(wanted.member().path()));
+    List<Group> namesakes = byFeedName.get(Group.last(wanted.member().path()));
     Set<Object> inputs = namesakes.isEmpty() ? Set.of() : inputs(wanted.flow(), contexts);
     return namesakes.stream()
         .filter(

@@ -100,6 +100,11 @@ public final class Group {
     return path.subList(0, path.size() - 1);
   }
 
+  /** The last name of a path. */
+  public static String last(List<String> path) {
+    return path.get(path.size() - 1);
+  }
+
   /** Its id on the server. */
   public String id() {
     return id;

@@ -74,8 +74,9 @@ public record Mark(
     public static final Part ABSENT = new Part("", "", null);
 
     private static Part read(List<String> digests) {
-      String given = Iterables.get(digests, 0, "");
-      return new Part(given, Iterables.get(digests, 1, given), Iterables.get(digests, 2, null));
+      String given = digests.isEmpty() ? "" : digests.get(0);
+      return new Part(
+          given, digests.size() > 1 ? digests.get(1) : given, Iterables.get(digests, 2, null));
     }
 
     /** Whether Flowstamp left the component like this. */

@@ -1,7 +1,6 @@
 package io.flowstamp.deploy.internal.state;
 
 import com.google.common.base.Strings;
-import com.google.common.collect.Iterables;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -89,7 +88,7 @@ public record Parameter(
     if (first.find()) {
       return sensitive ? Map.of("seal", first.group(2)) : Map.of("value", first.group(1));
     }
-    return Iterables.getFirst(MarkText.read(description), Map.of());
+    return MarkText.read(description).stream().findFirst().orElse(Map.of());
   }
 
   /** The name, never the value. */

@@ -2,7 +2,6 @@ package io.flowstamp.deploy.internal.state;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
 import io.flowstamp.deploy.internal.rest.Entities;
 import io.flowstamp.deploy.internal.rest.Json;
 import io.flowstamp.deploy.internal.rest.Rest;
@@ -75,8 +74,9 @@ public record Parent(String id, String name, List<String> missing) {
           "holds %d groups that may be \"%s\"; rename all but one, or give the parent's id"
               .formatted(named.size() + beyond.size(), names.get(0)));
     }
-    return Iterables.getFirst(
-        beyond, new Parent(Json.text(group, "id"), Iterables.getLast(names), names));
+    return beyond.isEmpty()
+        ? new Parent(Json.text(group, "id"), Group.last(names), names)
+        : beyond.get(0);
   }
 
   private static JsonNode open(Rest rest, String id) {

@@ -1,7 +1,6 @@
 package io.flowstamp.deploy.internal.state;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.base.Throwables;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Multimap;
 import io.flowstamp.deploy.internal.rest.Entities;
@@ -36,8 +35,7 @@ public record ServerReader(Rest rest, Catalog catalog) {
       List<JsonNode> answers = beside.join();
       return ServerState.of(catalog, parent, top, answers.get(0), answers.get(1), answers.get(2));
     } catch (CompletionException e) {
-      Throwables.throwIfUnchecked(e.getCause());
-      throw e;
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
     }
   }
 

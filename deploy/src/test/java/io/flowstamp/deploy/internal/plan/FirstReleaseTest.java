@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Maps;
 import io.flowstamp.config.Config;
 import io.flowstamp.deploy.internal.plan.Plan.Sync;
+import io.flowstamp.deploy.internal.plan.Step.Finish;
 import io.flowstamp.deploy.internal.rest.Json;
 import io.flowstamp.deploy.internal.state.FirstMark;
 import io.flowstamp.deploy.internal.state.Group;
@@ -112,6 +113,16 @@ class FirstReleaseTest {
               assertThat(steps(plan)).containsExactly("Finish");
               assertThat(plan.sync()).isEqualTo(Sync.SAME);
             });
+  }
+
+  /** Servers keep these digests, so another way to make them needs another version of the mark. */
+  @Test
+  void theDigestsOfTheNewMarkStayWhatTheyAre() {
+    Plan plan =
+        plans("ingest.json", "application.properties", "feeds", Map.of()).get("sales/orders");
+    assertThat(plan.steps(Finish.class).get(0).mark().onto(""))
+        .contains("layout=g1VDGr parts=47DEQp:IQzbjP,5rc7Wm:FkSmnC,6cUk26:QwqM_j,CnYTat:VbfMyl,")
+        .contains("p4FoBJ:pPjB1L,rAKhbY:z6HD-Y,sSBLXI:w-Nv4n seals=wO0uRy:f3a393374c14");
   }
 
   @Test
