@@ -144,6 +144,21 @@ public record Component(
     return type.substring(type.lastIndexOf('.') + 1);
   }
 
+  /**
+   * Whether another component is this very one, or lies within the group that this one stands for.
+   *
+   * @hidden
+   */
+  @SuppressWarnings("ReferenceEquality") // Copies of one component or group may be equal.
+  public boolean covers(Component other) {
+    for (Group it = other.group; role == Role.GROUP && it != null; it = it.parent()) {
+      if (it.parent() == group && it.id().equals(id) && it.name().equals(name)) {
+        return true;
+      }
+    }
+    return other == this;
+  }
+
   /** The property with exactly this key. */
   public Optional<Property> property(String key) {
     return properties.stream().filter(p -> p.key().equals(key)).findFirst();

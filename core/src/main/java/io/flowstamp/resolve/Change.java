@@ -115,7 +115,12 @@ public final class Change {
    * @hidden
    */
   public boolean leavesOut(Component other) {
-    return Absences.removes(this) && Absences.covers(component(), other);
+    return isRemoval() && component().covers(other);
+  }
+
+  /** Whether it is {@code @present=false}. */
+  boolean isRemoval() {
+    return setting() == Setting.PRESENT && "false".equals(after);
   }
 
   /** Whether it is no setting, has no problem and defers nothing. */

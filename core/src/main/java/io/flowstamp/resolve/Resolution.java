@@ -27,10 +27,20 @@ public final class Resolution {
       }
     }
     List<Change> all = Arrays.asList(Arrays.copyOf(places, count));
-    all = usual ? all : Absences.dropFrom(all);
+    all = usual ? all : withoutAbsent(all);
     this.outcomes = Collections.unmodifiableList(all);
     this.changes = usual ? outcomes : outcomes.stream().filter(Change::isEffective).toList();
     this.problems = usual ? List.copyOf(general) : problemsOf(all, general);
+  }
+
+  /** What {@code @present=false} leaves out needs no values, so its missing keys are no faults. */
+  @SuppressWarnings("ReferenceEquality") // Copies of one component may be equal.
+  private static List<Change> withoutAbsent(List<Change> all) {
+    List<Change> changes = new ArrayList<>(all);
+    for (Change removal : all.stream().filter(Change::isRemoval).toList()) {
+      changes.removeIf(change -> change != removal && removal.leavesOut(change.component()));
+    }
+    return changes;
   }
 
   private static List<Problem> problemsOf(List<Change> changes, List<Problem> general) {
