@@ -288,7 +288,8 @@ final class Application {
             path ->
                 readBack.wanted().isService()
                     || known.contains(Resource.id(path))
-                    || rest.find(path).map(Entities::version).orElse(0L) == 0);
+                    || rest.find(path).map(Entities::version).orElse(0L) == 0,
+            tools.questions()::isAtDefault);
     unverified = Problem.anyError(result.problems());
     if (unverified && isNew) {
       // Nothing in it has run. A run under another parent may have made a context of the same name.

@@ -98,6 +98,15 @@ public record Questions(Rest rest, ServerReader reader, Set<Choice> choices) {
         .toList();
   }
 
+  boolean isAtDefault(String path, String property) {
+    JsonNode component = rest.get(path).path("component");
+    JsonNode config = component.has("config") ? component.path("config") : component;
+    return config
+        .path("properties")
+        .path(property)
+        .equals(config.path("descriptors").path(property).path("defaultValue"));
+  }
+
   boolean holdsState(String path) {
     JsonNode state = rest.find(path + "/state").orElseGet(Json::object).path("componentState");
     return state.at("/localState/totalEntryCount").asInt()

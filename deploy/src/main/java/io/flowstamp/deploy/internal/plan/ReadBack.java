@@ -24,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 
 /**
@@ -54,8 +55,11 @@ public record ReadBack(
    *
    * @param untouched tells, by its REST path, whether nobody has edited a component since it was
    *     made
+   * @param atDefault tells, by the REST path of its component and its key, whether a property is at
+   *     its default
    */
-  public Result check(FlowDefinition live, Predicate<String> untouched) {
+  public Result check(
+      FlowDefinition live, Predicate<String> untouched, BiPredicate<String, String> atDefault) {
     Comparison comparison = Comparison.of(live, wanted, state.catalog(), state.services());
     Map<String, Part> parts = new HashMap<>(mark.parts());
     List<String> wrong = new ArrayList<>();
@@ -65,7 +69,7 @@ public record ReadBack(
       Pair pair = item.pair();
       boolean wasImported = imported.contains(pair.key());
       List<Delta> open =
-          item.due().stream().filter(it -> !isUnknownDefault(comparison, it)).toList();
+          item.due().stream().filter(it -> !isUnknownDefault(comparison, it, atDefault)).toList();
       List<Delta> failed =
           open.stream()
               .filter(it -> wasImported ? isFault(comparison, it) : isMeant(pair, it))
@@ -150,14 +154,16 @@ public record ReadBack(
     return delta instanceof Added || delta instanceof Rerouted;
   }
 
-  /** A property that is unset comes back with its default, which only descriptors could tell. */
-  private boolean isUnknownDefault(Comparison comparison, Delta delta) {
+  /** A property that is unset comes back with its default, which the manifest may not tell. */
+  private boolean isUnknownDefault(
+      Comparison comparison, Delta delta, BiPredicate<String, String> atDefault) {
     return delta instanceof PropertyChanged it
         && it.values().to() == null
         && meant.containsEntry(
             comparison.pair(it.element()).orElseThrow().key(), Reading.nameOf(it))
         && !it.element().type().isEmpty()
-        && state.catalog().target().type(it.element().type()).isEmpty();
+        && state.catalog().target().type(it.element().type()).isEmpty()
+        && atDefault.test(Resource.of(it.before()), it.key());
   }
 
   private List<String> parameters(FlowDefinition live) {

@@ -40,6 +40,10 @@ public record Wanted(
     List<Problem> remarks) {
   private static final int UUID_LENGTH = 36;
 
+  /** The server itself is asked for parameters and types, and converting for it is no news. */
+  private static final Set<Kind> MOOT =
+      Set.of(Kind.UNKNOWN_PARAMETER, Kind.UNKNOWN_TYPE, Kind.CONVERTED);
+
   /**
    * Stamps a member: a flow gives one, the shared services give one each.
    *
@@ -61,11 +65,8 @@ public record Wanted(
       lacking |=
           change.isWithheld() || change.deferred().stream().anyMatch(it -> it.value() == null);
     }
-    // The server may have the parameter that the flow lacks, and converting for it is no news.
     List<Problem> remarks =
-        stamped.problems().stream()
-            .filter(it -> it.kind() != Kind.UNKNOWN_PARAMETER && it.kind() != Kind.CONVERTED)
-            .toList();
+        stamped.problems().stream().filter(it -> !MOOT.contains(it.kind())).toList();
     Wanted whole = new Wanted(member, "", flow, resolved, secrets, lacking, remarks);
     return member.path().isEmpty() ? whole.services() : List.of(whole);
   }

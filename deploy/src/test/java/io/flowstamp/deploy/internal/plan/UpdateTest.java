@@ -265,7 +265,9 @@ class UpdateTest {
     Supplier<ReadBack.Result> read =
         () ->
             readBack.check(
-                stage.state().at(List.of("misc", "a")).get(0).definition(), path -> false);
+                stage.state().at(List.of("misc", "a")).get(0).definition(),
+                path -> false,
+                (path, key) -> false);
     assertThat(read.get().problems())
         .singleElement()
         .matches(Problem::isError)

@@ -73,10 +73,9 @@ class LifeIT {
     return group.own(sort).stream().map(it -> it.at("/component/name").asText()).toList();
   }
 
-  private void words(String word) throws IOException {
+  private void words(Map<String, String> properties) throws IOException {
     Sketch services = new Sketch("services");
-    services.service(
-        "Words", FixedWords.class.getName(), word.isEmpty() ? Map.of() : Map.of("word", word));
+    services.service("Words", FixedWords.class.getName(), properties);
     write("services.json", services);
   }
 
@@ -91,25 +90,30 @@ class LifeIT {
       write("flows/saying.json", saying);
       write("flows/plain.json", generating("plain"));
       write("feeds.csv", FEEDS + "a,misc,saying,\nb,misc,plain,\n");
-      words("one");
+      words(Map.of("word", "one"));
       succeed(project, it -> it.start(true), CREATED, CREATED, CREATED);
       Group a = project.parent.child("misc", "a");
       contents(a, 1);
 
-      words("two");
+      words(Map.of("word", "two"));
       succeed(project, it -> it, UPDATED, UNCHANGED, UNCHANGED);
       contents(a, 2);
-      words("");
+      words(Map.of("word", "two", "voice", "banana"));
       assertThat(deploy(project, it -> it, UPDATED, UNCHANGED, UNCHANGED))
           .contains("error:", "left stopped");
       assertThat(deploy(project, it -> it, UNCHANGED, UNCHANGED, UNCHANGED)).contains("error:");
-      words("three");
+      words(Map.of("word", "three"));
       succeed(project, it -> it, UPDATED, UNCHANGED, UNCHANGED);
       assertThat(contents(a, 3)).containsExactly("one", "two", "three");
       assertThat(contents(project.parent.child("misc", "b"), 1)).containsExactly("plain");
       assertThat(status(project))
           .hasSize(3)
           .allMatch(it -> it.isSound() && it.state() == State.RUNNING);
+
+      // NiFi answers with success when it keeps a required property that was to be unset.
+      words(Map.of());
+      List<Outcome> unset = Deployer.to(project.server).parent(project.name).deploy(environment());
+      assertThat(unset.get(0).failed()).as(report(unset)).isTrue();
     }
   }
 
