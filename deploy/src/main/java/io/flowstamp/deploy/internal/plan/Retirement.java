@@ -108,8 +108,7 @@ record Retirement(Surroundings run, ContextUsers users) {
     String message =
         "the project deployed it and no longer lists it; list it again, remove it with --prune"
             + otherRemedy;
-    return Plan.refused(
-        subject, Sync.ORPHANED, List.of(Problem.of(Kind.DEPLOY_REFUSED, "", message)));
+    return Plan.refused(subject, Sync.ORPHANED, List.of(Problem.of(Kind.ORPHANED, "", message)));
   }
 
   private static Plan removal(
