@@ -233,6 +233,15 @@ class PullerTest {
   }
 
   @Test
+  void theDownloadOfADeployedFeedIsNoTemplate() {
+    ObjectNode download = stamped("orders");
+    download.withObject("flowContents").put("comments", "Ours\n[flowstamp 2 feed=orders]");
+    Sketch.write(template, download);
+
+    assertThatThrownBy(() -> stamped("users")).hasMessageContaining("flowstamp pull");
+  }
+
+  @Test
   void aFileOfAnotherFlowIsRefused() {
     Path other =
         Sketch.write(

@@ -4,12 +4,12 @@ import com.google.common.collect.Range;
 import io.flowstamp.adopt.internal.extract.Slot.Part;
 import io.flowstamp.adopt.internal.text.Column;
 import io.flowstamp.adopt.internal.text.Credentials;
+import io.flowstamp.adopt.internal.text.Parameters;
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.internal.nifitext.NifiText;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.Sort;
 import io.flowstamp.nifi.internal.document.Flow;
-import io.flowstamp.nifi.internal.expression.ParameterUse;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -132,17 +132,11 @@ final class SecretKeys {
         slot.part() == Part.VALUE
             && descriptor.sensitive()
             && (slot.isParameter()
-                ? isUsed(lineup.copies().get(copy), slot.key())
+                ? Parameters.isUsed(lineup.copies().get(copy).flow(), slot.key())
                 : server
                     .map(it -> it.secrets().contains(List.of(holder.instanceId(), slot.key())))
                     .orElseGet(() -> descriptor.required() || hasUser(holder, descriptor)));
     return leftOut ? List.of(Range.closedOpen(0, 0)) : List.of();
-  }
-
-  private static boolean isUsed(Copy copy, String parameter) {
-    return copy.flow().elements().stream()
-        .flatMap(element -> element.properties().values().stream())
-        .anyMatch(value -> ParameterUse.namesIn(value).contains(parameter));
   }
 
   /** An export does not tell whether a password is set, but a user name beside it does. */

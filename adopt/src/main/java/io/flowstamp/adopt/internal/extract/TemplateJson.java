@@ -1,11 +1,12 @@
 package io.flowstamp.adopt.internal.extract;
 
 import com.google.common.collect.ImmutableMap;
-import io.flowstamp.adopt.internal.Portable;
 import io.flowstamp.adopt.internal.extract.Slot.Part;
+import io.flowstamp.adopt.internal.text.Parameters;
 import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Element;
+import io.flowstamp.nifi.internal.definition.Export;
 import io.flowstamp.nifi.internal.definition.Sort;
 import io.flowstamp.nifi.internal.document.Flow;
 import java.util.ArrayList;
@@ -109,7 +110,7 @@ final class TemplateJson {
         (name, parameter) -> {
           return value.shape() == Tree.Shape.ABSENT
               ? null
-              : Portable.parameter(parameter)
+              : Parameters.unmarked(parameter)
                   .with("value", value.isNothing() ? Tree.ABSENT : value);
         });
     return Tree.of(named.values());
@@ -123,7 +124,7 @@ final class TemplateJson {
             ? Slots.contextsToChoose(lineup)
             : lineup.model().all(Sort.PARAMETER_CONTEXT);
     for (Element context : used) {
-      Tree json = Portable.of(context.sort(), json(context));
+      Tree json = Export.portable(context.sort(), json(context));
       contexts.put(
           json.get("name").text(), renamed(json, "inheritedParameterContexts", contextNames));
     }
@@ -160,7 +161,7 @@ final class TemplateJson {
   }
 
   private Tree element(Element element) {
-    Tree json = Portable.of(element.sort(), json(element));
+    Tree json = Export.portable(element.sort(), json(element));
     if (!element.text(Prose.FIELD).isEmpty() || !prose.commentOn(element).isEmpty()) {
       json = json.with(Prose.FIELD, Tree.of(Secrets.masked(prose.commentOn(element))));
     }

@@ -1,6 +1,7 @@
 package io.flowstamp.adopt.internal.pull;
 
 import io.flowstamp.adopt.internal.pull.Edit.Act;
+import io.flowstamp.adopt.internal.text.Parameters;
 import io.flowstamp.deploy.internal.plan.Comparison;
 import io.flowstamp.deploy.internal.plan.Drift;
 import io.flowstamp.deploy.internal.state.Mark;
@@ -13,7 +14,6 @@ import io.flowstamp.nifi.internal.definition.FlowDiff.Moved;
 import io.flowstamp.nifi.internal.definition.FlowDiff.ParameterChanged;
 import io.flowstamp.nifi.internal.definition.Pairing;
 import io.flowstamp.nifi.internal.definition.Sort;
-import io.flowstamp.nifi.internal.expression.ParameterUse;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
@@ -86,15 +86,10 @@ record CanvasEdits(Comparison comparison, List<Edit> edits, List<Moved> moved, b
     if (live.isNothing() || held.isAsDeployed()) {
       inGit.add(edit);
     } else if (edit.was() != null
-        || (edit.stamped().parameter(edit.key()).isNothing() && isUsed(flows, edit.key()))) {
+        || (edit.stamped().parameter(edit.key()).isNothing()
+            && Parameters.isUsed(flows.before(), edit.key()))) {
       byHand.add(edit);
     }
-  }
-
-  private static boolean isUsed(Pairing flows, String parameter) {
-    return flows.before().elements().stream()
-        .flatMap(element -> element.properties().values().stream())
-        .anyMatch(value -> ParameterUse.namesIn(value).contains(parameter));
   }
 
   private static void requireTrust(Member member, Pairing flows, boolean handedOver) {

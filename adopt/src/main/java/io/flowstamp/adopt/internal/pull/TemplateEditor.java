@@ -4,11 +4,12 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Sets;
-import io.flowstamp.adopt.internal.Portable;
+import io.flowstamp.adopt.internal.text.Parameters;
 import io.flowstamp.deploy.internal.state.Mark;
 import io.flowstamp.internal.nifitext.NifiText;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Element;
+import io.flowstamp.nifi.internal.definition.Export;
 import io.flowstamp.nifi.internal.definition.FlowDiff.Moved;
 import io.flowstamp.nifi.internal.definition.Settings;
 import io.flowstamp.nifi.internal.definition.Sort;
@@ -87,7 +88,7 @@ final class TemplateEditor {
   }
 
   private Tree setting(Element live, String field) {
-    Tree value = Portable.of(live.sort(), live.json()).get(field);
+    Tree value = Export.portable(live.sort(), live.json()).get(field);
     if (field.equals("comments")) {
       return Tree.of(Mark.without(value.text()));
     } else if (field.equals(CONTEXT)) {
@@ -117,12 +118,12 @@ final class TemplateEditor {
   private static Tree newContext(Element live) {
     List<Tree> parameters =
         live.json().get("parameters").items().stream().map(TemplateEditor::parameter).toList();
-    return Portable.of(live.sort(), live.json()).with("parameters", Tree.of(parameters));
+    return Export.portable(live.sort(), live.json()).with("parameters", Tree.of(parameters));
   }
 
   private static Tree parameter(Tree live) {
     Tree value = live.get("value");
-    return Portable.parameter(live)
+    return Parameters.unmarked(live)
         .with(
             "value", value.isNothing() ? Tree.ABSENT : Tree.of(NifiText.asTemplate(value.text())));
   }
@@ -215,7 +216,7 @@ final class TemplateEditor {
   }
 
   private Tree withEnds(Element live, Tree json) {
-    Tree own = Portable.of(live.sort(), live.json());
+    Tree own = Export.portable(live.sort(), live.json());
     return withEnd(
         withEnd(json, "source", own, way.live().source(live)),
         "destination",
@@ -238,7 +239,7 @@ final class TemplateEditor {
 
   /** An element that people made, with all that is in it. */
   private Tree created(Element live) {
-    Tree json = Portable.of(live.sort(), live.json());
+    Tree json = Export.portable(live.sort(), live.json());
     for (String field : Settings.of(live).keySet()) {
       json = json.with(field, setting(live, field));
     }

@@ -70,7 +70,7 @@ record Baseline(Drift drift, Mark mark, Sealing sealing, List<Problem> objection
       objections.add(
           Lines.refusal(
               "",
-              "it was edited since it was deployed; carry the edits over to git, or let --overwrite undo them"
+              "it was edited since it was deployed; carry the edits over to git with flowstamp pull, or let --overwrite undo them"
                   + Lines.listed(
                       "Edited by hand",
                       drift.byHand().stream().map(it -> Lines.asEdit(comparison, it)).toList())

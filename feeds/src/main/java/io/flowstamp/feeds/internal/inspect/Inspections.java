@@ -69,6 +69,7 @@ public final class Inspections {
         List.of(
             new ConversionProblems(flow, resolver.has(Option.LENIENT))::remaining,
             StrandedValues.of(flow, target)::find,
+            DeployedDownload.of(flow)::refuse,
             fields::slips,
             fields::deployEntry,
             ParameterKeys.of(flow, resolver)::unread);

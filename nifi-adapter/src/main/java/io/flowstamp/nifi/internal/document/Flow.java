@@ -1,6 +1,7 @@
 package io.flowstamp.nifi.internal.document;
 
 import com.google.common.io.Files;
+import com.google.common.primitives.Bytes;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Group;
 import io.flowstamp.internal.input.Limits;
@@ -27,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  * gzipped or not, which remembers where each of its values lies. Immutable.
  */
 public final class Flow {
+  /** How the mark starts that a deployment leaves in the comments of a group. */
+  public static final String MARK = "[flowstamp ";
+
   /** The message for well-formed JSON or XML, or other text, that is plainly no flow. */
   public static final String EXPECTED =
       "not a NiFi flow; expected a flow definition or Registry snapshot in JSON, flow.json(.gz), flow.xml(.gz), an XML template or a Kylo archive";
@@ -139,6 +143,18 @@ public final class Flow {
   /** Whether a value is a secret that a server encrypted in its own flow. */
   public static boolean isEncrypted(@Nullable String value) {
     return value != null && value.startsWith("enc{") && value.endsWith("}");
+  }
+
+  /** Whether its top group, or the only group in that, bears the mark of a deployment. */
+  public boolean isDeployed() {
+    if (Bytes.indexOf(syntax.bytes(), MARK.getBytes(syntax.charset)) < 0) {
+      return false;
+    }
+    Node top = Snapshot.of(file, index()).top();
+    List<Node> groups = top.all("processGroups");
+    boolean wrapped = groups.size() == 1 && top.all("processors").isEmpty();
+    return top.text("comments").contains(MARK)
+        || (wrapped && groups.get(0).text("comments").contains(MARK));
   }
 
   /** The whole document. It is parsed anew, since stamping keeps only the nodes that it needs. */

@@ -1,0 +1,149 @@
+package io.flowstamp.servers.adopt;
+
+import static io.flowstamp.servers.Nifi.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.flowstamp.servers.Group;
+import io.flowstamp.servers.Nifi;
+import io.flowstamp.servers.OnBothServers;
+import io.flowstamp.servers.Sketch;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Follows the manual's pages on extract and pull, with the command line. */
+class ManualIT {
+  private static final List<String> TABLES = List.of("customers", "invoices", "orders");
+  private static final Pattern WORD = Pattern.compile("'([^']*)'|\\S+");
+
+  @TempDir Path data;
+  @TempDir Path repository;
+
+  private final String parent = "ingest" + UUID.randomUUID().toString().substring(0, 8);
+
+  /** Three running copies, each of which has loaded one file into its queue "done". */
+  private Group canvas(Nifi nifi) throws IOException {
+    Group ingest = nifi.root().addGroup(parent);
+    for (String table : TABLES) {
+      arrive(table, "first");
+      Sketch copy = new Sketch("Load " + table);
+      copy.processor("List", "ListFile", Map.of("Input Directory", data + "/in/" + table))
+          .put("schedulingPeriod", table.equals("invoices") ? "5 sec" : "1 sec");
+      copy.processor("Fetch", "FetchFile", Map.of());
+      copy.processor(
+          "Store",
+          "PutFile",
+          Map.of("Directory", data + "/out/" + table, "Conflict Resolution Strategy", "replace"));
+      copy.connect("List", "Fetch", "success");
+      copy.connect("Fetch", "Store", "success");
+      copy.queue("done", "Store", "success");
+      copy.terminate("Fetch", "failure", "not.found", "permission.denied");
+      copy.terminate("Store", "failure");
+      ingest.upload("Load " + table, copy.bytes()).start();
+    }
+    TABLES.forEach(table -> ingest.child("Load " + table).awaitFlowFiles("done", 1));
+    return ingest;
+  }
+
+  private void arrive(String table, String name) throws IOException {
+    Files.writeString(
+        Files.createDirectories(data.resolve("in").resolve(table)).resolve(name), name);
+  }
+
+  private String run(Nifi nifi, String line, int status) throws IOException, InterruptedException {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-cp",
+                System.getProperty("java.class.path"),
+                "io.flowstamp.cli.Main"));
+    WORD.matcher(
+            line.replace("http://127.0.0.1:8080", nifi.url().toString()).replace("ingest", parent))
+        .results()
+        .skip(1)
+        .forEach(word -> command.add(word.group(1) == null ? word.group() : word.group(1)));
+    Process process =
+        new ProcessBuilder(command)
+            .directory(repository.toFile())
+            .redirectErrorStream(true)
+            .start();
+    String said = new String(process.getInputStream().readAllBytes(), UTF_8);
+    assertThat(process.waitFor()).as("%s: %s", line, said).isEqualTo(status);
+    return said;
+  }
+
+  @OnBothServers
+  void threeCommandsLeadFromRunningCopiesToARepositoryAndPullLeadsBack(Nifi nifi) throws Exception {
+    String page = Files.readString(Path.of("../../docs/extract.md"));
+    List<String> commands = page.lines().filter(line -> line.startsWith("flowstamp ")).toList();
+    assertThat(commands).hasSize(3);
+    try (Group ingest = canvas(nifi)) {
+      List<String> ids =
+          ingest.all("processors").stream().map(it -> it.path("id").asText()).toList();
+
+      assertThat(page)
+          .contains(run(nifi, commands.get(0), 0).replaceFirst("To write.*\\s*", "").indent(4));
+      run(nifi, commands.get(1), 0);
+      assertThat(page).contains(Files.readString(repository.resolve("feeds.csv")).indent(4));
+      run(nifi, commands.get(2), 0);
+
+      assertThat(ingest.names("processGroups")).containsExactlyInAnyOrderElementsOf(TABLES);
+      assertThat(ingest.all("processors"))
+          .extracting(it -> it.path("id").asText())
+          .containsExactlyInAnyOrderElementsOf(ids);
+      run(nifi, "flowstamp status", 0);
+      loadsOnlyWhatIsNew(ingest);
+      pulls(nifi, ingest);
+    }
+  }
+
+  /** Once a new file has come through, a second listing of the first would have too. */
+  private void loadsOnlyWhatIsNew(Group ingest) throws IOException {
+    for (String table : TABLES) {
+      arrive(table, "second");
+    }
+    for (String table : TABLES) {
+      Group feed = ingest.child(table);
+      eventually(
+          () ->
+              assertThat(feed.flowFiles("done"))
+                  .extracting(Group.FlowFile::content)
+                  .contains("second"));
+      assertThat(feed.flowFiles("done"))
+          .extracting(Group.FlowFile::content)
+          .containsExactlyInAnyOrder("first", "second");
+    }
+  }
+
+  private void pulls(Nifi nifi, Group ingest) throws IOException, InterruptedException {
+    Path template = repository.resolve("flows/load.json");
+    String before = Files.readString(template);
+    ingest.child("orders").editByHand("Store", Map.of("Conflict Resolution Strategy", "ignore"));
+    assertThat(run(nifi, "flowstamp deploy", 1)).contains("pull");
+
+    Files.writeString(template, before.replace("\"1 GB\"", "\"2 GB\""));
+    assertThat(run(nifi, "flowstamp pull orders", 1)).contains("changed in git");
+    Files.writeString(template, before);
+    Path download =
+        Files.writeString(
+            data.resolve("orders.json"), ingest.child("orders").download().toString());
+    assertThat(run(nifi, "flowstamp pull orders --dry-run --from '" + download + "'", 0))
+        .contains("ignore", "3 feeds");
+    assertThat(run(nifi, "flowstamp pull orders", 0)).contains("ignore", "3 feeds");
+    assertThat(template).hasContent(before.replace("\"replace\"", "\"ignore\""));
+
+    run(nifi, "flowstamp deploy", 0);
+    JsonNode store = ingest.child("customers").processor("Store");
+    assertThat(store.at("/component/config/properties/Conflict Resolution Strategy").asText())
+        .isEqualTo("ignore");
+  }
+}
