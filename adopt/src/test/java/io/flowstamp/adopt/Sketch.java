@@ -226,8 +226,8 @@ final class Sketch {
         parts.put(
             id(it),
             settings
-                + list.equals("processors")
-                + it.path("scheduledState").asText().equals("DISABLED")
+                + (list.equals("processors")
+                    && it.path("scheduledState").asText().equals("DISABLED"))
                 + values);
       }
     }
