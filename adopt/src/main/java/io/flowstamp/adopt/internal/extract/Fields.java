@@ -78,7 +78,8 @@ final class Fields {
    *
    * @param owners what people call the element of a slot
    */
-  Map<Slot, String> fill(List<Map.Entry<Slot, List<Piece>>> cuts, Function<Slot, String> owners) {
+  IdentityHashMap<Slot, String> fill(
+      List<Map.Entry<Slot, List<Piece>>> cuts, Function<Slot, String> owners) {
     ListMultimap<Word, Use> uses = LinkedListMultimap.create();
     Set<Word> respelt = new HashSet<>();
     for (var cut : cuts) {
@@ -105,7 +106,7 @@ final class Fields {
                     word,
                     wish,
                     !respelt.contains(word) && uses.get(word).stream().allMatch(Use::alone)));
-    Map<Slot, String> texts = new IdentityHashMap<>();
+    IdentityHashMap<Slot, String> texts = new IdentityHashMap<>();
     cuts.forEach(cut -> texts.put(cut.getKey(), text(cut.getValue())));
     return texts;
   }

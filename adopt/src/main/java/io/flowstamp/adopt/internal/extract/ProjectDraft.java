@@ -151,7 +151,7 @@ final class ProjectDraft {
     if (request.ofFeeds() && !ofServices) {
       json = addFeeds(lineup, draft, said, name);
     } else {
-      json = addEnvironments(lineup, draft, said);
+      json = addEnvironments(draft, said);
       if (!ofServices) {
         String feed = name.replace('-', '_');
         feeds.add(
@@ -181,7 +181,7 @@ final class ProjectDraft {
     }
   }
 
-  private Tree addEnvironments(Lineup lineup, TemplateDraft draft, Prose said) {
+  private Tree addEnvironments(TemplateDraft draft, Prose said) {
     Map<Word, String> given =
         request.ofFeeds() ? Map.of() : Map.of(Word.of(new Column(request.profiles())), ENVIRONMENT);
     Tree json = draft.finish(given, draft.cut(given), said);

@@ -120,7 +120,8 @@ final class RoundTrip {
     for (Delta delta : FlowDiff.of(pairing).changes()) {
       if (!Lineup.isShaping(delta.element())) {
         continue;
-      } else if (delta instanceof PropertyChanged changed) {
+      }
+      if (delta instanceof PropertyChanged changed) {
         if (!namesOneService(pairing, changed)) {
           differs(changed.element(), changed.key());
         }

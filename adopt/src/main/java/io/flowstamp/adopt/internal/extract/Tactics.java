@@ -36,10 +36,14 @@ final class Tactics {
 
   /** Takes the next way; says whether there was one. */
   boolean retreat(Spot spot) {
-    int next = chosen.getOrDefault(spot, Tactic.CUT).ordinal() + 1;
-    if (next < Tactic.values().length) {
-      chosen.put(spot, Tactic.values()[next]);
-    }
-    return next < Tactic.values().length;
+    Tactic now = chosen.getOrDefault(spot, Tactic.CUT);
+    chosen.put(
+        spot,
+        switch (now) {
+          case CUT -> Tactic.WHOLE;
+          case WHOLE -> Tactic.OVERRIDE;
+          case OVERRIDE, SEPARATE -> Tactic.SEPARATE;
+        });
+    return now != Tactic.SEPARATE;
   }
 }

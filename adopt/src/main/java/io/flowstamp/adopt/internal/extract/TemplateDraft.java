@@ -145,7 +145,7 @@ final class TemplateDraft {
     differing.forEach(
         it -> pieces.add(Map.entry(it.getKey(), Objects.requireNonNull(cuts.get(it.getValue())))));
     TemplateJson json = new TemplateJson(lineup, prose);
-    Map<Slot, String> texts = fields.fill(pieces, this::ownerOf);
+    var texts = fields.fill(pieces, this::ownerOf);
     fixed.forEach(slot -> set(json, slot, slot.values().get(0)));
     differing.forEach(it -> set(json, it.getKey(), texts.get(it.getKey())));
     columns.putAll(fields.columns());

@@ -183,7 +183,7 @@ public final class Cutter {
       letters += parts.get(i).get(0).chars().filter(Character::isLetterOrDigit).count();
     }
     boolean scraps =
-        ((words.size() > 1 && letters < FEWEST_FIXED_LETTERS * words.size())
+        ((words.size() > 1 && letters < (long) FEWEST_FIXED_LETTERS * words.size())
                 || words.get(0).column().any(String::isEmpty))
             && text.column().all(it -> it.length() < SHORT_TEXT);
     boolean keepsExpression = text.column().any(NifiText::hasExpression) && !scraps;
