@@ -233,7 +233,7 @@ final class ProjectDraft {
       if (request.server().isPresent()) {
         cells.put("deploy.formerly", formerly(lineup.copies().get(i)));
       }
-      cells.values().removeIf(String::isEmpty);
+
       feeds.add(new FeedRow(FeedRow.nameOf(category, systemName), cells, draft.entries.get(i)));
     }
     return json;

@@ -100,6 +100,8 @@ final class ProjectFiles {
           .forEach(it -> headers.add(first));
     }
     feeds.forEach(feed -> headers.addAll(feed.cells().keySet()));
+    feeds.forEach(feed -> feed.cells().values().removeIf(String::isEmpty));
+    headers.removeIf(header -> feeds.stream().noneMatch(feed -> feed.cells().containsKey(header)));
     boolean fits =
         headers.size() <= MOST_COLUMNS
             && feeds.stream().allMatch(feed -> feed.entries().isEmpty())
