@@ -17,10 +17,11 @@ import java.util.Objects;
  *
  * @param owner the name of the project; empty for one flow by itself
  * @param complete whether anything else that the project deployed there is an orphan
+ * @param listed whether its feeds come from a list
  * @param confidential whether nobody on the network can read what is sent to the server
  * @param members each before those that need it
  */
-public record Request(String owner, boolean complete, boolean confidential, List<Stamped> members) {
+public record Request(String owner, boolean complete, boolean listed, boolean confidential, List<Stamped> members) {
   /**
    * A member of the inventory, resolved.
    *
@@ -41,8 +42,14 @@ public record Request(String owner, boolean complete, boolean confidential, List
     return new Request(
         inventory.owner().orElse(""),
         inventory.isComplete(),
+        inventory.hasFeedList(),
         confidential,
         inventory.members().parallelStream().map(it -> Stamped.of(it, descriptors)).toList());
+  }
+
+  /** Whether the project has a template of this name, and no list that could name its feeds. */
+  boolean lacksListFor(String template) {
+    return !listed && flows().stream().anyMatch(it -> it.member().template().name().equals(template));
   }
 
   /** The members that live in groups of their own. */

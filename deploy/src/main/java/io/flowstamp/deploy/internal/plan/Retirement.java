@@ -53,6 +53,11 @@ record Retirement(Surroundings run, ContextUsers users) {
     problems.addAll(
         Obstacles.versionControl(
             new Place(Optional.of(group), group.path(), false, List.of()), run.state()));
+    if (run.request().lacksListFor(mark.origin().template())) {
+      String message =
+          "the project has no list of feeds at all, so nothing is removed; restore the list, or leave an empty one to retire every feed";
+      problems.add(Lines.refusal("", message));
+    }
     if (!sole) {
       problems.add(
           Lines.refusal(

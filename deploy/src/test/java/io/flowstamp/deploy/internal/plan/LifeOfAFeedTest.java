@@ -1,4 +1,6 @@
 package io.flowstamp.deploy.internal.plan;
+import java.nio.file.Files;
+import java.io.IOException;
 
 import static io.flowstamp.deploy.internal.plan.Stage.steps;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -71,6 +73,18 @@ class LifeOfAFeedTest {
     stage.folder(stage.parent, "misc").put("name", "dev");
     assertThat(stage.plans(Choice.PRUNE)).containsOnlyKeys("misc/a");
     assertThat(steps(stage.plan())).contains("Upload");
+  }
+
+  @Test
+  void aListThatHasGoneAstrayRetiresNothingButAnEmptyOneDoes() throws IOException {
+    assertThat(steps(stage.feeds("feedName").plans(Choice.PRUNE).get("misc/a"))).contains("Remove");
+
+    Files.delete(dir.resolve("feeds.csv"));
+    // Without a field to miss, the template stamps as if it had never had feeds.
+    stage.template(Draft.listing("1-").set("List", "Input Directory", "/in"));
+    Plan plan = stage.plans(Choice.PRUNE).get("misc/a");
+    assertThat(plan.steps()).isEmpty();
+    assertThat(said(plan)).contains("no list of feeds");
   }
 
   @Test
