@@ -2,8 +2,8 @@ package io.flowstamp.adopt;
 
 import io.flowstamp.adopt.internal.extract.Copies;
 import io.flowstamp.adopt.internal.extract.Copy;
+import io.flowstamp.adopt.internal.extract.ExtractRequest;
 import io.flowstamp.adopt.internal.extract.Extracting;
-import io.flowstamp.adopt.internal.extract.Request;
 import io.flowstamp.adopt.internal.extract.ServerCanvas;
 import io.flowstamp.deploy.NifiServer;
 import io.flowstamp.internal.input.Limits;
@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Extractor {
   private record Source(
-      List<FlowDefinition> canvases, List<Problem> notes, Optional<Request.Server> server) {}
+      List<FlowDefinition> canvases, List<Problem> notes, Optional<ExtractRequest.Server> server) {}
 
   private final Source source;
   private final List<String> patterns;
@@ -162,7 +162,9 @@ public final class Extractor {
     String name = String.valueOf(named == null ? "flows" : named).toLowerCase(Locale.ROOT);
     Extracting.Written written =
         Extracting.into(
-            folder, new Request(name, folder, copies, profiles, source.server()), source.notes());
+            folder,
+            new ExtractRequest(name, folder, copies, profiles, source.server()),
+            source.notes());
     return new Extraction(
         written.files(),
         written.templates().stream()

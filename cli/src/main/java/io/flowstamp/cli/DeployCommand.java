@@ -56,14 +56,14 @@ final class DeployCommand implements Callable<Integer> {
   @Option(names = "--fail-fast", description = "Stop at the first failure.")
   boolean failFast;
 
-  @Mixin final Destination to;
+  @Mixin final DeployOptions to;
 
   private final Console console;
   private final List<Outcome> heard = new ArrayList<>();
 
   DeployCommand(Console console) {
     this.console = console;
-    this.to = new Destination(console);
+    this.to = new DeployOptions(console);
   }
 
   @Override
@@ -126,7 +126,7 @@ final class DeployCommand implements Callable<Integer> {
 
   private void print(Outcome outcome) {
     heard.add(outcome);
-    if (to.format == Destination.Format.TEXT) {
+    if (to.format == DeployOptions.Format.TEXT) {
       console.clearProgress();
       console.flush();
       console.out.println(Console.printable(outcome.toString()));
@@ -136,7 +136,7 @@ final class DeployCommand implements Callable<Integer> {
   }
 
   private void printJson(List<Outcome> outcomes, List<Problem> ofRun) {
-    if (to.format != Destination.Format.JSON) {
+    if (to.format != DeployOptions.Format.JSON) {
       return;
     }
     ObjectNode root = JsonNodeFactory.instance.objectNode().put("dryRun", dryRun);

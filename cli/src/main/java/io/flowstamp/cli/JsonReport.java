@@ -17,7 +17,7 @@ import io.flowstamp.resolve.Reference;
 import io.flowstamp.resolve.Source;
 import io.flowstamp.review.Difference;
 import io.flowstamp.review.Review;
-import io.flowstamp.review.internal.compare.Value;
+import io.flowstamp.review.internal.compare.VersionValue;
 import java.io.UncheckedIOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -80,7 +80,7 @@ final class JsonReport {
     return print(root);
   }
 
-  private static void side(@Nullable Value value, ObjectNode node) {
+  private static void side(@Nullable VersionValue value, ObjectNode node) {
     node.put("value", value == null ? null : value.shown());
     if (value != null && value.change() != null) {
       reasons(value.change(), node);

@@ -1,6 +1,6 @@
 package io.flowstamp.cli;
 
-import io.flowstamp.review.internal.compare.Value;
+import io.flowstamp.review.internal.compare.VersionValue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,4 +8,4 @@ import org.jspecify.annotations.Nullable;
  *
  * @param place the feed if there are several, the group path, the component and the property
  */
-record PlacedContrast(String place, @Nullable Value one, @Nullable Value other) {}
+record PlacedContrast(String place, @Nullable VersionValue one, @Nullable VersionValue other) {}

@@ -29,13 +29,13 @@ import picocli.CommandLine.Mixin;
       "%nExit status 1 unless each is the same as in git and none is invalid."
     })
 final class StatusCommand implements Callable<Integer> {
-  @Mixin final Destination of;
+  @Mixin final DeployOptions of;
 
   private final Console console;
 
   StatusCommand(Console console) {
     this.console = console;
-    this.of = new Destination(console);
+    this.of = new DeployOptions(console);
   }
 
   @Override
@@ -43,7 +43,7 @@ final class StatusCommand implements Callable<Integer> {
     List<Problem> remarks = new ArrayList<>();
     List<FeedStatus> statuses = read(of.deployer(), remarks);
     console.out.print(
-        of.format == Destination.Format.JSON
+        of.format == DeployOptions.Format.JSON
             ? json(statuses, remarks)
             : Console.printable(text(statuses)));
     console.flush();

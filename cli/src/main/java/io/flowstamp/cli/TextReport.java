@@ -6,7 +6,7 @@ import io.flowstamp.problem.Problem;
 import io.flowstamp.project.internal.check.Finding;
 import io.flowstamp.resolve.Change;
 import io.flowstamp.resolve.Deferred;
-import io.flowstamp.review.internal.compare.Value;
+import io.flowstamp.review.internal.compare.VersionValue;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -81,7 +81,7 @@ final class TextReport {
         .toString();
   }
 
-  private void side(String profile, @Nullable Value value, Style style, int width) {
+  private void side(String profile, @Nullable VersionValue value, Style style, int width) {
     line(profile, shown(value == null ? null : value.shown()), style, width);
     Change change = value == null ? null : value.change();
     if (change != null) {

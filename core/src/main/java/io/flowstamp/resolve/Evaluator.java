@@ -10,9 +10,9 @@ import io.flowstamp.internal.nifitext.Text;
 import io.flowstamp.internal.nifitext.Text.Part;
 import io.flowstamp.internal.nifitext.TypedText;
 import io.flowstamp.internal.secrets.Secrets;
+import io.flowstamp.internal.syntax.ParsedText;
 import io.flowstamp.internal.syntax.Placeholder;
 import io.flowstamp.internal.syntax.Placeholder.Form;
-import io.flowstamp.internal.syntax.Template;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
@@ -59,10 +59,10 @@ final class Evaluator {
           : external.decrypt(property, offer.text(), offer.source().origin()).withSecret(property);
     }
     return KeyValues.complete(
-        () -> rule != null ? key(rule, scope) : template(Template.parse(offer.text()), scope));
+        () -> rule != null ? key(rule, scope) : template(ParsedText.parse(offer.text()), scope));
   }
 
-  private Value template(Template template, Scope scope) {
+  private Value template(ParsedText template, Scope scope) {
     String source = template.source();
     boolean data = scope.dialect() != Dialect.TEMPLATE;
     return range(source, template.placeholders(), 0, source.length(), scope, data);
@@ -294,7 +294,7 @@ final class Evaluator {
       String slip = key.key() + ": " + key.slip().get();
       value = Value.failure(Problem.of(Kind.MISTYPED_LINE, key.origin(), slip));
     } else if (untrusted) {
-      value = template(Template.parse(key.rawValue()), scope);
+      value = template(ParsedText.parse(key.rawValue()), scope);
     } else if (Entry.isEncrypted(key.rawValue())) {
       value = external.decrypt(key.key(), key.rawValue(), key.origin());
     } else {

@@ -10,7 +10,7 @@ import io.flowstamp.internal.names.Nearest;
 import io.flowstamp.internal.rules.Rules.Pick;
 import io.flowstamp.internal.rules.Selector.Reach;
 import io.flowstamp.internal.rules.Spelling;
-import io.flowstamp.internal.syntax.Template;
+import io.flowstamp.internal.syntax.ParsedText;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.problem.Severity;
@@ -115,7 +115,7 @@ final class RuleKeys {
 
   private static boolean isReadAsKey(Entry rule, Config config) {
     return config.entries().stream()
-        .anyMatch(entry -> Template.names(entry.rawValue(), rule.key()));
+        .anyMatch(entry -> ParsedText.names(entry.rawValue(), rule.key()));
   }
 
   /** Null where the rule may well be meant for another template. */

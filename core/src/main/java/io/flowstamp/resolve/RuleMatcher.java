@@ -12,7 +12,7 @@ import io.flowstamp.internal.kylo.KyloDescriptor;
 import io.flowstamp.internal.kylo.PropertyEntry;
 import io.flowstamp.internal.nifitext.Destination;
 import io.flowstamp.internal.rules.Rules.Pick;
-import io.flowstamp.internal.syntax.Template;
+import io.flowstamp.internal.syntax.ParsedText;
 import io.flowstamp.problem.Location;
 import io.flowstamp.resolve.ComponentIndex.Place;
 import io.flowstamp.resolve.Source.Rank;
@@ -131,6 +131,6 @@ record RuleMatcher(ComponentIndex flow, Config config, RuleKeys keys) {
 
   /** A template's text stands above the rules if it names a {@code config.} key. */
   private static Rank rank(String text) {
-    return Template.names(text, Names.CONFIG) ? Rank.CONFIG_REFERENCE : Rank.TEMPLATE;
+    return ParsedText.names(text, Names.CONFIG) ? Rank.CONFIG_REFERENCE : Rank.TEMPLATE;
   }
 }

@@ -2,7 +2,7 @@ package io.flowstamp.resolve;
 
 import io.flowstamp.config.Config;
 import io.flowstamp.internal.config.Entry;
-import io.flowstamp.internal.syntax.Template;
+import io.flowstamp.internal.syntax.ParsedText;
 import io.flowstamp.metadata.Feed;
 import java.util.HashSet;
 import java.util.List;
@@ -19,10 +19,10 @@ final class SecretKeys {
       if (site.destination().descriptor().sensitive() && !site.followsItsValue()) {
         Offer winner = site.offers().get(0);
         String name =
-            winner.rule() != null ? winner.rule().key() : Template.soleName(winner.text());
+            winner.rule() != null ? winner.rule().key() : ParsedText.soleName(winner.text());
         while (name != null && !name.startsWith(Feed.PREFIX) && names.add(name)) {
           Entry key = config.entry(name);
-          name = key == null ? null : Template.soleName(key.rawValue());
+          name = key == null ? null : ParsedText.soleName(key.rawValue());
         }
       }
     }

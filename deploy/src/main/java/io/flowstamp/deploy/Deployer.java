@@ -2,11 +2,11 @@ package io.flowstamp.deploy;
 
 import com.google.common.collect.Sets;
 import io.flowstamp.deploy.Run.Listeners;
-import io.flowstamp.deploy.internal.plan.Choice;
 import io.flowstamp.deploy.internal.plan.Drift;
-import io.flowstamp.deploy.internal.plan.Lines;
-import io.flowstamp.deploy.internal.plan.Plan;
+import io.flowstamp.deploy.internal.plan.FlowPlan;
+import io.flowstamp.deploy.internal.plan.PlanText;
 import io.flowstamp.deploy.internal.plan.Planner;
+import io.flowstamp.deploy.internal.plan.RunOption;
 import io.flowstamp.deploy.internal.state.ServerState;
 import io.flowstamp.feeds.FeedEntry;
 import io.flowstamp.feeds.FeedTemplate;
@@ -42,14 +42,14 @@ public final class Deployer {
 
   private final NifiServer server;
   private final @Nullable String parent;
-  private final Set<Choice> choices;
+  private final Set<RunOption> choices;
   private final List<String> patterns;
   private final Listeners listeners;
 
   private Deployer(
       NifiServer server,
       @Nullable String parent,
-      Set<Choice> choices,
+      Set<RunOption> choices,
       List<String> patterns,
       Listeners listeners) {
     this.server = server;
@@ -80,7 +80,7 @@ public final class Deployer {
 
   /** Whether to change nothing, and only tell what would happen. That needs no secrets. */
   public Deployer dryRun(boolean dryRun) {
-    return with(Choice.DRY_RUN, dryRun);
+    return with(RunOption.DRY_RUN, dryRun);
   }
 
   /**
@@ -88,29 +88,29 @@ public final class Deployer {
    * stopped}.
    */
   public Deployer start(boolean start) {
-    return with(Choice.START, start);
+    return with(RunOption.START, start);
   }
 
   /** Whether to replace groups and parameter values that people have made or edited. */
   public Deployer overwrite(boolean overwrite) {
-    return with(Choice.OVERWRITE, overwrite);
+    return with(RunOption.OVERWRITE, overwrite);
   }
 
   /**
    * Whether to make a change that costs a component its state, so that data may be loaded again.
    */
   public Deployer resetState(boolean reset) {
-    return with(Choice.RESET_STATE, reset);
+    return with(RunOption.RESET_STATE, reset);
   }
 
   /** Whether to drain and remove what a project has deployed and no longer lists. */
   public Deployer prune(boolean prune) {
-    return with(Choice.PRUNE, prune);
+    return with(RunOption.PRUNE, prune);
   }
 
   /** Whether the first failure ends the run. */
   public Deployer failFast(boolean failFast) {
-    return with(Choice.FAIL_FAST, failFast);
+    return with(RunOption.FAIL_FAST, failFast);
   }
 
   /**
@@ -143,7 +143,7 @@ public final class Deployer {
    *     mistake; or if the server cannot be used at all
    */
   public List<Outcome> deploy(Environment environment) {
-    Visit visit = visit(environment);
+    ParentSession visit = visit(environment);
     return run(visit, inventory(environment, visit));
   }
 
@@ -156,7 +156,7 @@ public final class Deployer {
    * @throws FlowstampException if the template, the parent or the server cannot be used at all
    */
   public List<Outcome> deploy(Path flow, FeedTemplate.Builder builder, Stream<FeedEntry> feeds) {
-    Visit visit = visit();
+    ParentSession visit = visit();
     Inventory inventory = Inventory.of(compile(flow, builder, visit), feeds);
     return inventory.feeds().isEmpty() && inventory.problems().isEmpty()
         ? List.of()
@@ -169,7 +169,7 @@ public final class Deployer {
    * @see #deploy(Path, FeedTemplate.Builder, Stream)
    */
   public List<Outcome> deploy(Path flow, FeedTemplate.Builder builder) {
-    Visit visit = visit();
+    ParentSession visit = visit();
     return run(visit, Inventory.of(compile(flow, builder, visit)).only(patterns));
   }
 
@@ -182,7 +182,7 @@ public final class Deployer {
    * @throws FlowstampException if the project or the server cannot be used at all
    */
   public List<FeedStatus> status(Environment environment, Consumer<Problem> remarks) {
-    Visit visit = visit(environment);
+    ParentSession visit = visit(environment);
     return Statuses.of(visit, dryRun(true).inventory(environment, visit), remarks);
   }
 
@@ -211,7 +211,7 @@ public final class Deployer {
       FeedTemplate.Builder builder,
       Optional<Stream<FeedEntry>> feeds,
       Consumer<Problem> remarks) {
-    Visit visit = visit();
+    ParentSession visit = visit();
     FeedTemplate template = dryRun(true).compile(flow, builder, visit);
     Inventory inventory =
         feeds.map(it -> Inventory.of(template, it)).orElseGet(() -> Inventory.of(template));
@@ -234,12 +234,12 @@ public final class Deployer {
    * @hidden
    */
   public Drift drift(Environment environment, String feed) {
-    Visit visit = visit(environment);
+    ParentSession visit = visit(environment);
     Inventory all = dryRun(true).only(List.of()).inventory(environment, visit);
     String name = all.feed(feed).name();
-    Visit.Survey survey = visit.survey(all.only(List.of(name)), true);
-    Plan plan =
-        Planner.plan(survey.request(), survey.state(), Set.of(Choice.DRY_RUN)).stream()
+    ParentSession.Survey survey = visit.survey(all.only(List.of(name)), true);
+    FlowPlan plan =
+        Planner.plan(survey.request(), survey.state(), Set.of(RunOption.DRY_RUN)).stream()
             .filter(it -> it.name().equals(name))
             .findFirst()
             .orElseThrow();
@@ -251,22 +251,23 @@ public final class Deployer {
                     plan.isRefused()
                         ? plan.problems()
                         : List.of(
-                            Lines.refusal(name, "it is not on the server; deploy it first"))));
+                            PlanText.refusal(name, "it is not on the server; deploy it first"))));
   }
 
-  private List<Outcome> run(Visit visit, Inventory inventory) {
+  private List<Outcome> run(ParentSession visit, Inventory inventory) {
     return new Run(visit, choices, listeners).deploy(inventory);
   }
 
-  private Visit visit() {
-    return Visit.to(server, Objects.requireNonNullElse(parent, TOP), false);
+  private ParentSession visit() {
+    return ParentSession.to(server, Objects.requireNonNullElse(parent, TOP), false);
   }
 
-  private Visit visit(Environment environment) {
-    return Visit.to(server, Optional.ofNullable(parent).or(environment::parent).orElse(TOP), true);
+  private ParentSession visit(Environment environment) {
+    return ParentSession.to(
+        server, Optional.ofNullable(parent).or(environment::parent).orElse(TOP), true);
   }
 
-  private Inventory inventory(Environment environment, Visit visit) {
+  private Inventory inventory(Environment environment, ParentSession visit) {
     return environment
         .withDescriptors(visit.descriptors())
         .withSettings(this::forServer)
@@ -274,17 +275,17 @@ public final class Deployer {
         .only(patterns);
   }
 
-  private FeedTemplate compile(Path flow, FeedTemplate.Builder builder, Visit visit) {
+  private FeedTemplate compile(Path flow, FeedTemplate.Builder builder, ParentSession visit) {
     return forServer(builder.descriptors(visit.descriptors())).compile(flow);
   }
 
   private FeedTemplate.Builder forServer(FeedTemplate.Builder builder) {
     FeedTemplate.Builder whole = builder.withSecrets(true).toJson(true);
-    return choices.contains(Choice.DRY_RUN) ? whole.with(Option.WITHOUT_SECRETS) : whole;
+    return choices.contains(RunOption.DRY_RUN) ? whole.with(Option.WITHOUT_SECRETS) : whole;
   }
 
-  private Deployer with(Choice choice, boolean made) {
-    Set<Choice> changed =
+  private Deployer with(RunOption choice, boolean made) {
+    Set<RunOption> changed =
         made ? Sets.union(choices, Set.of(choice)) : Sets.difference(choices, Set.of(choice));
     return new Deployer(server, parent, Set.copyOf(changed), patterns, listeners);
   }

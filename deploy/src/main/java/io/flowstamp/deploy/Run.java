@@ -5,16 +5,16 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
 import io.flowstamp.deploy.Outcome.Status;
 import io.flowstamp.deploy.internal.apply.Executor;
-import io.flowstamp.deploy.internal.apply.Questions;
 import io.flowstamp.deploy.internal.apply.Result;
 import io.flowstamp.deploy.internal.apply.Revisions;
-import io.flowstamp.deploy.internal.plan.Choice;
-import io.flowstamp.deploy.internal.plan.Lines;
-import io.flowstamp.deploy.internal.plan.Plan;
-import io.flowstamp.deploy.internal.plan.Plan.Sync;
+import io.flowstamp.deploy.internal.apply.ServerChecks;
+import io.flowstamp.deploy.internal.plan.FlowPlan;
+import io.flowstamp.deploy.internal.plan.FlowPlan.Sync;
+import io.flowstamp.deploy.internal.plan.PlanText;
 import io.flowstamp.deploy.internal.plan.Planner;
-import io.flowstamp.deploy.internal.plan.Request;
+import io.flowstamp.deploy.internal.plan.RunOption;
 import io.flowstamp.deploy.internal.plan.Step;
+import io.flowstamp.deploy.internal.plan.WantedState;
 import io.flowstamp.deploy.internal.rest.ParentLock;
 import io.flowstamp.deploy.internal.state.Parent;
 import io.flowstamp.deploy.internal.state.ServerState;
@@ -38,8 +38,8 @@ final class Run implements Executor.Course {
   /** How often a flow is planned anew because the server changed under its plan. */
   private static final int MOST_PLANS = 3;
 
-  private final Visit visit;
-  private final Set<Choice> choices;
+  private final ParentSession visit;
+  private final Set<RunOption> choices;
   private final Listeners listeners;
   private final List<Outcome> outcomes = new ArrayList<>();
   private final Map<String, Integer> order = new HashMap<>();
@@ -53,14 +53,14 @@ final class Run implements Executor.Course {
       BiConsumer<Integer, Integer> progress,
       Consumer<String> waiting) {}
 
-  Run(Visit visit, Set<Choice> choices, Listeners listeners) {
+  Run(ParentSession visit, Set<RunOption> choices, Listeners listeners) {
     this.visit = visit;
     this.choices = choices;
     this.listeners = listeners;
   }
 
   List<Outcome> deploy(Inventory inventory) {
-    boolean dry = choices.contains(Choice.DRY_RUN);
+    boolean dry = choices.contains(RunOption.DRY_RUN);
     if (!dry && inventory.owner().isPresent() && Problem.anyError(inventory.problems())) {
       throw new FlowstampException(inventory.problems());
     }
@@ -68,12 +68,13 @@ final class Run implements Executor.Course {
       String name = Objects.toString(problem.origin(), problem.place());
       report(new Outcome(name, Status.FAILED, dry, List.of(), List.of(problem)));
     }
-    Visit.Survey survey = visit.survey(inventory, visit.rest().confidential());
-    Questions questions = new Questions(visit.rest(), visit.reader(), choices);
+    ParentSession.Survey survey = visit.survey(inventory, visit.rest().confidential());
+    ServerChecks questions = new ServerChecks(visit.rest(), visit.reader(), choices);
     ServerState state = survey.state();
-    List<Plan> plans = questions.review(Planner.plan(survey.request(), state, choices), state);
+    List<FlowPlan> plans = questions.review(Planner.plan(survey.request(), state, choices), state);
     plans.forEach(it -> order.put(it.name(), order.size()));
-    if (dry || (plans.stream().noneMatch(Plan::writes) && Executor.leftovers(state).isEmpty())) {
+    if (dry
+        || (plans.stream().noneMatch(FlowPlan::writes) && Executor.leftovers(state).isEmpty())) {
       foretell(plans, questions.forecast(state));
     } else {
       apply(
@@ -86,21 +87,21 @@ final class Run implements Executor.Course {
         .toList();
   }
 
-  private void foretell(List<Plan> plans, Function<Plan, List<Problem>> forecast) {
-    for (Plan given : plans) {
+  private void foretell(List<FlowPlan> plans, Function<FlowPlan, List<Problem>> forecast) {
+    for (FlowPlan given : plans) {
       if (!isCutShort()) {
-        Plan plan = given.after(this::hasFailed);
+        FlowPlan plan = given.after(this::hasFailed);
         accept(Result.of(plan, forecast.apply(plan)));
       }
     }
   }
 
   /** The first plans were made without the lock, so they only tell whose revisions to read. */
-  private void apply(Request request, List<Plan> first, Parent parent) {
+  private void apply(WantedState request, List<FlowPlan> first, Parent parent) {
     try (ParentLock lock =
         ParentLock.acquire(visit.rest(), parent.id(), request.owner(), listeners.waiting())) {
-      Questions questions = new Questions(lock.rest(), visit.reader(), choices);
-      List<Plan> plans = first;
+      ServerChecks questions = new ServerChecks(lock.rest(), visit.reader(), choices);
+      List<FlowPlan> plans = first;
       do {
         Revisions revisions = Revisions.read(lock.rest(), open(plans));
         ServerState state = visit.reader().read(parent);
@@ -108,20 +109,20 @@ final class Run implements Executor.Course {
         plans.forEach(it -> order.putIfAbsent(it.name(), order.size()));
         // Whatever is wrong is told before anything changes.
         plans.stream()
-            .filter(it -> it.isRefused() && !choices.contains(Choice.FAIL_FAST))
+            .filter(it -> it.isRefused() && !choices.contains(RunOption.FAIL_FAST))
             .forEach(it -> accept(Result.of(it, List.of())));
         int progress = failed.size() + attempts.size();
         Executor.apply(open(plans), state, revisions, questions, this);
         if (progress == failed.size() + attempts.size() && !isCutShort()) {
           Problem circle =
-              Lines.refusal("", "left alone, since it and what it needs wait for each other");
+              PlanText.refusal("", "left alone, since it and what it needs wait for each other");
           open(plans).forEach(it -> accept(Result.of(it.with(List.of(circle)), List.of())));
         }
       } while (!open(plans).isEmpty() && !isCutShort());
     }
   }
 
-  private List<Plan> open(List<Plan> plans) {
+  private List<FlowPlan> open(List<FlowPlan> plans) {
     return plans.stream().filter(it -> !isOver(it.name())).toList();
   }
 
@@ -137,12 +138,12 @@ final class Run implements Executor.Course {
 
   @Override
   public boolean isCutShort() {
-    return anyError && choices.contains(Choice.FAIL_FAST);
+    return anyError && choices.contains(RunOption.FAIL_FAST);
   }
 
   @Override
   public void accept(Result result) {
-    Plan plan = result.plan();
+    FlowPlan plan = result.plan();
     if (result.isOutdated() && attempts.add(plan.name(), 1) + 1 < MOST_PLANS) {
       return;
     }
@@ -159,13 +160,13 @@ final class Run implements Executor.Course {
     List<String> changes = result.failed() ? List.of() : plan.lines();
     report(
         new Outcome(
-            plan.name(), statusOf(result), choices.contains(Choice.DRY_RUN), changes, problems));
+            plan.name(), statusOf(result), choices.contains(RunOption.DRY_RUN), changes, problems));
     listeners.progress().accept(failed.size(), order.size());
   }
 
   private Status statusOf(Result result) {
-    Plan plan = result.plan();
-    if (plan.sync() == Sync.ORPHANED && !choices.contains(Choice.PRUNE)) {
+    FlowPlan plan = result.plan();
+    if (plan.sync() == Sync.ORPHANED && !choices.contains(RunOption.PRUNE)) {
       return Status.ORPHANED;
     }
     if (result.failed()) {

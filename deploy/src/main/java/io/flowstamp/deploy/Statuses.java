@@ -1,13 +1,13 @@
 package io.flowstamp.deploy;
 
 import io.flowstamp.deploy.FeedStatus.State;
-import io.flowstamp.deploy.internal.apply.Details;
-import io.flowstamp.deploy.internal.plan.Choice;
+import io.flowstamp.deploy.internal.apply.ComponentDetails;
+import io.flowstamp.deploy.internal.plan.FlowPlan;
+import io.flowstamp.deploy.internal.plan.FlowPlan.Role;
 import io.flowstamp.deploy.internal.plan.Health;
-import io.flowstamp.deploy.internal.plan.Lines;
-import io.flowstamp.deploy.internal.plan.Plan;
-import io.flowstamp.deploy.internal.plan.Plan.Role;
+import io.flowstamp.deploy.internal.plan.PlanText;
 import io.flowstamp.deploy.internal.plan.Planner;
+import io.flowstamp.deploy.internal.plan.RunOption;
 import io.flowstamp.deploy.internal.state.ServerState;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
@@ -25,12 +25,12 @@ import java.util.stream.Stream;
 final class Statuses {
   private Statuses() {}
 
-  static List<FeedStatus> of(Visit visit, Inventory inventory, Consumer<Problem> remarks) {
+  static List<FeedStatus> of(ParentSession visit, Inventory inventory, Consumer<Problem> remarks) {
     inventory.problems().forEach(remarks);
-    Visit.Survey survey = visit.survey(inventory, true);
+    ParentSession.Survey survey = visit.survey(inventory, true);
     ServerState state = survey.state();
-    List<Plan> plans = Planner.plan(survey.request(), state, Set.of(Choice.DRY_RUN));
-    Function<Plan, Optional<Health>> health =
+    List<FlowPlan> plans = Planner.plan(survey.request(), state, Set.of(RunOption.DRY_RUN));
+    Function<FlowPlan, Optional<Health>> health =
         plan ->
             plan.subject()
                 .live()
@@ -42,7 +42,7 @@ final class Statuses {
             .flatMap(it -> health.apply(it).stream())
             .flatMap(it -> it.invalid().stream())
             .toList();
-    Map<String, List<String>> reasons = Details.reasons(visit.rest(), invalid);
+    Map<String, List<String>> reasons = ComponentDetails.reasons(visit.rest(), invalid);
     plans.stream()
         .flatMap(it -> it.problems().stream())
         .filter(it -> it.kind() == Kind.MISSING_SECRET)
@@ -52,7 +52,10 @@ final class Statuses {
   }
 
   private static FeedStatus of(
-      Plan plan, Optional<Health> health, Map<String, List<String>> invalid, ServerState state) {
+      FlowPlan plan,
+      Optional<Health> health,
+      Map<String, List<String>> invalid,
+      ServerState state) {
     Collection<Problem> faults = health.map(it -> it.faults(invalid).values()).orElse(List.of());
     double running = health.map(Health::running).orElse(0.0);
     State runs = running == 0 ? State.STOPPED : running == 1 ? State.RUNNING : State.PARTIAL;
@@ -63,7 +66,7 @@ final class Statuses {
         FeedStatus.Sync.valueOf(plan.sync().name()),
         faults.isEmpty() ? runs : State.INVALID,
         role == Role.SERVICE ? 0 : state.activity().queuedIn(plan.subject().groupId()),
-        Stream.concat(plan.reasons().stream(), faults.stream().map(Lines::of))
+        Stream.concat(plan.reasons().stream(), faults.stream().map(PlanText::of))
             .map(plan::masked)
             .toList());
   }

@@ -18,11 +18,11 @@ import io.flowstamp.review.Difference.Loss;
 import io.flowstamp.review.Difference.Values;
 import io.flowstamp.review.internal.compare.Anatomy;
 import io.flowstamp.review.internal.compare.Causes;
-import io.flowstamp.review.internal.compare.Comparison;
-import io.flowstamp.review.internal.compare.Comparisons;
 import io.flowstamp.review.internal.compare.Contrast;
 import io.flowstamp.review.internal.compare.StateLoss;
-import io.flowstamp.review.internal.compare.Value;
+import io.flowstamp.review.internal.compare.TemplateComparison;
+import io.flowstamp.review.internal.compare.TemplateComparisons;
+import io.flowstamp.review.internal.compare.VersionValue;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -90,7 +90,7 @@ final class Collation {
     }
   }
 
-  private final Comparisons comparisons = new Comparisons();
+  private final TemplateComparisons comparisons = new TemplateComparisons();
   private final Map<Flow, Anatomy> retired = new HashMap<>();
   private final Map<Key, Heap> byCause = new LinkedHashMap<>();
   private final UnaryOperator<Location> baseLines;
@@ -103,7 +103,7 @@ final class Collation {
 
   /** Compares two stampings. The name of the top group is no part of them where it is a feed's. */
   void compare(Owner owner, StampedFlow before, StampedFlow after, boolean named) {
-    Comparison comparison = comparisons.of(before, after);
+    TemplateComparison comparison = comparisons.of(before, after);
     FlowDefinition flow = comparison.definition();
     for (Contrast contrast : comparison.between(before, after)) {
       if (named || !contrast.renamesTheFlow()) {
@@ -114,7 +114,7 @@ final class Collation {
   }
 
   private static boolean withholds(StampedFlow flow) {
-    return Iterables.any(flow.resolution().outcomes(), Value::withholds);
+    return Iterables.any(flow.resolution().outcomes(), VersionValue::withholds);
   }
 
   void add(Owner owner, FlowDefinition flow, Contrast contrast) {
@@ -135,7 +135,7 @@ final class Collation {
     heap.losses.addAll(losses(losing, contrast.losses()));
   }
 
-  private static @Nullable String meaning(@Nullable Value value) {
+  private static @Nullable String meaning(@Nullable VersionValue value) {
     return Objects.requireNonNull(value).meaning();
   }
 

@@ -18,7 +18,7 @@ import io.flowstamp.project.Template;
 import io.flowstamp.resolve.Option;
 import io.flowstamp.review.Collation.Owner;
 import io.flowstamp.review.internal.compare.Causes;
-import io.flowstamp.review.internal.compare.Comparison;
+import io.flowstamp.review.internal.compare.TemplateComparison;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -187,7 +187,7 @@ final class ProjectComparison {
       Template then = earlier.get(now.name());
       if (after.feeds().stream().noneMatch(feed -> feed.template().name().equals(now.name()))
           && (then == null
-              || !Comparison.of(then.compiled().flow(), now.compiled().flow())
+              || !TemplateComparison.of(then.compiled().flow(), now.compiled().flow())
                   .unresolved()
                   .isEmpty())) {
         notes.add("The template " + now.name() + " is new or changed, but no feed uses it.");

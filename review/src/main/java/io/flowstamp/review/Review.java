@@ -9,7 +9,7 @@ import io.flowstamp.project.Environment;
 import io.flowstamp.resolve.Option;
 import io.flowstamp.review.Collation.Entry;
 import io.flowstamp.review.Collation.Owner;
-import io.flowstamp.review.internal.compare.Comparison;
+import io.flowstamp.review.internal.compare.TemplateComparison;
 import io.flowstamp.review.internal.git.Checkout;
 import java.io.File;
 import java.nio.file.Path;
@@ -85,7 +85,7 @@ public final class Review {
     if (one.isArchive() && other.isArchive()) {
       compareArchives(one, other, found);
     } else {
-      Comparison comparison = Comparison.of(one.flow(), other.flow());
+      TemplateComparison comparison = TemplateComparison.of(one.flow(), other.flow());
       comparison.unresolved().forEach(it -> found.add(Owner.NONE, comparison.definition(), it));
     }
     Heading heading = Heading.of(after.toString(), before.toString(), Map.of());

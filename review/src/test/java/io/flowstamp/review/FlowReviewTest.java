@@ -16,8 +16,8 @@ import io.flowstamp.nifi.descriptors.Descriptors;
 import io.flowstamp.nifi.internal.definition.Sort;
 import io.flowstamp.nifi.internal.document.Flow;
 import io.flowstamp.review.Repo.Part;
-import io.flowstamp.review.internal.compare.Comparison;
 import io.flowstamp.review.internal.compare.Contrast;
+import io.flowstamp.review.internal.compare.TemplateComparison;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -105,10 +105,10 @@ class FlowReviewTest {
       StampedFlow before = stamped(random);
       StampedFlow after = stamped(random);
       List<String> found =
-          lines(Comparison.of(before.template(), after.template()).between(before, after));
+          lines(TemplateComparison.of(before.template(), after.template()).between(before, after));
       assertThat(found)
           .containsExactlyInAnyOrderElementsOf(
-              lines(Comparison.of(written(before), written(after)).unresolved()));
+              lines(TemplateComparison.of(written(before), written(after)).unresolved()));
       differing += found.isEmpty() ? 0 : 1;
     }
     assertThat(differing).isBetween(50, 149);

@@ -102,7 +102,7 @@ final class Deployed {
             .toList();
     // A group or connection is often named after a processor, which is then the one that is meant.
     List<Component> typed = fitting.stream().filter(c -> c.role().hasType()).toList();
-    return Choice.one(
+    return ComponentChoice.one(
         "component",
         name,
         typed.isEmpty() ? fitting : typed,

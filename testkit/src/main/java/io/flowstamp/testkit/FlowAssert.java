@@ -85,7 +85,7 @@ public final class FlowAssert extends AbstractAssert<FlowAssert, FlowUnderTest> 
     List<Property> properties = values.stream().map(Value::before).toList();
     List<Property> exact = properties.stream().filter(p -> p.key().equals(key)).toList();
     Property chosen =
-        Choice.one(
+        ComponentChoice.one(
             "property of " + owner,
             key,
             exact.isEmpty() ? Spelling.match(key, properties) : exact,

@@ -69,7 +69,9 @@ public final class MockRunners {
   public static TestRunner of(
       FlowUnderTest flow, String processor, Map<String, ? extends ControllerService> standIns) {
     // A misspelt name would let the real service run.
-    standIns.keySet().forEach(name -> Choice.one("service", name, services(flow), Component::name));
+    standIns
+        .keySet()
+        .forEach(name -> ComponentChoice.one("service", name, services(flow), Component::name));
     return new MockRunners(flow, flow.deployed().component(processor), standIns).runner;
   }
 
@@ -98,7 +100,7 @@ public final class MockRunners {
         throw flow.failure(component + " / " + key + ": " + e.getMessage(), List.of());
       }
       if (descriptor.getControllerServiceDefinition() != null && added.add(pasted)) {
-        enable(Choice.one("service of the flow", pasted, services(flow), Component::id));
+        enable(ComponentChoice.one("service of the flow", pasted, services(flow), Component::id));
       }
       setter.accept(descriptor, pasted);
     }

@@ -123,7 +123,7 @@ public final class TemplateKit implements BeforeEachCallback {
   /** Stamps it for the listed feed with this {@code categoryAndFeedName}, in a profile. */
   public FlowUnderTest stamp(String feed, String profile) {
     List<Feed> all = entries().stream().map(FeedEntry::feed).toList();
-    return stamp(Choice.one("feed", feed, all, Feed::categoryAndFeedName), profile);
+    return stamp(ComponentChoice.one("feed", feed, all, Feed::categoryAndFeedName), profile);
   }
 
   /** Stamps it for a feed that the test made, with no profile. */

@@ -1,6 +1,6 @@
 package io.flowstamp.internal.config;
 
-import io.flowstamp.internal.syntax.Template;
+import io.flowstamp.internal.syntax.ParsedText;
 import io.flowstamp.problem.Location;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +28,7 @@ public final class Entry {
   private final @Nullable Entry hidden;
 
   // Parsed on first use; a race only parses twice.
-  private volatile @Nullable Template template;
+  private volatile @Nullable ParsedText template;
 
   /** Gives a line its place: {@code rank} within its layer, and above the entry that it hides. */
   public Entry(Line line, Layer layer, int rank, @Nullable Entry hidden) {
@@ -105,10 +105,10 @@ public final class Entry {
   }
 
   /** The placeholders of the value. */
-  public Template template() {
-    Template parsed = template;
+  public ParsedText template() {
+    ParsedText parsed = template;
     if (parsed == null) {
-      parsed = Template.parseConfiguration(value);
+      parsed = ParsedText.parseConfiguration(value);
       template = parsed;
     }
     return parsed;

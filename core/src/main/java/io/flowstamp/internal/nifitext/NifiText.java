@@ -1,8 +1,8 @@
 package io.flowstamp.internal.nifitext;
 
+import io.flowstamp.internal.syntax.ParsedText;
 import io.flowstamp.internal.syntax.Placeholder;
 import io.flowstamp.internal.syntax.Placeholder.Form;
-import io.flowstamp.internal.syntax.Template;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -49,7 +49,7 @@ public final class NifiText {
       return text;
     }
     StringBuilder out = new StringBuilder();
-    int done = protect(text, Template.parse(text).placeholders(), configuration, 0, out);
+    int done = protect(text, ParsedText.parse(text).placeholders(), configuration, 0, out);
     return out.append(text, done, text.length()).toString().replace(OURS, "${");
   }
 
@@ -83,7 +83,7 @@ public final class NifiText {
       return List.of();
     }
     List<Span> all = new ArrayList<>();
-    Template.parse(text).placeholders().forEach(p -> all.add(new Span(p.start(), p.end())));
+    ParsedText.parse(text).placeholders().forEach(p -> all.add(new Span(p.start(), p.end())));
     REFERENCE.matcher(text).results().forEach(r -> all.add(new Span(r.start(), r.end())));
     all.sort(Comparator.comparingInt(Span::start));
     List<Span> outermost = new ArrayList<>();

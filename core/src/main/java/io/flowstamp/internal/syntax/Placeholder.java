@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One {@code ${…}}, as offsets into its {@link Template}. Whether it is Flowstamp's or NiFi's
+ * One {@code ${…}}, as offsets into its {@link ParsedText}. Whether it is Flowstamp's or NiFi's
  * depends on the configuration, so the parser does not decide that.
  *
  * @param form what follows the name

@@ -45,16 +45,16 @@ public final class Extracting {
    * @param notes what reading the copies has found
    * @throws FlowstampException if a copy would not come back, or a file is in the way
    */
-  public static Written into(Path folder, Request request, List<Problem> notes) {
+  public static Written into(Path folder, ExtractRequest request, List<Problem> notes) {
     NewFiles.requireRoom(folder, Set.of());
     Extracting run = new Extracting(folder);
     run.notes.addAll(notes);
     return request.ofFeeds() ? run.ofFeeds(request) : run.ofEnvironments(request);
   }
 
-  private Written ofFeeds(Request asked) {
+  private Written ofFeeds(ExtractRequest asked) {
     OuterServices outer = OuterServices.of(asked.copies());
-    Request request = asked;
+    ExtractRequest request = asked;
     if (!outer.renamed().isEmpty()) {
       outer.renamed().forEach((service, name) -> noteRenamed(asked, service, name));
       request = asked.with(outer.rename(asked.copies()));
@@ -73,7 +73,7 @@ public final class Extracting {
     return write(request, lineups, outer.flow(owned).map(it -> oneLineup(List.of(it))));
   }
 
-  private Written ofEnvironments(Request request) {
+  private Written ofEnvironments(ExtractRequest request) {
     if (request.copies().size() != request.profiles().size()) {
       throw new FlowstampException(
           Kind.NOT_EXTRACTED,
@@ -99,7 +99,7 @@ public final class Extracting {
           services.get(0).group().location(),
           "only some of the files hold the services above the flow; export each environment from the same group");
     }
-    Request renamed = request.with(copies);
+    ExtractRequest renamed = request.with(copies);
     return write(
         renamed,
         List.of(oneLineup(portable(renamed))),
@@ -107,7 +107,7 @@ public final class Extracting {
   }
 
   /** Copies that leave their canvas take along what they read from it, and leave their wiring. */
-  private List<Copy> portable(Request request) {
+  private List<Copy> portable(ExtractRequest request) {
     if (request.server().isPresent()) {
       return request.copies();
     }
@@ -148,7 +148,7 @@ public final class Extracting {
             .formatted(first, odd, String.join("\n", differences)));
   }
 
-  private void noteRenamed(Request request, Element service, String name) {
+  private void noteRenamed(ExtractRequest request, Element service, String name) {
     String cause = "feeds find a service above them by its name, and another one has this name too";
     if (request.server().isPresent()) {
       throw new FlowstampException(
@@ -169,7 +169,7 @@ public final class Extracting {
     notes.add(Problem.of(Kind.NOT_EXTRACTED, place, message).as(Severity.NOTE));
   }
 
-  private Written write(Request request, List<Lineup> lineups, Optional<Lineup> services) {
+  private Written write(ExtractRequest request, List<Lineup> lineups, Optional<Lineup> services) {
     Tactics tactics = new Tactics();
     while (true) {
       ProjectDraft draft = ProjectDraft.of(request, lineups, services, tactics);

@@ -149,7 +149,7 @@ record FeedNaming(Column names, Column systemNames, Column categories) {
         above.size() > 1 && lineup.copies().stream().allMatch(it -> it.ancestors().equals(above));
     return Stream.of(
             shared, together ? above.get(above.size() - 1).name() : "", byTypes(lineup), "flow")
-        .map(Names::hyphenated)
+        .map(NamePool::hyphenated)
         .filter(name -> name.length() > 1)
         .findFirst()
         .orElseThrow();

@@ -108,11 +108,11 @@ final class FieldNames {
             .asMap()
             .entrySet()) {
       List<String> common =
-          new ArrayList<>(Names.words(rivals.getValue().iterator().next().getValue().owner()));
-      rivals.getValue().forEach(it -> common.retainAll(Names.words(it.getValue().owner())));
+          new ArrayList<>(NamePool.words(rivals.getValue().iterator().next().getValue().owner()));
+      rivals.getValue().forEach(it -> common.retainAll(NamePool.words(it.getValue().owner())));
       int all = rivals.getValue().stream().mapToInt(it -> uses.get(it.getKey()).size()).sum();
       for (var rival : rivals.getValue()) {
-        List<String> own = new ArrayList<>(Names.words(rival.getValue().owner()));
+        List<String> own = new ArrayList<>(NamePool.words(rival.getValue().owner()));
         own.removeAll(common);
         if (!own.isEmpty() && 3 * uses.get(rival.getKey()).size() <= 2 * all) {
           names.put(
@@ -164,9 +164,9 @@ final class FieldNames {
   /** What NiFi shows for the property, with the filler left out. */
   static String displayed(Slot slot) {
     String shown = slot.element().descriptor(slot.key()).displayName();
-    List<String> words = new ArrayList<>(Names.words(shown));
+    List<String> words = new ArrayList<>(NamePool.words(shown));
     // Keys without a display name often start with their type: put-db-record-table-name.
-    List<String> type = new ArrayList<>(Names.words(slot.kind().replace("Database", "Db")));
+    List<String> type = new ArrayList<>(NamePool.words(slot.kind().replace("Database", "Db")));
     type.add(0, String.join("", type));
     if (shown.equals(slot.key()) && !shown.contains(" ") && words.size() > 2) {
       while (words.size() > 1 && type.remove(words.get(0))) {

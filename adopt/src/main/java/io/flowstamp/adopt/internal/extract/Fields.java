@@ -48,8 +48,8 @@ final class Fields {
 
   private static final Pattern PLAIN_DEFAULT = Pattern.compile("[\\w.*/?][\\w .,*/?-]{0,39}");
 
-  private final Names fields = new Names(RESERVED);
-  private final Names keys;
+  private final NamePool fields = new NamePool(RESERVED);
+  private final NamePool keys;
   private final boolean ofFeeds;
   private final Map<Word, String> names;
   private final Map<Word, String> defaults = new HashMap<>();
@@ -62,7 +62,7 @@ final class Fields {
    * @param keys the keys of the whole project
    * @param ofFeeds whether the copies are feeds, and not environments
    */
-  Fields(Map<Word, String> given, Names keys, boolean ofFeeds) {
+  Fields(Map<Word, String> given, NamePool keys, boolean ofFeeds) {
     this.names = new HashMap<>(given);
     this.keys = keys;
     this.ofFeeds = ofFeeds;
@@ -117,7 +117,9 @@ final class Fields {
     // Such a name would make a secret of the value, which could then go nowhere.
     String plain = Secrets.readsAsSecret(wish) ? wish + " value" : wish;
     String name =
-        field ? fields.claim(Names.camel(plain)) : keys.claim("config." + Names.hyphenated(plain));
+        field
+            ? fields.claim(NamePool.camel(plain))
+            : keys.claim("config." + NamePool.hyphenated(plain));
     names.put(word, field ? "metadata." + name : name);
     Optional<String> fallback =
         !ofFeeds

@@ -33,7 +33,7 @@ final class OuterServices {
 
   private final Map<Element, Object> contents = new HashMap<>();
   private final Map<Object, String> names = new LinkedHashMap<>();
-  private final Names taken = new Names(List.of());
+  private final NamePool taken = new NamePool(List.of());
 
   private OuterServices() {}
 
@@ -193,7 +193,7 @@ final class OuterServices {
     if (bound.size() < 2) {
       return bound.isEmpty() ? Tree.ABSENT : Tree.of(bound.iterator().next());
     }
-    String name = new Names(contexts.keySet()).numbered(GROUP);
+    String name = new NamePool(contexts.keySet()).numbered(GROUP);
     contexts.put(
         name,
         Tree.of(

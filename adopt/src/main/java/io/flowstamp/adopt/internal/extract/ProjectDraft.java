@@ -36,9 +36,9 @@ final class ProjectDraft {
   private static final String ENVIRONMENT = "config.environment";
   private static final String SERVICES = "services";
 
-  private final Request request;
+  private final ExtractRequest request;
   private final Conventions conventions;
-  private final Names templateNames = new Names(List.of(Member.SHARED, SERVICES));
+  private final NamePool templateNames = new NamePool(List.of(Member.SHARED, SERVICES));
   private final Set<String> feedNames = new HashSet<>();
   private final List<Element> home;
 
@@ -53,21 +53,21 @@ final class ProjectDraft {
   /** For each environment, what its members must give back: the services first, then the feeds. */
   final List<List<Original>> originals = new ArrayList<>();
 
-  private ProjectDraft(Request request, Conventions conventions, List<Element> home) {
+  private ProjectDraft(ExtractRequest request, Conventions conventions, List<Element> home) {
     this.request = request;
     this.conventions = conventions;
     this.home = home;
   }
 
   static ProjectDraft of(
-      Request request, List<Lineup> lineups, Optional<Lineup> services, Tactics tactics) {
-    Names keys = new Names(List.of(ENVIRONMENT));
+      ExtractRequest request, List<Lineup> lineups, Optional<Lineup> services, Tactics tactics) {
+    NamePool keys = new NamePool(List.of(ENVIRONMENT));
     boolean ofFeeds = request.ofFeeds();
     boolean oneFlow = !ofFeeds || request.copies().size() == 1;
     ProjectDraft draft =
         new ProjectDraft(
             request,
-            new Conventions(ofFeeds, oneFlow, keys, new SecretKeys(keys, request), tactics),
+            new Conventions(ofFeeds, oneFlow, keys, new SecretVariables(keys, request), tactics),
             request.server().isPresent() ? request.home() : List.of());
     request.profiles().forEach(profile -> draft.profiles.put(profile, new LinkedHashMap<>()));
     IntStream.range(0, Math.max(1, request.profiles().size()))
@@ -77,7 +77,7 @@ final class ProjectDraft {
     return draft;
   }
 
-  SecretKeys secrets() {
+  SecretVariables secrets() {
     return conventions.secrets();
   }
 
@@ -252,7 +252,7 @@ final class ProjectDraft {
   private String formerly(Copy copy) {
     List<Element> steps = new ArrayList<>(copy.ancestors());
     steps.add(copy.group());
-    return Request.pathBelow(steps.subList(home.size() - 1, steps.size()))
+    return ExtractRequest.pathBelow(steps.subList(home.size() - 1, steps.size()))
         .orElse(copy.group().instanceId());
   }
 }

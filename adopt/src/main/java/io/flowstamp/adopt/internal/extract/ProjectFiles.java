@@ -36,7 +36,7 @@ final class ProjectFiles {
   private ProjectFiles() {}
 
   /** The content of each file by its path, with the project's own file last. */
-  static Map<String, byte[]> of(Request request, ProjectDraft draft) {
+  static Map<String, byte[]> of(ExtractRequest request, ProjectDraft draft) {
     Map<String, String> files = new LinkedHashMap<>();
     try {
       for (var template : draft.templates.entrySet()) {
@@ -76,7 +76,7 @@ final class ProjectFiles {
     return "flows/" + name + ".json";
   }
 
-  private static Map<String, Object> project(Request request, ProjectDraft draft) {
+  private static Map<String, Object> project(ExtractRequest request, ProjectDraft draft) {
     Map<String, Object> project = new LinkedHashMap<>();
     project.put("name", request.name());
     draft.services.ifPresent(it -> project.put("services", SERVICES));

@@ -9,13 +9,13 @@ import io.flowstamp.adopt.internal.extract.Tactics.Spot;
 import io.flowstamp.feeds.StampedFlow;
 import io.flowstamp.nifi.descriptors.Descriptors;
 import io.flowstamp.nifi.internal.definition.Element;
+import io.flowstamp.nifi.internal.definition.ElementSettings;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.FlowDiff;
 import io.flowstamp.nifi.internal.definition.FlowDiff.Delta;
 import io.flowstamp.nifi.internal.definition.FlowDiff.PropertyChanged;
 import io.flowstamp.nifi.internal.definition.FlowDiff.SettingChanged;
 import io.flowstamp.nifi.internal.definition.Pairing;
-import io.flowstamp.nifi.internal.definition.Settings;
 import io.flowstamp.nifi.internal.definition.Sort;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
@@ -51,7 +51,7 @@ final class RoundTrip {
     this.original = original;
   }
 
-  static List<Failure> of(Request request, ProjectDraft draft, Map<String, byte[]> files) {
+  static List<Failure> of(ExtractRequest request, ProjectDraft draft, Map<String, byte[]> files) {
     List<Descriptors> known = new ArrayList<>(List.of(Descriptors.none()));
     // What a server knows of its types may change how a value is written.
     request.server().ifPresent(server -> known.add(server.descriptors()));
@@ -209,7 +209,7 @@ final class RoundTrip {
           default -> Sort.GROUP;
         };
     boolean typed = sort == Sort.PROCESSOR || sort == Sort.SERVICE;
-    String key = change.key().startsWith("@") ? Settings.field(change.key()) : change.key();
+    String key = change.key().startsWith("@") ? ElementSettings.field(change.key()) : change.key();
     return Optional.of(
         new Spot(original.lineup().shape(), sort + (typed ? component.type() : ""), key));
   }

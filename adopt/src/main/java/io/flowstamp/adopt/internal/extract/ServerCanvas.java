@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** All below one group of a server, with what its download does not tell. */
-public record ServerCanvas(FlowDefinition flow, Request.Server server) {
+public record ServerCanvas(FlowDefinition flow, ExtractRequest.Server server) {
   /** Reads the group at this path or with this id; the top of the canvas for the empty text. */
   public static ServerCanvas read(NifiServer server, String parent, Optional<Path> authority) {
     Deployer reader = Deployer.to(server);
@@ -29,7 +29,7 @@ public record ServerCanvas(FlowDefinition flow, Request.Server server) {
     }
     return new ServerCanvas(
         flow,
-        new Request.Server(
+        new ExtractRequest.Server(
             server.toString(), parent, authority, flow.target().descriptors(), secrets));
   }
 

@@ -5,12 +5,12 @@ import com.google.common.collect.Table;
 import io.flowstamp.adopt.internal.extract.Slot.Part;
 import io.flowstamp.adopt.internal.text.Column;
 import io.flowstamp.nifi.internal.definition.Element;
+import io.flowstamp.nifi.internal.definition.ElementSettings;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.FlowDiff;
 import io.flowstamp.nifi.internal.definition.FlowDiff.Delta;
 import io.flowstamp.nifi.internal.definition.FlowDiff.PropertyChanged;
 import io.flowstamp.nifi.internal.definition.FlowDiff.SettingChanged;
-import io.flowstamp.nifi.internal.definition.Settings;
 import io.flowstamp.nifi.internal.definition.Sort;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -96,7 +96,7 @@ final class Slots {
   }
 
   private void addSettings(Element element) {
-    Set<String> fields = new LinkedHashSet<>(Settings.of(element).keySet());
+    Set<String> fields = new LinkedHashSet<>(ElementSettings.of(element).keySet());
     fields.addAll(settings.row(element).keySet());
     fields.remove(Prose.FIELD);
     if (!lineup.contexts().isEmpty()) {
@@ -113,7 +113,7 @@ final class Slots {
             element,
             Part.STRUCTURE,
             field,
-            i -> Settings.of(lineup.counterpart(element, i)).get(field));
+            i -> ElementSettings.of(lineup.counterpart(element, i)).get(field));
       } else if (differs) {
         add(element, Part.SETTING, field, i -> setting(lineup.counterpart(element, i), field));
       } else if (!structure) {
@@ -123,7 +123,7 @@ final class Slots {
   }
 
   private static String setting(Element element, String field) {
-    return Settings.of(element).getOrDefault(field, Settings.defaultOf(field));
+    return ElementSettings.of(element).getOrDefault(field, ElementSettings.defaultOf(field));
   }
 
   private void addProperties(Element element) {

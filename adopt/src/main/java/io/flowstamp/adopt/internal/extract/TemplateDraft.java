@@ -31,7 +31,11 @@ final class TemplateDraft {
    * @param parameterRules whether parameters are set by rules, and not by placeholders
    */
   record Conventions(
-      boolean ofFeeds, boolean parameterRules, Names keys, SecretKeys secrets, Tactics tactics) {}
+      boolean ofFeeds,
+      boolean parameterRules,
+      NamePool keys,
+      SecretVariables secrets,
+      Tactics tactics) {}
 
   private final Lineup lineup;
   private final Conventions conventions;
@@ -71,11 +75,11 @@ final class TemplateDraft {
 
   /** The words that the names of an element share, or else its type. */
   private static String owner(Slot name) {
-    List<String> words = new ArrayList<>(Names.words(name.column().get(0)));
+    List<String> words = new ArrayList<>(NamePool.words(name.column().get(0)));
     name.values().stream()
         .distinct()
         .limit(20)
-        .forEach(other -> words.retainAll(Names.words(Objects.toString(other, ""))));
+        .forEach(other -> words.retainAll(NamePool.words(Objects.toString(other, ""))));
     return words.isEmpty() ? name.kind() : String.join(" ", words);
   }
 

@@ -1,9 +1,9 @@
 package io.flowstamp.adopt.internal.pull;
 
-import io.flowstamp.adopt.internal.pull.Edit.Act;
+import io.flowstamp.adopt.internal.pull.CanvasEdit.Act;
 import io.flowstamp.adopt.internal.text.Parameters;
-import io.flowstamp.deploy.internal.plan.Comparison;
 import io.flowstamp.deploy.internal.plan.Drift;
+import io.flowstamp.deploy.internal.plan.LiveComparison;
 import io.flowstamp.deploy.internal.state.Mark;
 import io.flowstamp.deploy.internal.state.Parameter;
 import io.flowstamp.internal.tree.Tree;
@@ -31,7 +31,8 @@ import java.util.stream.Collectors;
  * @param moved each pair's first element is the one on the canvas
  * @param proven whether a mark shows that git is as it was when the feed was deployed
  */
-record CanvasEdits(Comparison comparison, List<Edit> edits, List<Moved> moved, boolean proven) {
+record CanvasEdits(
+    LiveComparison comparison, List<CanvasEdit> edits, List<Moved> moved, boolean proven) {
   private static final int MOST_LISTED = 10;
 
   /**
@@ -44,12 +45,12 @@ record CanvasEdits(Comparison comparison, List<Edit> edits, List<Moved> moved, b
     FlowDiff diff = drift.comparison().diff();
     Pairing flows = diff.pairing();
     Optional<Mark> mark = Mark.in(flows.before().top().text("comments"));
-    List<Edit> edits = new ArrayList<>(drift.byHand().stream().map(Edit::of).toList());
-    List<Edit> inGit = new ArrayList<>(drift.inGit().stream().map(Edit::of).toList());
-    drift.unclear().stream().map(Edit::of).forEach((mark.isPresent() ? inGit : edits)::add);
+    List<CanvasEdit> edits = new ArrayList<>(drift.byHand().stream().map(CanvasEdit::of).toList());
+    List<CanvasEdit> inGit = new ArrayList<>(drift.inGit().stream().map(CanvasEdit::of).toList());
+    drift.unclear().stream().map(CanvasEdit::of).forEach((mark.isPresent() ? inGit : edits)::add);
     for (Delta delta : diff.changes()) {
       if (delta instanceof ParameterChanged changed && !changed.values().sensitive()) {
-        sortParameter(Edit.of(changed), flows, edits, mark.isPresent() ? inGit : edits);
+        sortParameter(CanvasEdit.of(changed), flows, edits, mark.isPresent() ? inGit : edits);
       }
     }
     List<Moved> moved =
@@ -79,7 +80,8 @@ record CanvasEdits(Comparison comparison, List<Edit> edits, List<Moved> moved, b
    * A parameter has a mark of its own. Those that people added belong in git once the flow uses
    * them.
    */
-  private static void sortParameter(Edit edit, Pairing flows, List<Edit> byHand, List<Edit> inGit) {
+  private static void sortParameter(
+      CanvasEdit edit, Pairing flows, List<CanvasEdit> byHand, List<CanvasEdit> inGit) {
     Tree live = edit.live().parameter(edit.key());
     String description = live.get("description").text();
     Parameter held = new Parameter(edit.key(), edit.is(), false, description, null);
@@ -112,7 +114,7 @@ record CanvasEdits(Comparison comparison, List<Edit> edits, List<Moved> moved, b
   }
 
   private static FlowstampException changedInGit(
-      Member member, Pairing flows, List<Edit> inGit, boolean edited) {
+      Member member, Pairing flows, List<CanvasEdit> inGit, boolean edited) {
     String listed =
         inGit.isEmpty()
             ? "the layout"

@@ -1,6 +1,6 @@
 package io.flowstamp.adopt.internal.pull;
 
-import io.flowstamp.adopt.internal.pull.Edit.Act;
+import io.flowstamp.adopt.internal.pull.CanvasEdit.Act;
 import io.flowstamp.deploy.internal.plan.Drift;
 import io.flowstamp.feeds.FeedTemplate;
 import io.flowstamp.feeds.StampedFlow;
@@ -46,7 +46,7 @@ public final class Pulling {
   private final Flow flow;
   private final CanvasEdits canvas;
   private final Counterparts way;
-  private final Obstacles obstacles;
+  private final EditObstacles obstacles;
   private final List<Problem> problems = new ArrayList<>();
 
   private Pulling(
@@ -55,7 +55,7 @@ public final class Pulling {
       Flow flow,
       CanvasEdits canvas,
       Counterparts way,
-      Obstacles obstacles) {
+      EditObstacles obstacles) {
     this.environment = environment;
     this.member = member;
     this.flow = flow;
@@ -90,14 +90,15 @@ public final class Pulling {
         inventory.members().stream()
             .filter(it -> it.template().file().equals(member.template().file()))
             .toList();
-    return new Pulling(environment, member, flow, canvas, way, new Obstacles(way, member.stamp()))
+    return new Pulling(
+            environment, member, flow, canvas, way, new EditObstacles(way, member.stamp()))
         .run(reached);
   }
 
   private Result run(List<Member> reached) {
-    List<Edit> edits = new ArrayList<>();
+    List<CanvasEdit> edits = new ArrayList<>();
     List<Problem> secrets = new ArrayList<>();
-    for (Edit edit : canvas.edits()) {
+    for (CanvasEdit edit : canvas.edits()) {
       obstacles
           .to(edit)
           .or(() -> ruleOnOldName(edit))
@@ -140,7 +141,7 @@ public final class Pulling {
     return new Result(Optional.of(bytes), lines, reached.size(), problems);
   }
 
-  private boolean isOutermost(Edit edit) {
+  private boolean isOutermost(CanvasEdit edit) {
     return switch (edit.act()) {
       case CREATED -> way.live().parent(edit.live()).flatMap(way::ofLive).isPresent();
       case DELETED ->
@@ -149,7 +150,7 @@ public final class Pulling {
     };
   }
 
-  private byte[] revised(List<Edit> edits) {
+  private byte[] revised(List<CanvasEdit> edits) {
     return FlowReviser.revise(
         flow, way.template().snapshot(), TemplateEditor.apply(way, edits, canvas.moved()));
   }
@@ -165,18 +166,19 @@ public final class Pulling {
   }
 
   /** The edits that stamping would undo, as where a rule sets the value that the template had. */
-  private List<Edit> overruled(byte[] bytes, List<Edit> edits) {
+  private List<CanvasEdit> overruled(byte[] bytes, List<CanvasEdit> edits) {
     StampedFlow stamped = stamp(compile(bytes), member);
     if (stamped.failed()) {
       throw broken(member, stamped);
     }
     FlowDefinition result =
         FlowDefinition.parse(member.name(), stamped.bytes(), environment.descriptors());
-    Map<Object, Edit> left = new HashMap<>();
+    Map<Object, CanvasEdit> left = new HashMap<>();
     FlowDiff diff = FlowDiff.of(way.live(), result);
-    Obstacles ofNew = new Obstacles(new Counterparts(diff.pairing(), way.stamping()), stamped);
+    EditObstacles ofNew =
+        new EditObstacles(new Counterparts(diff.pairing(), way.stamping()), stamped);
     for (Delta delta : diff.changes()) {
-      Edit still = Edit.of(delta);
+      CanvasEdit still = CanvasEdit.of(delta);
       left.put(still.spot(), still);
       boolean secret = delta instanceof PropertyChanged it && it.values().sensitive();
       if (!secret
@@ -186,8 +188,8 @@ public final class Pulling {
         problems.add(ofNew.elsewhere(still));
       }
     }
-    List<Edit> overruled = new ArrayList<>();
-    for (Edit edit : edits) {
+    List<CanvasEdit> overruled = new ArrayList<>();
+    for (CanvasEdit edit : edits) {
       boolean comparable =
           !edit.key().equals("comments") && !edit.key().equals("parameterContextName");
       if (comparable && left.containsKey(edit.spot())) {
@@ -205,12 +207,12 @@ public final class Pulling {
     return overruled;
   }
 
-  private static boolean isCreated(Element live, List<Edit> edits) {
+  private static boolean isCreated(Element live, List<CanvasEdit> edits) {
     return edits.stream().anyMatch(it -> it.act() == Act.CREATED && it.live().equals(live));
   }
 
   /** A rule or a feed's entry finds a component by name, in any environment, and would lose it. */
-  private Optional<Problem> ruleOnOldName(Edit edit) {
+  private Optional<Problem> ruleOnOldName(CanvasEdit edit) {
     if (!edit.isRenaming()) {
       return Optional.empty();
     }
@@ -247,7 +249,7 @@ public final class Pulling {
   }
 
   /** A text with this feed's name is written as it is, and so reaches the others with that name. */
-  private void noteOwnName(Edit edit) {
+  private void noteOwnName(CanvasEdit edit) {
     String name = member.path().get(member.path().size() - 1);
     Pattern word =
         Pattern.compile("(?iu)(?<![\\p{L}\\p{N}])" + Pattern.quote(name) + "(?![\\p{L}\\p{N}])");

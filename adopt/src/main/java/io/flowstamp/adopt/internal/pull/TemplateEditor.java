@@ -9,9 +9,9 @@ import io.flowstamp.deploy.internal.state.Mark;
 import io.flowstamp.internal.nifitext.NifiText;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Element;
+import io.flowstamp.nifi.internal.definition.ElementSettings;
 import io.flowstamp.nifi.internal.definition.Export;
 import io.flowstamp.nifi.internal.definition.FlowDiff.Moved;
-import io.flowstamp.nifi.internal.definition.Settings;
 import io.flowstamp.nifi.internal.definition.Sort;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -45,14 +45,14 @@ final class TemplateEditor {
   }
 
   /** The template's snapshot with these edits, each of which has its counterpart there. */
-  static Tree apply(Counterparts way, List<Edit> edits, List<Moved> moved) {
+  static Tree apply(Counterparts way, List<CanvasEdit> edits, List<Moved> moved) {
     TemplateEditor editor = new TemplateEditor(way);
     edits.forEach(editor::apply);
     moved.forEach(editor::move);
     return editor.snapshot();
   }
 
-  private void apply(Edit edit) {
+  private void apply(CanvasEdit edit) {
     Element live = edit.live();
     switch (edit.act()) {
       // What stands in a new group comes with that.
@@ -66,7 +66,7 @@ final class TemplateEditor {
     }
   }
 
-  private void change(Edit edit, UnaryOperator<Tree> change) {
+  private void change(CanvasEdit edit, UnaryOperator<Tree> change) {
     Element element = way.ofStamped(edit.stamped()).orElseThrow();
     edited.put(element, change.apply(edited.getOrDefault(element, element.json())));
   }
@@ -76,8 +76,8 @@ final class TemplateEditor {
         .ifPresent(
             element -> {
               Tree json = edited.getOrDefault(element, element.json());
-              Map<String, String> was = Settings.layout(moved.element());
-              Map<String, String> is = Settings.layout(moved.before());
+              Map<String, String> was = ElementSettings.layout(moved.element());
+              Map<String, String> is = ElementSettings.layout(moved.before());
               for (String field : Sets.union(was.keySet(), is.keySet())) {
                 if (!Objects.equals(was.get(field), is.get(field))) {
                   json = json.with(field, moved.before().json().get(field));
@@ -128,7 +128,7 @@ final class TemplateEditor {
             "value", value.isNothing() ? Tree.ABSENT : Tree.of(NifiText.asTemplate(value.text())));
   }
 
-  private static Tree withParameter(Edit edit, Tree context) {
+  private static Tree withParameter(CanvasEdit edit, Tree context) {
     Tree live = parameter(edit.live().parameter(edit.key()));
     Map<String, Tree> all = new LinkedHashMap<>();
     context.get("parameters").items().forEach(it -> all.put(it.get("name").text(), it));
@@ -139,7 +139,7 @@ final class TemplateEditor {
     return context.with("parameters", Tree.of(all.values()));
   }
 
-  private Tree withProperty(Edit edit, Tree json) {
+  private Tree withProperty(CanvasEdit edit, Tree json) {
     Element live = edit.live();
     String map = live.propertiesField();
     String key = way.key(way.ofStamped(edit.stamped()).orElseThrow(), edit.key());
@@ -240,7 +240,7 @@ final class TemplateEditor {
   /** An element that people made, with all that is in it. */
   private Tree created(Element live) {
     Tree json = Export.portable(live.sort(), live.json());
-    for (String field : Settings.of(live).keySet()) {
+    for (String field : ElementSettings.of(live).keySet()) {
       json = json.with(field, setting(live, field));
     }
     String map = live.propertiesField();

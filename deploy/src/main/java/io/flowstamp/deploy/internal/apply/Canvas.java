@@ -10,11 +10,11 @@ import io.flowstamp.deploy.internal.plan.Wiring;
 import io.flowstamp.deploy.internal.plan.Wiring.End;
 import io.flowstamp.deploy.internal.plan.Wiring.Hop;
 import io.flowstamp.deploy.internal.rest.Entities;
-import io.flowstamp.deploy.internal.rest.Json;
 import io.flowstamp.deploy.internal.rest.Rest;
-import io.flowstamp.deploy.internal.state.Group;
-import io.flowstamp.deploy.internal.state.Group.Port;
-import io.flowstamp.deploy.internal.state.Group.Wire;
+import io.flowstamp.deploy.internal.rest.RestJson;
+import io.flowstamp.deploy.internal.state.LiveGroup;
+import io.flowstamp.deploy.internal.state.LiveGroup.Port;
+import io.flowstamp.deploy.internal.state.LiveGroup.Wire;
 import io.flowstamp.deploy.internal.state.Resource;
 import io.flowstamp.deploy.internal.state.ServerReader;
 import io.flowstamp.deploy.internal.state.ServerState;
@@ -56,7 +56,7 @@ final class Canvas {
     return canvas;
   }
 
-  private void enter(Group group) {
+  private void enter(LiveGroup group) {
     groups.put(group.path(), group.id());
     children.add(group.id(), group.contents().groups().size());
     for (Port port : group.contents().ports()) {
@@ -87,8 +87,8 @@ final class Canvas {
   String folder(List<String> path) {
     String id = groups.get(path);
     if (id == null) {
-      String above = folder(Group.above(path));
-      id = create(rest, above, Sort.GROUP, Group.last(path), nextPosition(above));
+      String above = folder(LiveGroup.above(path));
+      id = create(rest, above, Sort.GROUP, LiveGroup.last(path), nextPosition(above));
       groups.put(path, id);
     }
     return id;
@@ -108,7 +108,7 @@ final class Canvas {
   static String create(
       Rest rest, String groupId, Sort sort, String name, Map<String, Integer> position) {
     Map<String, Object> component = Map.of("name", name, "position", position);
-    return Json.text(
+    return RestJson.text(
         rest.create(
             Resource.within(groupId, sort), component, () -> named(rest, groupId, sort, name)),
         "id");

@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flowstamp.deploy.internal.plan.ContextChange;
 import io.flowstamp.deploy.internal.plan.Step.PointParameters;
-import io.flowstamp.deploy.internal.rest.Json;
 import io.flowstamp.deploy.internal.rest.Rest;
+import io.flowstamp.deploy.internal.rest.RestJson;
 import io.flowstamp.deploy.internal.rest.ServerException;
 import io.flowstamp.deploy.internal.state.Context;
 import io.flowstamp.deploy.internal.state.Parameter;
@@ -125,7 +125,8 @@ final class ContextWriter {
         ? held.id()
         : ids.computeIfAbsent(
             name,
-            it -> Json.text(listed(it).orElseThrow(() -> new Outdated(Context.label(it))), "id"));
+            it ->
+                RestJson.text(listed(it).orElseThrow(() -> new Outdated(Context.label(it))), "id"));
   }
 
   private Held read(String name) {
@@ -154,7 +155,7 @@ final class ContextWriter {
               ALL,
               component,
               () -> listed(context.name()).filter(it -> holds(it, context, parameters, List.of())));
-      ids.put(context.name(), Json.text(made, "id"));
+      ids.put(context.name(), RestJson.text(made, "id"));
     } catch (ServerException e) {
       // Runs under other parents are not kept out, and NiFi has one name space for them all.
       if (e.said().contains("already exists")) {
@@ -198,14 +199,14 @@ final class ContextWriter {
   }
 
   private ObjectNode component(Context context, List<Parameter> set, List<String> removed) {
-    ObjectNode component = Json.object().put("name", context.name());
+    ObjectNode component = RestJson.object().put("name", context.name());
     ArrayNode parameters = component.putArray("parameters");
     for (Parameter it : set) {
       parameters
           .addObject()
           .putObject("parameter")
           .put("valueRemoved", it.value() == null)
-          .setAll((ObjectNode) Json.of(it.fields()));
+          .setAll((ObjectNode) RestJson.of(it.fields()));
     }
     // A parameter with only a name is deleted.
     removed.forEach(name -> parameters.addObject().putObject("parameter").put("name", name));

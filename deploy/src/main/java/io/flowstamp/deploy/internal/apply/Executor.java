@@ -1,16 +1,16 @@
 package io.flowstamp.deploy.internal.apply;
 
 import com.google.common.collect.Lists;
-import io.flowstamp.deploy.internal.plan.Choice;
-import io.flowstamp.deploy.internal.plan.Plan;
-import io.flowstamp.deploy.internal.plan.Plan.Role;
+import io.flowstamp.deploy.internal.plan.FlowPlan;
+import io.flowstamp.deploy.internal.plan.FlowPlan.Role;
+import io.flowstamp.deploy.internal.plan.RunOption;
 import io.flowstamp.deploy.internal.plan.Step.AddService;
 import io.flowstamp.deploy.internal.plan.Step.SetParameters;
 import io.flowstamp.deploy.internal.plan.Step.Upload;
 import io.flowstamp.deploy.internal.rest.Rest;
 import io.flowstamp.deploy.internal.rest.ServerException;
 import io.flowstamp.deploy.internal.rest.ServerException.Reason;
-import io.flowstamp.deploy.internal.state.Group;
+import io.flowstamp.deploy.internal.state.LiveGroup;
 import io.flowstamp.deploy.internal.state.Parent;
 import io.flowstamp.deploy.internal.state.Resource;
 import io.flowstamp.deploy.internal.state.ServerState;
@@ -55,16 +55,16 @@ public final class Executor {
     void accept(Result result);
   }
 
-  private final Tools tools;
+  private final ExecutionContext tools;
   private final Course course;
-  private final Map<String, Application> open = new LinkedHashMap<>();
+  private final Map<String, PlanExecution> open = new LinkedHashMap<>();
   private final Set<String> begun = new LinkedHashSet<>();
   private final Set<String> names = new HashSet<>();
   private final Set<String> changing = new HashSet<>();
   private final Set<List<String>> oneByOne = new HashSet<>();
-  private final List<Application> beside = new ArrayList<>();
+  private final List<PlanExecution> beside = new ArrayList<>();
 
-  private Executor(Tools tools, Course course) {
+  private Executor(ExecutionContext tools, Course course) {
     this.tools = tools;
     this.course = course;
   }
@@ -75,17 +75,17 @@ public final class Executor {
    * @throws FlowstampException if the server, the login or the hold on the parent is lost
    */
   public static void apply(
-      List<Plan> plans,
+      List<FlowPlan> plans,
       ServerState state,
       Revisions revisions,
-      Questions questions,
+      ServerChecks questions,
       Course course) {
-    Executor executor = new Executor(Tools.of(questions, state, revisions), course);
-    for (Plan plan : plans) {
+    Executor executor = new Executor(ExecutionContext.of(questions, state, revisions), course);
+    for (FlowPlan plan : plans) {
       executor.names.add(plan.name());
       executor.open.put(
           plan.name(),
-          new Application(
+          new PlanExecution(
               plan, executor.tools, name -> !course.isOver(name) || course.hasFailed(name)));
     }
     leftovers(state).forEach(it -> Canvas.delete(questions.rest(), Resource.group(it.id())));
@@ -93,9 +93,9 @@ public final class Executor {
   }
 
   /** The groups that killed runs have left of their uploads. */
-  public static List<Group> leftovers(ServerState state) {
+  public static List<LiveGroup> leftovers(ServerState state) {
     return state.groups().values().stream()
-        .filter(Group::isStaging)
+        .filter(LiveGroup::isStaging)
         .filter(
             it ->
                 it.contents().groups().stream()
@@ -118,10 +118,11 @@ public final class Executor {
     boolean onlyServices =
         open.values().stream().anyMatch(it -> !it.plan().steps(AddService.class).isEmpty());
     Set<String> created = new HashSet<>();
-    for (Application application : List.copyOf(open.values())) {
-      Plan plan = application.plan();
+    for (PlanExecution application : List.copyOf(open.values())) {
+      FlowPlan plan = application.plan();
       boolean goesBeside =
-          application.isSelfContained() && !tools.questions().choices().contains(Choice.FAIL_FAST);
+          application.isSelfContained()
+              && !tools.questions().choices().contains(RunOption.FAIL_FAST);
       if (!goesBeside || beside.size() == BETWEEN_REPORTS) {
         applyBeside();
       }
@@ -135,7 +136,7 @@ public final class Executor {
       if (!plan.steps(AddService.class).isEmpty()) {
         created.add(plan.name());
       }
-      Plan due = begun.contains(plan.name()) ? plan : plan.after(course::hasFailed);
+      FlowPlan due = begun.contains(plan.name()) ? plan : plan.after(course::hasFailed);
       if (goesBeside && !due.isRefused()) {
         beside.add(application);
       } else {
@@ -164,7 +165,7 @@ public final class Executor {
     }
   }
 
-  private Optional<Result> unless(AtomicBoolean lost, Application application) {
+  private Optional<Result> unless(AtomicBoolean lost, PlanExecution application) {
     Optional<Result> result = lost.get() ? Optional.empty() : Optional.of(application.finish());
     result.flatMap(Result::cause).filter(this::isHopeless).ifPresent(it -> lost.set(true));
     return result;
@@ -179,11 +180,11 @@ public final class Executor {
     results.forEach(this::endIfHopeless);
   }
 
-  private boolean needsAreOver(Plan plan) {
+  private boolean needsAreOver(FlowPlan plan) {
     return plan.needs().stream().allMatch(it -> !names.contains(it) || course.isOver(it));
   }
 
-  private Result apply(Application application) {
+  private Result apply(PlanExecution application) {
     application.begin();
     for (SetParameters step : application.plan().steps(SetParameters.class)) {
       if (changing.add(step.change().name())) {
@@ -193,33 +194,33 @@ public final class Executor {
             .forEach(this::begin);
       }
     }
-    application.upload().ifPresent(upload -> uploadWithOthers(Group.above(upload.path())));
+    application.upload().ifPresent(upload -> uploadWithOthers(LiveGroup.above(upload.path())));
     return application.finish();
   }
 
-  private boolean mayBegin(Application application) {
-    Plan plan = application.plan();
+  private boolean mayBegin(PlanExecution application) {
+    FlowPlan plan = application.plan();
     return !plan.isRefused()
         && plan.needs().stream().noneMatch(course::hasFailed)
         && needsAreOver(plan);
   }
 
-  private void begin(Application application) {
+  private void begin(PlanExecution application) {
     begun.add(application.plan().name());
     application.begin();
   }
 
   /** With a failure that ends the run, nothing after it may have been created. */
   private void uploadWithOthers(List<String> category) {
-    if (tools.questions().choices().contains(Choice.FAIL_FAST) || oneByOne.contains(category)) {
+    if (tools.questions().choices().contains(RunOption.FAIL_FAST) || oneByOne.contains(category)) {
       return;
     }
-    List<Application> batch =
+    List<PlanExecution> batch =
         open.values().stream()
             .filter(
                 it ->
                     it.plan().steps(Upload.class).stream()
-                        .anyMatch(upload -> Group.above(upload.path()).equals(category)))
+                        .anyMatch(upload -> LiveGroup.above(upload.path()).equals(category)))
             .filter(this::mayBegin)
             .filter(
                 it -> {

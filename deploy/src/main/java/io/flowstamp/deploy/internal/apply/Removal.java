@@ -2,13 +2,13 @@ package io.flowstamp.deploy.internal.apply;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Collections2;
-import io.flowstamp.deploy.internal.plan.Lines;
+import io.flowstamp.deploy.internal.plan.PlanText;
 import io.flowstamp.deploy.internal.plan.Runnables;
 import io.flowstamp.deploy.internal.plan.Step.Remove;
-import io.flowstamp.deploy.internal.rest.Json;
 import io.flowstamp.deploy.internal.rest.Rest;
+import io.flowstamp.deploy.internal.rest.RestJson;
 import io.flowstamp.deploy.internal.state.Activity;
-import io.flowstamp.deploy.internal.state.Group.Wire;
+import io.flowstamp.deploy.internal.state.LiveGroup.Wire;
 import io.flowstamp.deploy.internal.state.Resource;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
@@ -27,7 +27,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Takes connections, groups and services away, and never a FlowFile with them. */
-record Removal(Tools tools, Ledger ledger) {
+record Removal(ExecutionContext tools, MarkKeeper ledger) {
   /** Removes a connection between flows, and then the rest of a way that nothing else uses. */
   void disconnect(Wire wire) {
     Canvas canvas = tools.canvas();
@@ -41,7 +41,7 @@ record Removal(Tools tools, Ledger ledger) {
     if (!tools.rest().await(() -> queued.getAsLong() == 0 || running(wire.to()).isEmpty())
         || queued.getAsLong() > 0) {
       throw new FlowstampException(
-          List.of(Lines.stillQueued("the way to a shared flow", queued.getAsLong())));
+          List.of(PlanText.stillQueued("the way to a shared flow", queued.getAsLong())));
     }
     pauseIfRunning(wire.to());
     canvas.delete(wire);
@@ -84,7 +84,7 @@ record Removal(Tools tools, Ledger ledger) {
   private void requireEmpty(Activity activity) {
     long queued = activity.queuedIn(ledger.groupId());
     if (queued > 0) {
-      throw new FlowstampException(Kind.DEPLOY_REFUSED, "", Lines.undrained(queued));
+      throw new FlowstampException(Kind.DEPLOY_REFUSED, "", PlanText.undrained(queued));
     }
   }
 
@@ -100,7 +100,7 @@ record Removal(Tools tools, Ledger ledger) {
                 .valueStream()
                 .anyMatch(
                     it ->
-                        Json.text(it, "id").equals(port.instanceId())
+                        RestJson.text(it, "id").equals(port.instanceId())
                             && it.path("transmitting").asBoolean());
         if (transmits) {
           tools

@@ -6,10 +6,10 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Table;
 import io.flowstamp.deploy.internal.plan.Drift;
-import io.flowstamp.deploy.internal.plan.Plan;
+import io.flowstamp.deploy.internal.plan.FlowPlan;
 import io.flowstamp.deploy.internal.plan.Step.Edit;
-import io.flowstamp.deploy.internal.rest.Json;
 import io.flowstamp.deploy.internal.rest.Rest;
+import io.flowstamp.deploy.internal.rest.RestJson;
 import io.flowstamp.deploy.internal.state.Resource;
 import io.flowstamp.deploy.internal.state.Trees;
 import io.flowstamp.internal.secrets.Secrets;
@@ -35,7 +35,7 @@ import java.util.stream.Stream;
  * Sends NiFi's replace request without undoing an edit. Only the group's own revision guards that
  * request, and an edit within the group does not raise it.
  */
-record Replacer(Tools tools, Ledger ledger, Plan plan) {
+record Replacer(ExecutionContext tools, MarkKeeper ledger, FlowPlan plan) {
   private static final String HISTORY =
       "flow/history?offset=0&sortColumn=timestamp&sortOrder=desc&count=";
   private static final int MOST_ACTIONS = 200;
@@ -81,7 +81,7 @@ record Replacer(Tools tools, Ledger ledger, Plan plan) {
         .forEach(
             it ->
                 edits.put(
-                    Json.text(it, "sourceId"),
+                    RestJson.text(it, "sourceId"),
                     it.at("/action/actionDetails/name").asText(),
                     it.at("/action/actionDetails")));
     for (Element element : Iterables.concat(after.all(Sort.PROCESSOR), after.all(Sort.SERVICE))) {
@@ -123,7 +123,7 @@ record Replacer(Tools tools, Ledger ledger, Plan plan) {
    */
   private Optional<Problem> restore(
       FlowDefinition flow, Element element, String name, JsonNode edit) {
-    String value = Json.textOrNull(edit, "value");
+    String value = RestJson.textOrNull(edit, "value");
     String held = element.properties().get(name);
     // A replace leaves secrets alone.
     if (Secrets.MASK.equals(value) || Objects.equals(value, held)) {
@@ -166,7 +166,7 @@ record Replacer(Tools tools, Ledger ledger, Plan plan) {
   /** The history names settings as it does properties, and a few of those start out as nothing. */
   private static boolean isNewProperty(JsonNode edit) {
     return !edit.hasNonNull("previousValue")
-        && !Set.of("Comments", "Annotation Data").contains(Json.text(edit, "name"))
-        && !Json.text(edit, "name").endsWith("Relationships");
+        && !Set.of("Comments", "Annotation Data").contains(RestJson.text(edit, "name"))
+        && !RestJson.text(edit, "name").endsWith("Relationships");
   }
 }

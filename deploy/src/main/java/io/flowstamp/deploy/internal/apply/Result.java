@@ -1,6 +1,6 @@
 package io.flowstamp.deploy.internal.apply;
 
-import io.flowstamp.deploy.internal.plan.Plan;
+import io.flowstamp.deploy.internal.plan.FlowPlan;
 import io.flowstamp.deploy.internal.rest.ServerException;
 import io.flowstamp.deploy.internal.rest.ServerException.Reason;
 import io.flowstamp.problem.FlowstampException;
@@ -16,9 +16,9 @@ import java.util.Optional;
  * @param cause what ended it early
  */
 public record Result(
-    Plan plan, List<Problem> problems, boolean failed, Optional<FlowstampException> cause) {
+    FlowPlan plan, List<Problem> problems, boolean failed, Optional<FlowstampException> cause) {
   /** That of a plan which was not applied, since it has no steps or the run is a dry one. */
-  public static Result of(Plan plan, List<Problem> problems) {
+  public static Result of(FlowPlan plan, List<Problem> problems) {
     return new Result(plan, problems, plan.isRefused(), Optional.empty());
   }
 

@@ -1,8 +1,8 @@
 package io.flowstamp.deploy.internal.apply;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.flowstamp.deploy.internal.plan.Plan;
-import io.flowstamp.deploy.internal.plan.Plan.Role;
+import io.flowstamp.deploy.internal.plan.FlowPlan;
+import io.flowstamp.deploy.internal.plan.FlowPlan.Role;
 import io.flowstamp.deploy.internal.plan.Step.Edit;
 import io.flowstamp.deploy.internal.rest.Entities;
 import io.flowstamp.deploy.internal.rest.Rest;
@@ -23,27 +23,28 @@ public final class Revisions {
   private Revisions() {}
 
   /** Reads those that these earlier plans would need. */
-  public static Revisions read(Rest rest, List<Plan> plans) {
+  public static Revisions read(Rest rest, List<FlowPlan> plans) {
     Revisions revisions = new Revisions();
     revisions.renew(rest, plans);
     return revisions;
   }
 
   /** Reads them again, as is due after a replace, which raises those of all that it touches. */
-  void renew(Rest rest, List<Plan> plans) {
+  void renew(Rest rest, List<FlowPlan> plans) {
     List<String> paths = plans.stream().flatMap(Revisions::guarded).distinct().toList();
-    Details.of(rest, paths).forEach((path, entity) -> seen.put(path, Entities.version(entity)));
+    ComponentDetails.of(rest, paths)
+        .forEach((path, entity) -> seen.put(path, Entities.version(entity)));
   }
 
   /** The parent's own revision rises with each renewal of the lock, so it can guard nothing. */
-  private static Stream<String> guarded(Plan plan) {
+  private static Stream<String> guarded(FlowPlan plan) {
     return plan.steps(Edit.class).stream()
         .filter(it -> it.sort() != Sort.GROUP || plan.subject().role() != Role.SERVICE)
         .map(Edit::path);
   }
 
   /** Refuses a plan that edits a component whose revision was not read before the download. */
-  void require(Plan plan) {
+  void require(FlowPlan plan) {
     if (!guarded(plan).allMatch(seen::containsKey)) {
       throw new Outdated("the group");
     }

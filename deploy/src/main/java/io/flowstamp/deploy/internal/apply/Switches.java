@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Collections2;
 import io.flowstamp.deploy.internal.rest.Entities;
-import io.flowstamp.deploy.internal.rest.Json;
 import io.flowstamp.deploy.internal.rest.Rest;
+import io.flowstamp.deploy.internal.rest.RestJson;
 import io.flowstamp.deploy.internal.rest.ServerException;
 import io.flowstamp.deploy.internal.rest.ServerException.Reason;
 import io.flowstamp.deploy.internal.state.Activity;
@@ -43,7 +43,7 @@ final class Switches {
 
     boolean is(String... states) {
       String field = isGroup() ? "statelessGroupScheduledState" : "state";
-      return Set.of(states).contains(Json.text(entity.path("component"), field));
+      return Set.of(states).contains(RestJson.text(entity.path("component"), field));
     }
 
     boolean isActive() {
@@ -75,7 +75,7 @@ final class Switches {
 
     Problem problem() {
       JsonNode component = entity.path("component");
-      String type = Json.text(component, "type");
+      String type = RestJson.text(component, "type");
       String what =
           type.contains(".")
               ? type.substring(type.lastIndexOf('.') + 1)
@@ -84,7 +84,7 @@ final class Switches {
           reasons().isEmpty() ? "did not start in time" : "is invalid, so it is left stopped:";
       return Problem.of(
           Kind.NOT_STARTED,
-          what + " \"" + Json.text(component, "name") + "\"",
+          what + " \"" + RestJson.text(component, "name") + "\"",
           ((is("ENABLING") ? "is stuck enabling:" : state) + "\n" + String.join("\n", reasons()))
               .strip());
     }
@@ -124,11 +124,12 @@ final class Switches {
     for (JsonNode entity : service.path("referencingComponents")) {
       JsonNode user =
           Entities.component(
-              entity, "a component that uses the service \"" + Json.text(service, "name") + "\"");
+              entity,
+              "a component that uses the service \"" + RestJson.text(service, "name") + "\"");
       Sort sort =
-          Json.text(user, "referenceType").equals("Processor") ? Sort.PROCESSOR : Sort.SERVICE;
-      if (Set.of("RUNNING", "ENABLED", "ENABLING").contains(Json.text(user, "state"))) {
-        active.add(Resource.of(sort, Json.text(user, "id")));
+          RestJson.text(user, "referenceType").equals("Processor") ? Sort.PROCESSOR : Sort.SERVICE;
+      if (Set.of("RUNNING", "ENABLED", "ENABLING").contains(RestJson.text(user, "state"))) {
+        active.add(Resource.of(sort, RestJson.text(user, "id")));
       }
       addUsers(user, active);
     }
@@ -198,7 +199,7 @@ final class Switches {
   /** Brings each to the state as soon as it is valid; returns those that do not get there. */
   private List<Part> drive(Collection<String> paths, String state) {
     List<Part> left =
-        new ArrayList<>(paths.stream().map(it -> new Part(it, Json.object())).toList());
+        new ArrayList<>(paths.stream().map(it -> new Part(it, RestJson.object())).toList());
     Stopwatch waited = Stopwatch.createStarted();
     rest.await(
         () -> {

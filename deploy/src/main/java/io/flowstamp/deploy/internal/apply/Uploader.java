@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.toMap;
 
 import com.google.common.collect.Maps;
 import io.flowstamp.deploy.internal.plan.Step.Upload;
-import io.flowstamp.deploy.internal.rest.Json;
 import io.flowstamp.deploy.internal.rest.Rest;
+import io.flowstamp.deploy.internal.rest.RestJson;
 import io.flowstamp.deploy.internal.rest.ServerException;
 import io.flowstamp.deploy.internal.rest.ServerException.Reason;
-import io.flowstamp.deploy.internal.state.Group;
+import io.flowstamp.deploy.internal.state.LiveGroup;
 import io.flowstamp.deploy.internal.state.Resource;
 import io.flowstamp.deploy.internal.state.ServerReader;
 import io.flowstamp.deploy.internal.state.Trees;
@@ -27,9 +27,9 @@ import java.util.UUID;
 record Uploader(Rest rest, ServerReader reader, Canvas canvas, ContextWriter contexts) {
   /** Creates one group, and gives it as it then is. */
   FlowDefinition one(Upload upload) {
-    String folder = canvas.folder(Group.above(upload.path()));
+    String folder = canvas.folder(LiveGroup.above(upload.path()));
     String id =
-        send(folder, Group.last(upload.path()), upload.snapshot(), canvas.nextPosition(folder));
+        send(folder, LiveGroup.last(upload.path()), upload.snapshot(), canvas.nextPosition(folder));
     contexts.uploaded(upload.contexts());
     return reader.download(id);
   }
@@ -41,7 +41,7 @@ record Uploader(Rest rest, ServerReader reader, Canvas canvas, ContextWriter con
    * @return the groups in the order given; none if they have to be uploaded one by one
    */
   List<FlowDefinition> many(List<Upload> uploads) {
-    String folder = canvas.folder(Group.above(uploads.get(0).path()));
+    String folder = canvas.folder(LiveGroup.above(uploads.get(0).path()));
     String name = "flowstamp upload " + UUID.randomUUID();
     String staging = "";
     List<FlowDefinition> groups = List.of();
@@ -57,7 +57,8 @@ record Uploader(Rest rest, ServerReader reader, Canvas canvas, ContextWriter con
         uploads.forEach(it -> contexts.uploaded(it.contexts()));
         groups =
             uploads.stream()
-                .map(it -> all.within(Objects.requireNonNull(byName.get(Group.last(it.path())))))
+                .map(
+                    it -> all.within(Objects.requireNonNull(byName.get(LiveGroup.last(it.path())))))
                 .toList();
       }
     } catch (ServerException e) {
@@ -91,7 +92,7 @@ record Uploader(Rest rest, ServerReader reader, Canvas canvas, ContextWriter con
             "identifier",
             "staging",
             "comments",
-            Group.STAGING,
+            LiveGroup.STAGING,
             "variables",
             Map.of(),
             Sort.GROUP.list(),
@@ -112,7 +113,7 @@ record Uploader(Rest rest, ServerReader reader, Canvas canvas, ContextWriter con
             Trees.node(snapshot));
     Rest.Took took = () -> Canvas.named(rest, folder, Sort.GROUP, name);
     try {
-      return Json.text(
+      return RestJson.text(
           rest.post(Resource.within(folder, Sort.GROUP) + "/import", upload, took), "id");
     } catch (ServerException e) {
       // An upload that fails half way leaves its group behind, mark and all.
@@ -120,7 +121,7 @@ record Uploader(Rest rest, ServerReader reader, Canvas canvas, ContextWriter con
         String comments = snapshot.get("flowContents").get("comments").text();
         took.find()
             .filter(it -> it.at("/component/comments").asText().equals(comments))
-            .ifPresent(it -> Canvas.delete(rest, Resource.group(Json.text(it, "id"))));
+            .ifPresent(it -> Canvas.delete(rest, Resource.group(RestJson.text(it, "id"))));
       }
       throw e;
     }

@@ -4,7 +4,7 @@ import io.flowstamp.deploy.internal.plan.Bindings.Use;
 import io.flowstamp.deploy.internal.plan.Drift.Cause;
 import io.flowstamp.deploy.internal.state.Context;
 import io.flowstamp.deploy.internal.state.FirstMark;
-import io.flowstamp.deploy.internal.state.Group;
+import io.flowstamp.deploy.internal.state.LiveGroup;
 import io.flowstamp.deploy.internal.state.Mark;
 import io.flowstamp.deploy.internal.state.Mark.Origin;
 import io.flowstamp.deploy.internal.state.Seal;
@@ -23,10 +23,14 @@ import java.util.Optional;
  * @param mark its mark, or what stands for one where it has none of today's
  * @param objections why it may be changed only by overwriting
  */
-record Baseline(Drift drift, Mark mark, Sealing sealing, List<Problem> objections) {
+record Baseline(Drift drift, Mark mark, SecretUpdates sealing, List<Problem> objections) {
   /** That of a flow's group. */
   static Baseline ofFlow(
-      Comparison comparison, Group group, boolean former, Origin origin, Surroundings run) {
+      LiveComparison comparison,
+      LiveGroup group,
+      boolean former,
+      Origin origin,
+      PlanningContext run) {
     Optional<Mark> mark =
         group.mark().filter(it -> former || it.origin().name().equals(origin.name()));
     if (mark.isPresent()) {
@@ -45,7 +49,7 @@ record Baseline(Drift drift, Mark mark, Sealing sealing, List<Problem> objection
   }
 
   /** That of a shared service, which the parent may lack. */
-  static Baseline ofService(Comparison comparison, Origin origin, Surroundings run) {
+  static Baseline ofService(LiveComparison comparison, Origin origin, PlanningContext run) {
     if (comparison.live().all(Sort.SERVICE).isEmpty()) {
       Drift drift =
           Drift.by(
@@ -63,39 +67,43 @@ record Baseline(Drift drift, Mark mark, Sealing sealing, List<Problem> objection
         .orElseGet(() -> ofPeople(comparison, Mark.blank(origin), true, run));
   }
 
-  private static Baseline of(Drift drift, Mark mark, Surroundings run) {
-    Comparison comparison = drift.comparison();
+  private static Baseline of(Drift drift, Mark mark, PlanningContext run) {
+    LiveComparison comparison = drift.comparison();
     List<Problem> objections = new ArrayList<>();
     if (!drift.byHand().isEmpty() || !drift.unclear().isEmpty()) {
       objections.add(
-          Lines.refusal(
+          PlanText.refusal(
               "",
               "it was edited since it was deployed; carry the edits over to git with flowstamp pull, or let --overwrite undo them"
-                  + Lines.listed(
+                  + PlanText.listed(
                       "Edited by hand",
-                      drift.byHand().stream().map(it -> Lines.asEdit(comparison, it)).toList())
-                  + Lines.listed(
+                      drift.byHand().stream().map(it -> PlanText.asEdit(comparison, it)).toList())
+                  + PlanText.listed(
                       "Edited by hand, and perhaps changed in git too; git would",
                       lines(comparison, drift.unclear()))
-                  + Lines.listed("Changed in git", lines(comparison, drift.inGit()))));
+                  + PlanText.listed("Changed in git", lines(comparison, drift.inGit()))));
     }
     return new Baseline(drift, mark, sealing(comparison, mark, run), objections);
   }
 
   private static Baseline ofFirstRelease(
-      FirstMark first, Comparison comparison, Group group, Mark blank, Surroundings run) {
+      FirstMark first,
+      LiveComparison comparison,
+      LiveGroup group,
+      Mark blank,
+      PlanningContext run) {
     Seal seal = run.state().seal();
     boolean sent =
         comparison.wanted().lacksSecrets()
             || (!first.secrets().isEmpty()
-                && Sealing.sentByFirstRelease(first, group.path(), comparison, seal));
+                && SecretUpdates.sentByFirstRelease(first, group.path(), comparison, seal));
     Map<String, String> seals =
-        sent ? Sealing.seals(comparison, blank.origin().name(), seal) : Map.of();
+        sent ? SecretUpdates.seals(comparison, blank.origin().name(), seal) : Map.of();
     return of(Drift.of(comparison), blank.recording(Map.of(), seals), run);
   }
 
   private static Baseline ofPeople(
-      Comparison comparison, Mark blank, boolean askedFor, Surroundings run) {
+      LiveComparison comparison, Mark blank, boolean askedFor, PlanningContext run) {
     Drift drift = Drift.by(comparison, delta -> askedFor ? onTakingOver(delta) : Cause.UNCLEAR);
     List<String> differences = new ArrayList<>(lines(comparison, drift.unclear()));
     Map<String, Context> before = run.state().contexts();
@@ -115,11 +123,11 @@ record Baseline(Drift drift, Mark mark, Sealing sealing, List<Problem> objection
               ? "and differs from git; make the two alike, or let --overwrite take it over"
               : "so name it in the feed's deploy.formerly, or let --overwrite take it over";
       objections.add(
-          Lines.refusal(
+          PlanText.refusal(
               "",
               "it was not deployed by Flowstamp, "
                   + remedy
-                  + Lines.listed("That would", differences)));
+                  + PlanText.listed("That would", differences)));
     }
     return new Baseline(drift, blank, sealing(comparison, blank, run), objections);
   }
@@ -129,19 +137,19 @@ record Baseline(Drift drift, Mark mark, Sealing sealing, List<Problem> objection
     String field = delta instanceof SettingChanged it ? it.field() : "";
     if (delta.element().sort() == Sort.LABEL
         || field.equals("comments")
-        || field.equals(Reading.BUNDLE)) {
+        || field.equals(VisibleValues.BUNDLE)) {
       return Cause.KEPT;
     }
     return field.equals(Bindings.FIELD) ? Cause.GIT : Cause.UNCLEAR;
   }
 
-  private static Sealing sealing(Comparison comparison, Mark mark, Surroundings run) {
-    return Sealing.isPossible(run.state(), run.choices())
-        ? Sealing.of(comparison, mark, run.state().seal())
-        : Sealing.NONE;
+  private static SecretUpdates sealing(LiveComparison comparison, Mark mark, PlanningContext run) {
+    return SecretUpdates.isPossible(run.state(), run.choices())
+        ? SecretUpdates.of(comparison, mark, run.state().seal())
+        : SecretUpdates.NONE;
   }
 
-  private static List<String> lines(Comparison comparison, List<Delta> deltas) {
-    return deltas.stream().map(it -> Lines.of(comparison, it)).toList();
+  private static List<String> lines(LiveComparison comparison, List<Delta> deltas) {
+    return deltas.stream().map(it -> PlanText.of(comparison, it)).toList();
   }
 }

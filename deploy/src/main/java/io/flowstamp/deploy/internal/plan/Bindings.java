@@ -70,12 +70,12 @@ final class Bindings {
 
   /** The same, where the groups are to be bound as in git. */
   static List<Use> changed(
-      Comparison comparison, Map<String, Context> before, Map<String, Context> after) {
+      LiveComparison comparison, Map<String, Context> before, Map<String, Context> after) {
     return changed(comparison.live(), before, after, group -> bindingInGit(comparison, group));
   }
 
   /** The context that git binds a live group to. */
-  static String bindingInGit(Comparison comparison, Element group) {
+  static String bindingInGit(LiveComparison comparison, Element group) {
     return comparison.wanted(group).orElse(group).text(FIELD);
   }
 

@@ -146,6 +146,6 @@ public record ContextChange(
     }
     return now.sensitive() || old.sensitive()
         ? now.name() + ": new secret"
-        : Lines.change(now.name(), old.meaning(), now.meaning());
+        : PlanText.change(now.name(), old.meaning(), now.meaning());
   }
 }

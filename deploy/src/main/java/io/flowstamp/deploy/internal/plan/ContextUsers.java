@@ -6,7 +6,7 @@ import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import io.flowstamp.deploy.internal.state.Context;
-import io.flowstamp.deploy.internal.state.Group;
+import io.flowstamp.deploy.internal.state.LiveGroup;
 import io.flowstamp.deploy.internal.state.ServerState;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -48,23 +48,23 @@ final class ContextUsers {
   }
 
   /** The users in a run whose flows have these groups, by name. */
-  static ContextUsers of(ServerState state, Map<String, Group> ours) {
+  static ContextUsers of(ServerState state, Map<String, LiveGroup> ours) {
     Map<String, String> flowOfGroup = new HashMap<>();
     ours.forEach(
         (name, group) ->
             (group.equals(state.top()) ? Stream.of(group) : group.tree())
                 .forEach(it -> flowOfGroup.put(it.id(), name)));
     Set<String> foreign = new HashSet<>();
-    for (Group flow : Places.flows(state.top())) {
+    for (LiveGroup flow : Places.flows(state.top())) {
       if (flow.mark().filter(it -> !it.origin().parent().equals(state.top().id())).isPresent()) {
         flow.tree().forEach(it -> foreign.add(it.id()));
       }
     }
     Set<String> staged =
         state.groups().values().stream()
-            .filter(Group::isStaging)
-            .flatMap(Group::tree)
-            .map(Group::id)
+            .filter(LiveGroup::isStaging)
+            .flatMap(LiveGroup::tree)
+            .map(LiveGroup::id)
             .collect(toSet());
     SetMultimap<String, String> groups = HashMultimap.create();
     state
@@ -83,21 +83,21 @@ final class ContextUsers {
     Set<String> strangers = new TreeSet<>();
     boolean outside = false;
     for (String id : groups.get(context)) {
-      Group group = state.groups().get(id);
+      LiveGroup group = state.groups().get(id);
       if (flowOfGroup.containsKey(id)) {
         ours.add(flowOfGroup.get(id));
       } else if (group == null || foreign.contains(id)) {
         outside = true;
       } else {
         strangers.add(
-            String.join("/", Group.below(List.of(state.parent().name()), group.toString())));
+            String.join("/", LiveGroup.below(List.of(state.parent().name()), group.toString())));
       }
     }
     return new Users(ours, strangers, outside);
   }
 
   /** The groups below the parent that use a context, but not the parent itself. */
-  List<Group> groupsBelow(String context) {
+  List<LiveGroup> groupsBelow(String context) {
     return groups.get(context).stream()
         .map(state.groups()::get)
         .filter(it -> it != null && !it.equals(state.top()))

@@ -6,20 +6,20 @@ import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
-import io.flowstamp.deploy.internal.plan.Comparison.Pair;
+import io.flowstamp.deploy.internal.plan.LiveComparison.Pair;
 import io.flowstamp.deploy.internal.state.Catalog;
 import io.flowstamp.deploy.internal.state.Digests;
 import io.flowstamp.deploy.internal.state.FirstMark;
 import io.flowstamp.deploy.internal.state.Mark;
 import io.flowstamp.deploy.internal.state.Mark.Part;
 import io.flowstamp.nifi.internal.definition.Element;
+import io.flowstamp.nifi.internal.definition.ElementSettings;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.FlowDiff;
 import io.flowstamp.nifi.internal.definition.FlowDiff.Delta;
 import io.flowstamp.nifi.internal.definition.FlowDiff.PropertyChanged;
 import io.flowstamp.nifi.internal.definition.FlowDiff.Removed;
 import io.flowstamp.nifi.internal.definition.FlowDiff.SettingChanged;
-import io.flowstamp.nifi.internal.definition.Settings;
 import io.flowstamp.nifi.internal.definition.Sort;
 import io.flowstamp.project.Member;
 import java.util.ArrayList;
@@ -83,18 +83,18 @@ public final class Drift {
     }
   }
 
-  private final Comparison comparison;
+  private final LiveComparison comparison;
   private final List<Item> items;
   private final String layout;
 
-  private Drift(Comparison comparison, List<Item> items, String layout) {
+  private Drift(LiveComparison comparison, List<Item> items, String layout) {
     this.comparison = comparison;
     this.items = items;
     this.layout = layout;
   }
 
   /** Tells by the mark in the group's comments, of whichever release. */
-  public static Drift of(Comparison comparison) {
+  public static Drift of(LiveComparison comparison) {
     String comments = comparison.live().top().text("comments");
     Optional<Mark> mark = Mark.in(comments);
     if (mark.isPresent()) {
@@ -118,7 +118,7 @@ public final class Drift {
           .min(Comparator.naturalOrder())
           .ifPresent(it -> names.put(ours.name(), it));
     }
-    return of(Comparison.of(download, wanted.withContexts(names), catalog, Map.of()));
+    return of(LiveComparison.of(download, wanted.withContexts(names), catalog, Map.of()));
   }
 
   /** Whether two downloads of a group have the same components with the same values. */
@@ -134,7 +134,7 @@ public final class Drift {
   }
 
   /** Tells by a mark. */
-  static Drift since(Mark mark, Comparison comparison) {
+  static Drift since(Mark mark, LiveComparison comparison) {
     Set<String> keys = comparison.pairs().stream().map(Pair::key).collect(toSet());
     // What was removed by hand may be in git under another identifier.
     boolean someVanished =
@@ -152,7 +152,7 @@ public final class Drift {
   }
 
   /** Tells by a rule, where there is no mark to go by. */
-  static Drift by(Comparison comparison, Function<Delta, Cause> rule) {
+  static Drift by(LiveComparison comparison, Function<Delta, Cause> rule) {
     List<Item> items =
         comparison.pairs().stream()
             .map(it -> item(comparison, it, Part.ABSENT, rule, false))
@@ -160,7 +160,7 @@ public final class Drift {
     return new Drift(comparison, items, "");
   }
 
-  private static Item since(Comparison comparison, Pair pair, Part part) {
+  private static Item since(LiveComparison comparison, Pair pair, Part part) {
     if (pair.deltas().isEmpty()) {
       return item(comparison, pair, part, delta -> Cause.KEPT, false);
     }
@@ -196,7 +196,11 @@ public final class Drift {
   }
 
   private static Item item(
-      Comparison comparison, Pair pair, Part part, Function<Delta, Cause> rule, boolean rewritten) {
+      LiveComparison comparison,
+      Pair pair,
+      Part part,
+      Function<Delta, Cause> rule,
+      boolean rewritten) {
     Map<Delta, Cause> causes = new HashMap<>();
     pair.deltas()
         .forEach(it -> causes.put(it, isMigration(comparison, it) ? Cause.KEPT : rule.apply(it)));
@@ -214,7 +218,7 @@ public final class Drift {
   }
 
   /** Whether it is a service that NiFi's migration made, or the reference to one. */
-  private static boolean isMigration(Comparison comparison, Delta delta) {
+  private static boolean isMigration(LiveComparison comparison, Delta delta) {
     FlowDefinition live = comparison.live();
     if (delta instanceof PropertyChanged it && it.values().to() == null) {
       return live.service(it.before(), Strings.nullToEmpty(it.values().from()))
@@ -242,7 +246,7 @@ public final class Drift {
   }
 
   /** The two sides. */
-  public Comparison comparison() {
+  public LiveComparison comparison() {
     return comparison;
   }
 
@@ -272,7 +276,7 @@ public final class Drift {
     for (Pair pair : comparison.pairs()) {
       Element element = pair.wanted();
       if (element != null && !element.equals(comparison.wanted().flow().top())) {
-        all.put(pair.key(), Settings.layout(element).toString());
+        all.put(pair.key(), ElementSettings.layout(element).toString());
       }
     }
     return Digests.brief(all.toString());

@@ -63,7 +63,7 @@ final class FlowContexts {
         boolean sensitive = json.get("sensitive").is(true);
         String value = json.get("value").text();
         boolean given =
-            !json.get("value").isNothing() && (!sensitive || Comparison.isSecret(value));
+            !json.get("value").isNothing() && (!sensitive || LiveComparison.isSecret(value));
         parameters.put(
             name,
             new Parameter(

@@ -5,13 +5,13 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.ImmutableSetMultimap;
 import com.google.common.collect.SetMultimap;
-import io.flowstamp.deploy.internal.plan.Comparison.Pair;
 import io.flowstamp.deploy.internal.plan.Drift.Cause;
 import io.flowstamp.deploy.internal.plan.Drift.Item;
+import io.flowstamp.deploy.internal.plan.FlowPlan.Risk;
+import io.flowstamp.deploy.internal.plan.FlowPlan.Subject;
+import io.flowstamp.deploy.internal.plan.FlowPlan.Sync;
+import io.flowstamp.deploy.internal.plan.LiveComparison.Pair;
 import io.flowstamp.deploy.internal.plan.Places.Place;
-import io.flowstamp.deploy.internal.plan.Plan.Risk;
-import io.flowstamp.deploy.internal.plan.Plan.Subject;
-import io.flowstamp.deploy.internal.plan.Plan.Sync;
 import io.flowstamp.deploy.internal.plan.Step.AddService;
 import io.flowstamp.deploy.internal.plan.Step.Check;
 import io.flowstamp.deploy.internal.plan.Step.Connect;
@@ -27,7 +27,7 @@ import io.flowstamp.deploy.internal.plan.Step.SetVariables;
 import io.flowstamp.deploy.internal.plan.Step.Upload;
 import io.flowstamp.deploy.internal.plan.Step.Verify;
 import io.flowstamp.deploy.internal.state.Context;
-import io.flowstamp.deploy.internal.state.Group;
+import io.flowstamp.deploy.internal.state.LiveGroup;
 import io.flowstamp.deploy.internal.state.Mark;
 import io.flowstamp.deploy.internal.state.Mark.Origin;
 import io.flowstamp.deploy.internal.state.Parameter;
@@ -56,16 +56,17 @@ final class FlowPlanner {
   private static final Set<Sort> STARTED =
       Set.of(Sort.PROCESSOR, Sort.SERVICE, Sort.INPUT_PORT, Sort.OUTPUT_PORT);
 
-  private final Surroundings run;
+  private final PlanningContext run;
   private final ServerState state;
   private final Place place;
-  private final Comparison comparison;
-  private final References references;
+  private final LiveComparison comparison;
+  private final OutsideServices references;
   private final Wanted wanted;
-  private final List<Contexts.Planned> contexts;
+  private final List<ContextPlanner.Planned> contexts;
   private final List<Problem> problems = new ArrayList<>();
 
-  private FlowPlanner(Surroundings run, Place place, Comparison comparison, References references) {
+  private FlowPlanner(
+      PlanningContext run, Place place, LiveComparison comparison, OutsideServices references) {
     this.run = run;
     this.state = run.state();
     this.place = place;
@@ -75,20 +76,21 @@ final class FlowPlanner {
     this.contexts = run.contexts().of(wanted);
   }
 
-  static Plan plan(Wanted given, Place place, Surroundings run) {
+  static FlowPlan plan(Wanted given, Place place, PlanningContext run) {
     ServerState state = run.state();
     Wanted wanted = given.withContexts(run.contexts().names(given));
     Optional<FlowDefinition> live =
         wanted.isService()
             ? Optional.of(state.serviceAlone(wanted.service()))
-            : place.group().map(Group::definition);
-    Comparison comparison =
-        live.map(it -> Comparison.of(it, wanted, state.catalog(), state.services()))
-            .orElseGet(() -> Comparison.ofNew(wanted, state.catalog(), state.services()));
+            : place.group().map(LiveGroup::definition);
+    LiveComparison comparison =
+        live.map(it -> LiveComparison.of(it, wanted, state.catalog(), state.services()))
+            .orElseGet(() -> LiveComparison.ofNew(wanted, state.catalog(), state.services()));
     List<Service> above =
         state.servicesAbove(wanted.isService() ? List.of(wanted.service()) : place.path());
     FlowPlanner planner =
-        new FlowPlanner(run, place, comparison, References.of(comparison, above, run.services()));
+        new FlowPlanner(
+            run, place, comparison, OutsideServices.of(comparison, above, run.services()));
     planner.inspect(given);
     return live.isPresent() ? planner.update() : planner.create();
   }
@@ -98,7 +100,7 @@ final class FlowPlanner {
     problems.addAll(place.problems());
     problems.addAll(new Obstacles(comparison, run).inFlow(secrets()));
     problems.addAll(references.problems());
-    if (!Sealing.isPossible(state, run.choices()) && !secrets().isEmpty()) {
+    if (!SecretUpdates.isPossible(state, run.choices()) && !secrets().isEmpty()) {
       String message =
           "this user may not view the context flowstamp-key, or there is none; of the secrets it has compared none";
       problems.add(Problem.of(Kind.MISSING_SECRET, "", message));
@@ -106,9 +108,9 @@ final class FlowPlanner {
     problems.addAll(run.contexts().problems(given));
   }
 
-  private Plan create() {
+  private FlowPlan create() {
     Drift drift = Drift.by(comparison, delta -> Cause.GIT);
-    Running running = new Running(wanted, comparison.live(), Mark.blank(origin("")), run);
+    StartPlanner running = new StartPlanner(wanted, comparison.live(), Mark.blank(origin("")), run);
     Wiring.Planned wiring = run.wiring().plan(wanted, place, Set.of());
     problems.addAll(wiring.problems());
     Mark mark = mark(drift, origin(""), running.isToStart());
@@ -119,11 +121,12 @@ final class FlowPlanner {
     steps.addAll(byUpload ? List.of() : setParameters());
     Set<String> created =
         contexts.stream()
-            .map(Contexts.Planned::change)
+            .map(ContextPlanner.Planned::change)
             .filter(it -> byUpload && it.held() == null)
             .map(ContextChange::name)
             .collect(toSet());
-    Tree snapshot = snapshots().upload(Group.last(place.path()), mark, contextsOfImport(created));
+    Tree snapshot =
+        snapshots().upload(LiveGroup.last(place.path()), mark, contextsOfImport(created));
     steps.add(new Upload(place.path(), snapshot, mark, created));
     steps.addAll(variables(group -> true));
     Set<String> all = comparison.pairs().stream().map(Pair::key).collect(toSet());
@@ -136,8 +139,8 @@ final class FlowPlanner {
     return plan(Sync.MISSING, Optional.empty(), List.of(), steps, contextRisks().toList(), wiring);
   }
 
-  private Plan update() {
-    Group group = place.group().orElseThrow();
+  private FlowPlan update() {
+    LiveGroup group = place.group().orElseThrow();
     Baseline baseline =
         wanted.isService()
             ? Baseline.ofService(comparison, origin(""), run)
@@ -150,7 +153,7 @@ final class FlowPlanner {
             ? Wiring.Planned.NOTHING
             : run.wiring().plan(wanted, place, stayingPorts());
     List<Step> changes = changes(group, updates, wiring);
-    Running running = new Running(wanted, comparison.live(), old, run);
+    StartPlanner running = new StartPlanner(wanted, comparison.live(), old, run);
     List<Step> switching =
         running.steps(!changes.isEmpty(), adds(updates), wiring, references.shared());
     boolean writes = !changes.isEmpty() || !switching.isEmpty() || group.mark().isEmpty();
@@ -193,7 +196,7 @@ final class FlowPlanner {
   }
 
   /** In this order, nothing refers to what is not there yet, or no longer. */
-  private List<Step> changes(Group group, Updates updates, Wiring.Planned wiring) {
+  private List<Step> changes(LiveGroup group, Updates updates, Wiring.Planned wiring) {
     List<Step> steps = new ArrayList<>(wiring.cuts());
     if (!group.path().equals(place.path())) {
       steps.add(new Move(place.path(), List.of("move it here from " + group)));
@@ -218,7 +221,7 @@ final class FlowPlanner {
   }
 
   private Prepare prepare(
-      Baseline baseline, Updates updates, Wiring.Planned wiring, Running running) {
+      Baseline baseline, Updates updates, Wiring.Planned wiring, StartPlanner running) {
     FlowDefinition live = comparison.live();
     Mark old = baseline.mark();
     Mark meanwhile =
@@ -245,7 +248,7 @@ final class FlowPlanner {
     Origin old = baseline.mark().origin();
     problems.addAll(wiring.problems());
     problems.addAll(new Obstacles(comparison, run).inUpdate(updates));
-    problems.addAll(run.has(Choice.OVERWRITE) ? List.of() : baseline.objections());
+    problems.addAll(run.has(RunOption.OVERWRITE) ? List.of() : baseline.objections());
     if (Problem.anyError(problems) && !baseline.mark().owed().isEmpty()) {
       problems.add(
           Problem.of(
@@ -266,7 +269,7 @@ final class FlowPlanner {
             .isPresent();
     if (changes && silent && run.request().owner().isEmpty() && !old.template().equals(template)) {
       problems.add(
-          Lines.refusal(
+          PlanText.refusal(
               "",
               "it was deployed from the template %s; to give it %s in its place, say so with templateName: %2$s in the feed"
                   .formatted(old.template(), template)));
@@ -276,19 +279,19 @@ final class FlowPlanner {
   private void refuseService(Origin old, Updates updates) {
     if (!old.owner().equals(run.request().owner())) {
       problems.add(
-          Lines.refusal(
+          PlanText.refusal(
               "",
               "this service belongs to the project %s; give yours another name"
                   .formatted(old.owner())));
     } else if (!updates.dropped.isEmpty()) {
       problems.add(
-          Lines.refusal(
+          PlanText.refusal(
               "",
               "the parent has a service of this name with another type, or several; NiFi cannot change a type, so give the new one another name"));
     }
   }
 
-  private Plan plan(
+  private FlowPlan plan(
       Sync sync,
       Optional<Drift> drift,
       List<String> differences,
@@ -311,17 +314,17 @@ final class FlowPlanner {
     List<String> reasons = new ArrayList<>(differences);
     problems.stream()
         .filter(it -> it.isError() && sync != Sync.EDITED)
-        .map(Lines::of)
+        .map(PlanText::of)
         .forEach(reasons::add);
     Subject subject =
         new Subject(
             wanted.name(),
-            Request.roleOf(wanted.member().path()),
-            place.group().map(Group::id).orElse(""),
+            WantedState.roleOf(wanted.member().path()),
+            place.group().map(LiveGroup::id).orElse(""),
             Optional.of(comparison.live()).filter(it -> sync != Sync.MISSING),
             drift,
             secrets());
-    return new Plan(subject, sync, reasons, due, List.of(), risks, needs).with(problems);
+    return new FlowPlan(subject, sync, reasons, due, List.of(), risks, needs).with(problems);
   }
 
   /** A flow that is deployed by itself leaves the group to its project. */
@@ -338,7 +341,7 @@ final class FlowPlanner {
   /** The mark once all is done. */
   private Mark mark(Drift drift, Origin origin, boolean ran) {
     Set<String> agreed = new HashSet<>();
-    for (Contexts.Planned context : contexts) {
+    for (ContextPlanner.Planned context : contexts) {
       ContextChange change = context.change();
       change.after().parameters().values().stream()
           .filter(it -> !it.sensitive() && it.value() != null && !it.isAsDeployed())
@@ -349,7 +352,7 @@ final class FlowPlanner {
                       .isPresent())
           .forEach(it -> agreed.add(it.agreement()));
     }
-    Map<String, String> seals = Sealing.seals(comparison, origin.name(), state.seal());
+    Map<String, String> seals = SecretUpdates.seals(comparison, origin.name(), state.seal());
     return new Mark(
         origin, drift.layoutInGit(), drift.parts(Item::after), seals, agreed, Set.of(), ran);
   }
@@ -358,7 +361,7 @@ final class FlowPlanner {
     SetMultimap<String, String> meant = HashMultimap.create();
     for (Item item : drift.items()) {
       if (!updates.imported.contains(item.pair().key())) {
-        item.due().forEach(it -> meant.put(item.pair().key(), Reading.nameOf(it)));
+        item.due().forEach(it -> meant.put(item.pair().key(), VisibleValues.nameOf(it)));
       }
     }
     return meant;
@@ -372,7 +375,7 @@ final class FlowPlanner {
                         && updates.imported.contains(pair.key())
                         && STARTED.contains(pair.element().sort()))
                     || pair.deltas().stream()
-                        .anyMatch(it -> Reading.nameOf(it).equals("scheduledState")));
+                        .anyMatch(it -> VisibleValues.nameOf(it).equals("scheduledState")));
   }
 
   /** The ids of the group's own ports that keep their names. */
@@ -403,14 +406,14 @@ final class FlowPlanner {
 
   private List<Step> setParameters() {
     List<Step> steps = new ArrayList<>();
-    for (Contexts.Planned context : contexts) {
+    for (ContextPlanner.Planned context : contexts) {
       ContextChange change = context.change();
       if (change.held() == null
           && FlowContexts.held(wanted.flow(), change.name())
               .filter(FlowContexts::isProvided)
               .isPresent()) {
         problems.add(
-            Lines.refusal(
+            PlanText.refusal(
                 Context.label(change.name()),
                 "a parameter provider fills it; fetch it on the server first"));
       }
@@ -423,7 +426,7 @@ final class FlowPlanner {
 
   private List<Step> afterImport(Wiring.Planned wiring) {
     List<Step> steps = new ArrayList<>();
-    for (Contexts.Planned context : contexts) {
+    for (ContextPlanner.Planned context : contexts) {
       ContextChange change = context.change();
       List<Parameter> pointing =
           change.wanted().parameters().values().stream()

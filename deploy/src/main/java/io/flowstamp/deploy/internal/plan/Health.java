@@ -1,7 +1,7 @@
 package io.flowstamp.deploy.internal.plan;
 
 import com.google.common.collect.Iterables;
-import io.flowstamp.deploy.internal.plan.Plan.Role;
+import io.flowstamp.deploy.internal.plan.FlowPlan.Role;
 import io.flowstamp.deploy.internal.state.Activity;
 import io.flowstamp.deploy.internal.state.Activity.RunStatus;
 import io.flowstamp.deploy.internal.state.Resource;

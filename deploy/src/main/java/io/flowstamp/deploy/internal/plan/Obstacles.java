@@ -2,12 +2,12 @@ package io.flowstamp.deploy.internal.plan;
 
 import com.google.common.collect.Iterables;
 import io.flowstamp.deploy.internal.plan.Bindings.Use;
-import io.flowstamp.deploy.internal.plan.Comparison.Pair;
+import io.flowstamp.deploy.internal.plan.LiveComparison.Pair;
 import io.flowstamp.deploy.internal.plan.Places.Place;
 import io.flowstamp.deploy.internal.state.Activity;
 import io.flowstamp.deploy.internal.state.Catalog;
 import io.flowstamp.deploy.internal.state.Context;
-import io.flowstamp.deploy.internal.state.Group;
+import io.flowstamp.deploy.internal.state.LiveGroup;
 import io.flowstamp.deploy.internal.state.Parameter;
 import io.flowstamp.deploy.internal.state.ServerState;
 import io.flowstamp.internal.names.Nearest;
@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What NiFi would take without a word and get wrong, or fail on half way. */
-record Obstacles(Comparison comparison, Surroundings run) {
+record Obstacles(LiveComparison comparison, PlanningContext run) {
   /** Those in the flow itself. */
   List<Problem> inFlow(List<String> secrets) {
     List<Problem> problems = new ArrayList<>();
@@ -40,7 +40,7 @@ record Obstacles(Comparison comparison, Surroundings run) {
     flow.all(Sort.GROUP).forEach(group -> problems.addAll(missingParameters(group)));
     if (!secrets.isEmpty() && !run.request().confidential()) {
       problems.add(
-          Lines.refusal(
+          PlanText.refusal(
               "", "the flow holds secrets, which go over plain HTTP only to loopback; use https"));
     }
     return problems;
@@ -95,7 +95,7 @@ record Obstacles(Comparison comparison, Surroundings run) {
         .filter(it -> !readable.contains(it.parameter()) && !ofParent.contains(it.parameter()))
         .map(
             it ->
-                Lines.refusal(
+                PlanText.refusal(
                     label(it.user()) + " / " + it.property(),
                     "neither the flow nor the server has a parameter \"%s\" for %s; add it to one of them%s"
                         .formatted(
@@ -118,10 +118,10 @@ record Obstacles(Comparison comparison, Surroundings run) {
           && old.sort() == Sort.CONNECTION
           && updates.dropped.contains(pair.key())
           && activity.queuedIn(old.instanceId()) > 0) {
-        problems.add(Lines.stillQueued(live.label(old), activity.queuedIn(old.instanceId())));
+        problems.add(PlanText.stillQueued(live.label(old), activity.queuedIn(old.instanceId())));
       }
     }
-    if (!run.has(Choice.OVERWRITE)) {
+    if (!run.has(RunOption.OVERWRITE)) {
       live.all(Sort.GROUP).forEach(group -> problems.addAll(lostValues(group)));
     }
     return problems;
@@ -147,7 +147,7 @@ record Obstacles(Comparison comparison, Surroundings run) {
                     && !hasValue(after.get(name)))
         .map(
             name ->
-                Lines.refusal(
+                PlanText.refusal(
                     Context.label(to),
                     "it takes the place of \"%s\", where %s has a value, but has none for it; give it one with nifi.parameter.%2$s"
                         .formatted(from, name)))
@@ -167,20 +167,20 @@ record Obstacles(Comparison comparison, Surroundings run) {
     if (versioned.isEmpty()) {
       return List.of();
     }
-    Stream<Group> around =
-        Stream.concat(Stream.of(place.path()), place.group().map(Group::path).stream())
+    Stream<LiveGroup> around =
+        Stream.concat(Stream.of(place.path()), place.group().map(LiveGroup::path).stream())
             .flatMap(
                 path ->
                     IntStream.rangeClosed(0, path.size()).mapToObj(depth -> path.subList(0, depth)))
             .flatMap(path -> state.at(path).stream());
     return Stream.concat(
             around,
-            place.group().filter(it -> !it.equals(state.top())).stream().flatMap(Group::tree))
+            place.group().filter(it -> !it.equals(state.top())).stream().flatMap(LiveGroup::tree))
         .filter(it -> versioned.contains(it.id()))
         .distinct()
         .map(
             it ->
-                Lines.refusal(
+                PlanText.refusal(
                     "group \"" + (it.path().isEmpty() ? state.parent().name() : it) + "\"",
                     "is under NiFi's version control; stop version control for it first"))
         .toList();

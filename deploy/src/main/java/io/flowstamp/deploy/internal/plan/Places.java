@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
-import io.flowstamp.deploy.internal.state.Group;
+import io.flowstamp.deploy.internal.state.LiveGroup;
 import io.flowstamp.deploy.internal.state.Mark;
 import io.flowstamp.deploy.internal.state.Mark.Origin;
 import io.flowstamp.deploy.internal.state.ServerState;
@@ -30,14 +30,15 @@ final class Places {
    * @param former whether the group is the one that {@code deploy.formerly} names
    * @param problems why it cannot be deployed there, and warnings
    */
-  record Place(Optional<Group> group, List<String> path, boolean former, List<Problem> problems) {}
+  record Place(
+      Optional<LiveGroup> group, List<String> path, boolean former, List<Problem> problems) {}
 
   private final ServerState state;
   private final String owner;
   private final boolean overwrite;
   private final Set<String> listed;
   private final Set<String> formers;
-  private final ListMultimap<String, Group> marked;
+  private final ListMultimap<String, LiveGroup> marked;
 
   private Places(
       ServerState state,
@@ -45,7 +46,7 @@ final class Places {
       boolean overwrite,
       Set<String> listed,
       Set<String> formers,
-      ListMultimap<String, Group> marked) {
+      ListMultimap<String, LiveGroup> marked) {
     this.formers = formers;
     this.state = state;
     this.owner = owner;
@@ -62,8 +63,8 @@ final class Places {
             .flatMap(it -> it.formerly().stream())
             .map(it -> String.join("/", it))
             .collect(toSet());
-    ListMultimap<String, Group> marked = ArrayListMultimap.create();
-    for (Group group : flows(state.top())) {
+    ListMultimap<String, LiveGroup> marked = ArrayListMultimap.create();
+    for (LiveGroup group : flows(state.top())) {
       group
           .mark()
           .map(Mark::origin)
@@ -74,7 +75,7 @@ final class Places {
   }
 
   /** The deployed groups within a group. */
-  static List<Group> flows(Group outer) {
+  static List<LiveGroup> flows(LiveGroup outer) {
     return outer.contents().groups().stream()
         .filter(it -> !it.isStaging())
         .flatMap(it -> it.isDeployed() ? Stream.of(it) : flows(it).stream())
@@ -87,23 +88,23 @@ final class Places {
   }
 
   /** The groups with a mark of this parent, by the name in the mark. */
-  ListMultimap<String, Group> marked() {
+  ListMultimap<String, LiveGroup> marked() {
     return marked;
   }
 
   Place of(Member member) {
     List<Problem> problems = new ArrayList<>();
     List<String> path = member.path();
-    Optional<Group> own = byMark(member.name(), problems);
-    Optional<Group> former =
+    Optional<LiveGroup> own = byMark(member.name(), problems);
+    Optional<LiveGroup> former =
         own.isPresent() ? Optional.empty() : member.formerly().flatMap(it -> former(it, problems));
-    Optional<Group> group =
+    Optional<LiveGroup> group =
         own.or(() -> former)
             .or(() -> Optional.ofNullable(Iterables.getFirst(state.at(path), null)));
     if (own.isPresent() && !own.get().path().equals(path) && !overwrite) {
       String message =
           "its group was renamed or moved by hand, and is left at \"%s\"; put it back, or let --overwrite do so";
-      problems.add(Lines.refusal("", message.formatted(own.get())).as(Severity.WARNING));
+      problems.add(PlanText.refusal("", message.formatted(own.get())).as(Severity.WARNING));
       return new Place(own, own.get().path(), false, problems);
     }
     checkWayTo(path, group, problems);
@@ -112,12 +113,12 @@ final class Places {
   }
 
   /** A copy that was pasted on the canvas has the mark too, so the one in its place goes first. */
-  private Optional<Group> byMark(String name, List<Problem> problems) {
-    List<Group> all = marked.get(name);
-    List<Group> placed = all.stream().filter(it -> it.toString().equals(name)).toList();
+  private Optional<LiveGroup> byMark(String name, List<Problem> problems) {
+    List<LiveGroup> all = marked.get(name);
+    List<LiveGroup> placed = all.stream().filter(it -> it.toString().equals(name)).toList();
     if (all.size() > 1) {
       Problem copies =
-          Lines.refusal(
+          PlanText.refusal(
               "",
               "the groups %s all have the mark of %s; delete the line [flowstamp …] from the comments of each copy"
                   .formatted(all, name));
@@ -126,10 +127,10 @@ final class Places {
     return Stream.concat(placed.stream(), all.stream()).findFirst();
   }
 
-  private Optional<Group> former(List<String> path, List<Problem> problems) {
+  private Optional<LiveGroup> former(List<String> path, List<Problem> problems) {
     String name = String.join("/", path);
-    List<Group> named = state.at(path);
-    Optional<Group> found =
+    List<LiveGroup> named = state.at(path);
+    Optional<LiveGroup> found =
         byMark(name, problems)
             .or(
                 () ->
@@ -137,13 +138,13 @@ final class Places {
                         .filter(it -> !it.path().isEmpty()));
     if (found.isEmpty() && named.size() > 1) {
       problems.add(
-          Lines.refusal(
+          PlanText.refusal(
               "deploy.formerly",
               "%d groups are at \"%s\"; give the id of one".formatted(named.size(), name)));
     }
     found = found.or(() -> named.stream().findFirst());
     if (found.isEmpty()) {
-      List<String> paths = state.groups().values().stream().map(Group::toString).toList();
+      List<String> paths = state.groups().values().stream().map(LiveGroup::toString).toList();
       String message =
           "there is no group \"" + name + "\" to take over" + Nearest.offer(name, paths);
       // A new environment has none, but one that is a slip away would be loaded twice.
@@ -153,55 +154,55 @@ final class Places {
               .anyMatch(
                   it -> !listed.contains(it) && !marked.containsKey(it) && !formers.contains(it));
       problems.add(
-          Lines.refusal("deploy.formerly", message).as(slip ? Severity.ERROR : Severity.NOTE));
+          PlanText.refusal("deploy.formerly", message).as(slip ? Severity.ERROR : Severity.NOTE));
     } else if (flows(state.top()).stream().anyMatch(holding(found.get()))) {
       problems.add(
-          Lines.refusal("deploy.formerly", "\"" + name + "\" is a part of a deployed flow"));
+          PlanText.refusal("deploy.formerly", "\"" + name + "\" is a part of a deployed flow"));
     }
     return found;
   }
 
-  private static Predicate<Group> holding(Group inner) {
+  private static Predicate<LiveGroup> holding(LiveGroup inner) {
     return outer -> !outer.equals(inner) && outer.tree().anyMatch(inner::equals);
   }
 
-  private void checkWayTo(List<String> path, Optional<Group> group, List<Problem> problems) {
+  private void checkWayTo(List<String> path, Optional<LiveGroup> group, List<Problem> problems) {
     for (int depth = 1; depth <= path.size(); depth++) {
-      List<Group> there = state.at(path.subList(0, depth));
+      List<LiveGroup> there = state.at(path.subList(0, depth));
       String place = "group \"" + (depth == 1 ? state.parent().name() : path.get(depth - 2)) + "\"";
       String name = path.get(depth - 1);
       boolean last = depth == path.size();
       boolean arriving = group.filter(it -> !it.path().equals(path)).isPresent();
       if (there.size() > 1) {
         problems.add(
-            Lines.refusal(
+            PlanText.refusal(
                 place,
                 "holds %d groups named \"%s\"; rename or remove all but one"
                     .formatted(there.size(), name)));
       } else if (last && arriving && !there.isEmpty()) {
         problems.add(
-            Lines.refusal(
+            PlanText.refusal(
                 place,
                 "already holds a group \"%s\", so \"%s\" cannot move there; rename or remove one of them"
                     .formatted(name, group.orElseThrow())));
       } else if (!last
           && there.stream().anyMatch(it -> it.isDeployed() || group.equals(Optional.of(it)))) {
         problems.add(
-            Lines.refusal(
+            PlanText.refusal(
                 "group \"" + name + "\"",
                 "is a deployed flow, so it cannot hold others; rename one of them"));
       } else if (!last
           && group.isEmpty()
           && there.stream().anyMatch(it -> it.contents().hidden() > 0)) {
         problems.add(
-            Lines.refusal(
+            PlanText.refusal(
                 "group \"" + name + "\"",
                 "holds groups that this user may not view, and one may be this feed's; add that permission to NiFi's policies"));
       }
     }
   }
 
-  private void checkClaims(Member member, Group group, boolean former, List<Problem> problems) {
+  private void checkClaims(Member member, LiveGroup group, boolean former, List<Problem> problems) {
     Optional<Origin> origin = group.mark().map(Mark::origin);
     String other = origin.map(Origin::name).filter(it -> !it.equals(member.name())).orElse("");
     String project = origin.map(Origin::owner).orElse("");
@@ -210,14 +211,15 @@ final class Places {
             || (listed.contains(other) && group.toString().equals(other));
     if (Mark.isNewer(group.comments())) {
       problems.add(
-          Lines.refusal(
+          PlanText.refusal(
               "", "a later release of Flowstamp has deployed this group; use that release"));
     } else if (!flows(group).isEmpty() && !group.isDeployed()) {
       problems.add(
-          Lines.refusal("", "the group of this name holds other deployed flows; rename this one"));
+          PlanText.refusal(
+              "", "the group of this name holds other deployed flows; rename this one"));
     } else if (isOthers && (!former || listed.contains(other))) {
       problems.add(
-          Lines.refusal(
+          PlanText.refusal(
               "",
               "the group \"%s\" is that of the feed %s; rename it, or give this feed deploy.formerly: %2$s"
                   .formatted(group, other)));
@@ -229,7 +231,7 @@ final class Places {
             .filter(it -> String.join("/", it).equals(group.toString()) || former)
             .isEmpty()) {
       problems.add(
-          Lines.refusal(
+          PlanText.refusal(
               "",
               "the group belongs to the project %s; give this feed another name, or take the group over with deploy.formerly: %s"
                   .formatted(project, group)));

@@ -4,12 +4,12 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
+import io.flowstamp.deploy.internal.plan.FlowPlan.Role;
+import io.flowstamp.deploy.internal.plan.FlowPlan.Subject;
+import io.flowstamp.deploy.internal.plan.FlowPlan.Sync;
 import io.flowstamp.deploy.internal.plan.Places.Place;
-import io.flowstamp.deploy.internal.plan.Plan.Role;
-import io.flowstamp.deploy.internal.plan.Plan.Subject;
-import io.flowstamp.deploy.internal.plan.Plan.Sync;
-import io.flowstamp.deploy.internal.plan.Request.Stamped;
-import io.flowstamp.deploy.internal.state.Group;
+import io.flowstamp.deploy.internal.plan.WantedState.Stamped;
+import io.flowstamp.deploy.internal.state.LiveGroup;
 import io.flowstamp.deploy.internal.state.Mark;
 import io.flowstamp.deploy.internal.state.ServerState;
 import io.flowstamp.nifi.internal.definition.Element;
@@ -30,21 +30,22 @@ import java.util.stream.Stream;
 
 /** Works out a run: a function of what git wants and what the server holds, and of nothing else. */
 public final class Planner {
-  private final Request request;
+  private final WantedState request;
   private final ServerState state;
-  private final Set<Choice> choices;
+  private final Set<RunOption> choices;
   private final Map<Member, Place> places = new HashMap<>();
-  private final Map<String, Group> groups = new HashMap<>();
-  private final Map<Group, Boolean> orphans = new LinkedHashMap<>();
+  private final Map<String, LiveGroup> groups = new HashMap<>();
+  private final Map<LiveGroup, Boolean> orphans = new LinkedHashMap<>();
 
-  private Planner(Request request, ServerState state, Set<Choice> choices) {
+  private Planner(WantedState request, ServerState state, Set<RunOption> choices) {
     this.request = request;
     this.state = state;
     this.choices = choices;
   }
 
   /** A plan for each service, shared flow, feed and orphan, in the order in which to apply them. */
-  public static List<Plan> plan(Request request, ServerState state, Set<Choice> choices) {
+  public static List<FlowPlan> plan(
+      WantedState request, ServerState state, Set<RunOption> choices) {
     Planner planner = new Planner(request, state, choices);
     planner.place();
     return planner.plan();
@@ -52,8 +53,8 @@ public final class Planner {
 
   private void place() {
     List<Member> flows = Lists.transform(request.flows(), Stamped::member);
-    Places finder = Places.of(state, request.owner(), choices.contains(Choice.OVERWRITE), flows);
-    Map<Group, Member> claims = new HashMap<>();
+    Places finder = Places.of(state, request.owner(), choices.contains(RunOption.OVERWRITE), flows);
+    Map<LiveGroup, Member> claims = new HashMap<>();
     for (Stamped flow : request.flows()) {
       Member member = flow.member();
       Place place = finder.of(member);
@@ -62,7 +63,7 @@ public final class Planner {
         place
             .problems()
             .add(
-                Lines.refusal(
+                PlanText.refusal(
                     "", "its group is that of " + rival + " too; give each a group of its own"));
       }
       places.put(member, place);
@@ -71,9 +72,9 @@ public final class Planner {
           .filter(it -> !Problem.anyError(place.problems()))
           .ifPresent(it -> groups.put(member.name(), it));
     }
-    for (Map.Entry<String, Group> marked : finder.marked().entries()) {
+    for (Map.Entry<String, LiveGroup> marked : finder.marked().entries()) {
       String name = marked.getKey();
-      Group group = marked.getValue();
+      LiveGroup group = marked.getValue();
       boolean takenOver =
           claims.containsKey(group)
               && Objects.requireNonNull(places.get(claims.get(group))).former();
@@ -91,24 +92,24 @@ public final class Planner {
         && mark.origin().parent().equals(state.top().id());
   }
 
-  private List<Plan> plan() {
+  private List<FlowPlan> plan() {
     Map<String, Wanted> services = request.services();
     Place inParent = new Place(Optional.of(state.top()), List.of(), false, List.of());
-    Map<String, Group> ours = new HashMap<>(groups);
+    Map<String, LiveGroup> ours = new HashMap<>(groups);
     orphans.keySet().forEach(it -> ours.put(it.mark().orElseThrow().origin().name(), it));
     services.values().stream().limit(1).forEach(it -> ours.put(it.name(), state.top()));
     ContextUsers users = ContextUsers.of(state, ours);
-    Contexts contexts = new Contexts(state, choices, users);
+    ContextPlanner contexts = new ContextPlanner(state, choices, users);
     services.values().forEach(it -> contexts.add(it, inParent));
     for (Stamped flow : request.flows()) {
       flow.wanted().forEach(it -> contexts.add(it, placeOf(flow)));
     }
     contexts.plan();
-    Surroundings run =
-        new Surroundings(request, state, choices, contexts, wiring(), services, neededToRun());
+    PlanningContext run =
+        new PlanningContext(request, state, choices, contexts, wiring(), services, neededToRun());
     Retirement retirement = new Retirement(run, users);
 
-    List<Plan> plans = new ArrayList<>();
+    List<FlowPlan> plans = new ArrayList<>();
     request.members().stream()
         .filter(it -> it.member().path().isEmpty() && !it.errors().isEmpty())
         .forEach(it -> plans.add(failed(it, it.errors())));
@@ -126,7 +127,7 @@ public final class Planner {
     return Objects.requireNonNull(places.get(flow.member()));
   }
 
-  private Plan flow(Stamped flow, Surroundings run, Twins twins) {
+  private FlowPlan flow(Stamped flow, PlanningContext run, Twins twins) {
     Place place = placeOf(flow);
     if (!flow.errors().isEmpty() || Problem.anyError(place.problems())) {
       return failed(
@@ -134,7 +135,7 @@ public final class Planner {
     }
     try {
       Wanted wanted = flow.wanted().get(0);
-      Plan plan = FlowPlanner.plan(wanted, place, run);
+      FlowPlan plan = FlowPlanner.plan(wanted, place, run);
       return plan.sync() == Sync.MISSING && plan.subject().role() == Role.FEED
           ? guarded(plan, wanted, run, twins)
           : plan;
@@ -143,8 +144,8 @@ public final class Planner {
     }
   }
 
-  private Plan guarded(Plan creation, Wanted wanted, Surroundings run, Twins twins) {
-    boolean prunes = choices.contains(Choice.PRUNE);
+  private FlowPlan guarded(FlowPlan creation, Wanted wanted, PlanningContext run, Twins twins) {
+    boolean prunes = choices.contains(RunOption.PRUNE);
     if (!prunes && !twins.orphansOf(wanted).isEmpty()) {
       return creation.with(List.of(twins.heldUpByOrphans(wanted)));
     }
@@ -158,28 +159,28 @@ public final class Planner {
                 .toList());
   }
 
-  private Plan failed(Stamped flow, List<Problem> problems) {
+  private FlowPlan failed(Stamped flow, List<Problem> problems) {
     Member member = flow.member();
-    Optional<Group> group = Optional.ofNullable(places.get(member)).flatMap(Place::group);
+    Optional<LiveGroup> group = Optional.ofNullable(places.get(member)).flatMap(Place::group);
     Subject subject =
         new Subject(
             member.name(),
-            Request.roleOf(member.path()),
-            group.map(Group::id).orElse(""),
-            group.filter(Group::isWhole).map(Group::definition),
+            WantedState.roleOf(member.path()),
+            group.map(LiveGroup::id).orElse(""),
+            group.filter(LiveGroup::isWhole).map(LiveGroup::definition),
             Optional.empty(),
             List.of());
-    return Plan.refused(
+    return FlowPlan.refused(
         subject,
         group.isEmpty() && !member.path().isEmpty() ? Sync.MISSING : Sync.CHANGED,
         problems);
   }
 
-  private List<Plan> retired(Role role, Retirement retirement, Set<String> needs) {
+  private List<FlowPlan> retired(Role role, Retirement retirement, Set<String> needs) {
     return orphans.entrySet().stream()
         .filter(
             it ->
-                Request.roleOf(
+                WantedState.roleOf(
                         Splitter.on('/')
                             .splitToList(it.getKey().mark().orElseThrow().origin().name()))
                     == role)
@@ -188,12 +189,13 @@ public final class Planner {
         .toList();
   }
 
-  private List<Plan> retiredServices(Surroundings run, Retirement retirement, Set<String> needs) {
+  private List<FlowPlan> retiredServices(
+      PlanningContext run, Retirement retirement, Set<String> needs) {
     boolean known =
         request.complete()
             && request.members().stream()
                 .allMatch(it -> !it.member().path().isEmpty() || it.errors().isEmpty());
-    List<Plan> plans = new ArrayList<>();
+    List<FlowPlan> plans = new ArrayList<>();
     for (Mark mark : run.serviceMarks()) {
       String name = mark.origin().name();
       if (known && isOurs(mark) && !run.services().containsKey(name)) {
@@ -206,24 +208,26 @@ public final class Planner {
     return plans;
   }
 
-  private static Set<String> names(List<Plan> plans) {
-    return plans.stream().map(Plan::name).collect(toSet());
+  private static Set<String> names(List<FlowPlan> plans) {
+    return plans.stream().map(FlowPlan::name).collect(toSet());
   }
 
   /**
    * The shared flows of an archive are there for its feeds, so a refused template changes nothing.
    */
-  private List<Plan> withoutNeedlessSharedFlows(List<Plan> plans) {
-    List<Plan> feeds = plans.stream().filter(it -> it.subject().role() == Role.FEED).toList();
+  private List<FlowPlan> withoutNeedlessSharedFlows(List<FlowPlan> plans) {
+    List<FlowPlan> feeds = plans.stream().filter(it -> it.subject().role() == Role.FEED).toList();
     boolean needless =
-        request.owner().isEmpty() && !feeds.isEmpty() && feeds.stream().allMatch(Plan::isRefused);
+        request.owner().isEmpty()
+            && !feeds.isEmpty()
+            && feeds.stream().allMatch(FlowPlan::isRefused);
     return plans.stream().filter(it -> !needless || it.isRefused()).toList();
   }
 
   private Wiring wiring() {
     List<Wiring.Target> targets = new ArrayList<>();
     for (Stamped flow : request.flows()) {
-      if (Request.roleOf(flow.member().path()) == Role.SHARED_FLOW) {
+      if (WantedState.roleOf(flow.member().path()) == Role.SHARED_FLOW) {
         for (Wanted wanted : flow.wanted()) {
           List<String> inputs =
               wanted.flow().top().children(Sort.INPUT_PORT).stream().map(Element::name).toList();
@@ -247,7 +251,7 @@ public final class Planner {
         .map(it -> it.member().path())
         .filter(
             it ->
-                Request.roleOf(it) == Role.SHARED_FLOW
+                WantedState.roleOf(it) == Role.SHARED_FLOW
                     && (linked.contains("") || linked.contains(it.get(1))))
         .map(it -> String.join("/", it))
         .collect(toSet());

@@ -1,8 +1,8 @@
 package io.flowstamp.deploy.internal.plan;
 
 import com.google.common.collect.SetMultimap;
-import io.flowstamp.deploy.internal.plan.Comparison.Pair;
 import io.flowstamp.deploy.internal.plan.Drift.Item;
+import io.flowstamp.deploy.internal.plan.LiveComparison.Pair;
 import io.flowstamp.deploy.internal.state.Context;
 import io.flowstamp.deploy.internal.state.Mark;
 import io.flowstamp.deploy.internal.state.Mark.Part;
@@ -60,7 +60,7 @@ public record ReadBack(
    */
   public Result check(
       FlowDefinition live, Predicate<String> untouched, BiPredicate<String, String> atDefault) {
-    Comparison comparison = Comparison.of(live, wanted, state.catalog(), state.services());
+    LiveComparison comparison = LiveComparison.of(live, wanted, state.catalog(), state.services());
     Map<String, Part> parts = new HashMap<>(mark.parts());
     List<String> wrong = new ArrayList<>();
     List<String> rewritten = new ArrayList<>();
@@ -89,15 +89,15 @@ public record ReadBack(
                     it instanceof PropertyChanged p
                         && p.values().to() != null
                         && comparison.isDeclared(p.element(), p.key()))
-            .forEach(it -> rewritten.add(Lines.asEdit(comparison, it)));
+            .forEach(it -> rewritten.add(PlanText.asEdit(comparison, it)));
       } else {
         open.forEach(
             it ->
                 (failed.contains(it) ? wrong : edited)
                     .add(
                         failed.contains(it)
-                            ? Lines.of(comparison, it)
-                            : Lines.asEdit(comparison, it)));
+                            ? PlanText.of(comparison, it)
+                            : PlanText.asEdit(comparison, it)));
       }
     }
     wrong.addAll(parameters(live));
@@ -118,7 +118,7 @@ public record ReadBack(
         "the group was edited by hand during the run; the edits are kept, and the next run will refuse them",
         edited);
     return new Result(
-        mark.recording(parts, Sealing.seals(comparison, mark.origin().name(), state.seal())),
+        mark.recording(parts, SecretUpdates.seals(comparison, mark.origin().name(), state.seal())),
         problems);
   }
 
@@ -126,7 +126,7 @@ public record ReadBack(
     return meant.containsKey(pair.key())
         && (delta instanceof Removed
             || delta instanceof Added
-            || meant.containsEntry(pair.key(), Reading.nameOf(delta)));
+            || meant.containsEntry(pair.key(), VisibleValues.nameOf(delta)));
   }
 
   /** A migration may make a service, which then is the import's too. */
@@ -139,7 +139,7 @@ public record ReadBack(
    * What no migration excuses: a missing part or route, another service, or another value than a
    * person gave.
    */
-  private boolean isFault(Comparison comparison, Delta delta) {
+  private boolean isFault(LiveComparison comparison, Delta delta) {
     if (delta instanceof PropertyChanged it
         && it.values().to() != null
         && comparison.isDeclared(it.element(), it.key())) {
@@ -156,11 +156,11 @@ public record ReadBack(
 
   /** A property that is unset comes back with its default, which the manifest may not tell. */
   private boolean isUnknownDefault(
-      Comparison comparison, Delta delta, BiPredicate<String, String> atDefault) {
+      LiveComparison comparison, Delta delta, BiPredicate<String, String> atDefault) {
     return delta instanceof PropertyChanged it
         && it.values().to() == null
         && meant.containsEntry(
-            comparison.pair(it.element()).orElseThrow().key(), Reading.nameOf(it))
+            comparison.pair(it.element()).orElseThrow().key(), VisibleValues.nameOf(it))
         && !it.element().type().isEmpty()
         && state.catalog().target().type(it.element().type()).isEmpty()
         && atDefault.test(Resource.of(it.before()), it.key());
@@ -181,7 +181,8 @@ public record ReadBack(
                               wrong.add(
                                   Context.label(context.name())
                                       + ", "
-                                      + Lines.change(it.name(), held.get(it.name()), it.value()))));
+                                      + PlanText.change(
+                                          it.name(), held.get(it.name()), it.value()))));
     }
     return wrong;
   }
@@ -190,7 +191,8 @@ public record ReadBack(
       List<Problem> problems, Severity severity, String heading, List<String> lines) {
     if (!lines.isEmpty()) {
       problems.add(
-          Problem.of(Kind.SERVER_FAILURE, "", Lines.listed(heading, lines).strip()).as(severity));
+          Problem.of(Kind.SERVER_FAILURE, "", PlanText.listed(heading, lines).strip())
+              .as(severity));
     }
   }
 

@@ -1,10 +1,10 @@
 package io.flowstamp.deploy.internal.plan;
 
 import com.google.common.base.Splitter;
+import io.flowstamp.deploy.internal.plan.FlowPlan.Role;
+import io.flowstamp.deploy.internal.plan.FlowPlan.Subject;
+import io.flowstamp.deploy.internal.plan.FlowPlan.Sync;
 import io.flowstamp.deploy.internal.plan.Places.Place;
-import io.flowstamp.deploy.internal.plan.Plan.Role;
-import io.flowstamp.deploy.internal.plan.Plan.Subject;
-import io.flowstamp.deploy.internal.plan.Plan.Sync;
 import io.flowstamp.deploy.internal.plan.Step.Disconnect;
 import io.flowstamp.deploy.internal.plan.Step.Drain;
 import io.flowstamp.deploy.internal.plan.Step.Prepare;
@@ -12,7 +12,7 @@ import io.flowstamp.deploy.internal.plan.Step.Remove;
 import io.flowstamp.deploy.internal.state.Activity;
 import io.flowstamp.deploy.internal.state.Activity.RunStatus;
 import io.flowstamp.deploy.internal.state.Context;
-import io.flowstamp.deploy.internal.state.Group;
+import io.flowstamp.deploy.internal.state.LiveGroup;
 import io.flowstamp.deploy.internal.state.Mark;
 import io.flowstamp.deploy.internal.state.Mark.Part;
 import io.flowstamp.deploy.internal.state.Parameter;
@@ -31,21 +31,21 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Plans for what a project deployed below this parent and no longer lists. */
-record Retirement(Surroundings run, ContextUsers users) {
+record Retirement(PlanningContext run, ContextUsers users) {
   /**
    * Plans for the group of a flow.
    *
    * @param sole whether no other group has its mark, or else it is the one in the right place
    * @param needs what has to be out of its way
    */
-  Plan of(Group group, boolean sole, Set<String> needs) {
+  FlowPlan of(LiveGroup group, boolean sole, Set<String> needs) {
     Mark mark = group.mark().orElseThrow();
     String name = mark.origin().name();
     FlowDefinition live = group.definition();
-    Role role = Request.roleOf(Splitter.on('/').splitToList(name));
+    Role role = WantedState.roleOf(Splitter.on('/').splitToList(name));
     Subject subject =
         new Subject(name, role, group.id(), Optional.of(live), Optional.empty(), List.of());
-    if (!run.has(Choice.PRUNE)) {
+    if (!run.has(RunOption.PRUNE)) {
       return orphan(subject, ", or name it in the deploy.formerly of the feed that it has become");
     }
     Activity activity = run.state().activity();
@@ -56,11 +56,11 @@ record Retirement(Surroundings run, ContextUsers users) {
     if (run.request().lacksListFor(mark.origin().template())) {
       String message =
           "the project has no list of feeds at all, so nothing is removed; restore the list, or leave an empty one to retire every feed";
-      problems.add(Lines.refusal("", message));
+      problems.add(PlanText.refusal("", message));
     }
     if (!sole) {
       problems.add(
-          Lines.refusal(
+          PlanText.refusal(
               "",
               "the group \"%s\" may be a copy that somebody made; delete it by hand"
                   .formatted(group)));
@@ -71,7 +71,7 @@ record Retirement(Surroundings run, ContextUsers users) {
             .anyMatch(
                 it -> !inputs.contains(it) && activity.is(RunStatus.RUNNING, it.instanceId()));
     if (activity.queuedIn(group.id()) > 0 && !drains) {
-      problems.add(Lines.refusal("", Lines.undrained(activity.queuedIn(group.id()))));
+      problems.add(PlanText.refusal("", PlanText.undrained(activity.queuedIn(group.id()))));
     }
     List<Disconnect> cuts = new ArrayList<>();
     run.wiring().around(group).forEach(wire -> run.wiring().cut(wire, cuts, problems));
@@ -87,7 +87,7 @@ record Retirement(Surroundings run, ContextUsers users) {
   }
 
   /** Plans for a shared service. */
-  Plan of(Mark mark, Service service, Set<String> needs) {
+  FlowPlan of(Mark mark, Service service, Set<String> needs) {
     FlowDefinition live = run.state().serviceAlone(service.name());
     Subject subject =
         new Subject(
@@ -97,7 +97,7 @@ record Retirement(Surroundings run, ContextUsers users) {
             Optional.of(live),
             Optional.empty(),
             List.of());
-    if (!run.has(Choice.PRUNE)) {
+    if (!run.has(RunOption.PRUNE)) {
       return orphan(subject, "");
     }
     Step remove =
@@ -109,16 +109,17 @@ record Retirement(Surroundings run, ContextUsers users) {
     return removal(subject, List.of(remove), needs, edits(mark, live));
   }
 
-  private static Plan orphan(Subject subject, String otherRemedy) {
+  private static FlowPlan orphan(Subject subject, String otherRemedy) {
     String message =
         "the project deployed it and no longer lists it; list it again, remove it with --prune"
             + otherRemedy;
-    return Plan.refused(subject, Sync.ORPHANED, List.of(Problem.of(Kind.ORPHANED, "", message)));
+    return FlowPlan.refused(
+        subject, Sync.ORPHANED, List.of(Problem.of(Kind.ORPHANED, "", message)));
   }
 
-  private static Plan removal(
+  private static FlowPlan removal(
       Subject subject, List<Step> steps, Set<String> needs, List<Problem> problems) {
-    return new Plan(subject, Sync.ORPHANED, List.of(), steps, List.of(), List.of(), needs)
+    return new FlowPlan(subject, Sync.ORPHANED, List.of(), steps, List.of(), List.of(), needs)
         .with(problems);
   }
 
@@ -127,10 +128,12 @@ record Retirement(Surroundings run, ContextUsers users) {
     Map<String, Part> unseen = new HashMap<>(mark.parts());
     List<String> edited = new ArrayList<>();
     for (Element element : live.top().tree()) {
-      Part part = unseen.remove(Reading.key(live, element, Element::identifier));
-      String digest = Reading.ofLive(live, element, run.state().catalog(), key -> false).digest();
+      Part part = unseen.remove(VisibleValues.key(live, element, Element::identifier));
+      String digest =
+          VisibleValues.ofLive(live, element, run.state().catalog(), key -> false).digest();
       boolean counts =
-          Reading.counts(live, element) && !(mark.origin().service() && element.equals(live.top()));
+          VisibleValues.counts(live, element)
+              && !(mark.origin().service() && element.equals(live.top()));
       if (counts && (part == null || !part.accepts(digest))) {
         edited.add(live.label(element));
       }
@@ -142,7 +145,7 @@ record Retirement(Surroundings run, ContextUsers users) {
         "it was edited since it was deployed, and what people made is never removed; delete it by hand";
     return edited.isEmpty()
         ? List.of()
-        : List.of(Lines.refusal("", message + Lines.listed("Edited by hand", edited)));
+        : List.of(PlanText.refusal("", message + PlanText.listed("Edited by hand", edited)));
   }
 
   /**

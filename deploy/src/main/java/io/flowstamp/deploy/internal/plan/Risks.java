@@ -1,6 +1,6 @@
 package io.flowstamp.deploy.internal.plan;
 
-import io.flowstamp.deploy.internal.plan.Plan.Risk;
+import io.flowstamp.deploy.internal.plan.FlowPlan.Risk;
 import io.flowstamp.deploy.internal.state.Resource;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;

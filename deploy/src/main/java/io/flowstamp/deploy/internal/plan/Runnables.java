@@ -5,7 +5,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
-import io.flowstamp.deploy.internal.plan.Plan.Role;
+import io.flowstamp.deploy.internal.plan.FlowPlan.Role;
 import io.flowstamp.deploy.internal.state.Activity;
 import io.flowstamp.deploy.internal.state.Activity.RunStatus;
 import io.flowstamp.deploy.internal.state.Resource;

@@ -2,7 +2,7 @@ package io.flowstamp.deploy.internal.plan;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
-import io.flowstamp.deploy.internal.plan.Comparison.Pair;
+import io.flowstamp.deploy.internal.plan.LiveComparison.Pair;
 import io.flowstamp.deploy.internal.state.Catalog;
 import io.flowstamp.deploy.internal.state.Context;
 import io.flowstamp.deploy.internal.state.Mark;
@@ -29,11 +29,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes what an upload or a replace request sends, so that NiFi does just what is meant. */
 final class Snapshots {
-  private final Comparison comparison;
-  private final References references;
+  private final LiveComparison comparison;
+  private final OutsideServices references;
   private final Catalog catalog;
 
-  Snapshots(Comparison comparison, References references, Catalog catalog) {
+  Snapshots(LiveComparison comparison, OutsideServices references, Catalog catalog) {
     this.comparison = comparison;
     this.references = references;
     this.catalog = catalog;

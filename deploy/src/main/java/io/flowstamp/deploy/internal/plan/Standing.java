@@ -1,6 +1,6 @@
 package io.flowstamp.deploy.internal.plan;
 
-import io.flowstamp.deploy.internal.plan.Plan.Sync;
+import io.flowstamp.deploy.internal.plan.FlowPlan.Sync;
 import io.flowstamp.nifi.internal.definition.Sort;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -15,9 +15,9 @@ import java.util.Set;
 record Standing(
     Baseline baseline,
     List<String> path,
-    List<Contexts.Planned> contexts,
+    List<ContextPlanner.Planned> contexts,
     List<Step> changes,
-    Running running) {
+    StartPlanner running) {
 
   /** The verdict, for a flow that may be refused for reasons of git's. */
   Sync sync(boolean refused) {
@@ -42,17 +42,17 @@ record Standing(
   /** What differs, and who caused it. */
   List<String> reasons() {
     Drift drift = baseline.drift();
-    Comparison comparison = drift.comparison();
+    LiveComparison comparison = drift.comparison();
     Set<String> reasons = new LinkedHashSet<>();
     if (isDisplaced()) {
       reasons.add("by hand: its group was renamed or moved to " + String.join("/", path));
     }
-    drift.byHand().forEach(it -> reasons.add("by hand: " + Lines.asEdit(comparison, it)));
+    drift.byHand().forEach(it -> reasons.add("by hand: " + PlanText.asEdit(comparison, it)));
     Set<String> undoing = new LinkedHashSet<>();
-    drift.unclear().forEach(it -> undoing.add(Lines.of(comparison, it)));
+    drift.unclear().forEach(it -> undoing.add(PlanText.of(comparison, it)));
     contexts.forEach(it -> undoing.addAll(it.byHand()));
     undoing.forEach(it -> reasons.add("by hand, and perhaps in git; git would: " + it));
-    drift.byHand().forEach(it -> undoing.add(Lines.of(comparison, it)));
+    drift.byHand().forEach(it -> undoing.add(PlanText.of(comparison, it)));
     changes.stream()
         .flatMap(it -> it.lines().stream())
         .filter(it -> !undoing.contains(it))

@@ -1,6 +1,6 @@
 package io.flowstamp.deploy.internal.plan;
 
-import io.flowstamp.deploy.internal.state.Group;
+import io.flowstamp.deploy.internal.state.LiveGroup;
 import io.flowstamp.deploy.internal.state.Mark;
 import io.flowstamp.deploy.internal.state.Parameter;
 import io.flowstamp.deploy.internal.state.Resource;
@@ -47,7 +47,7 @@ public sealed interface Step {
   record Move(List<String> path, List<String> lines) implements Change {}
 
   /** Lets a connection between flows drain, and removes it with the ports that only it needed. */
-  record Disconnect(Group.Wire wire, List<String> lines) implements Change {}
+  record Disconnect(LiveGroup.Wire wire, List<String> lines) implements Change {}
 
   /** Makes the connections of a way to a shared flow that are missing, with their ports. */
   record Connect(List<Wiring.Hop> hops, List<String> lines) implements Change {}

@@ -5,7 +5,7 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ListMultimap;
 import io.flowstamp.deploy.internal.state.Context;
-import io.flowstamp.deploy.internal.state.Group;
+import io.flowstamp.deploy.internal.state.LiveGroup;
 import io.flowstamp.deploy.internal.state.Mark;
 import io.flowstamp.deploy.internal.state.Mark.Origin;
 import io.flowstamp.deploy.internal.state.Parameter;
@@ -25,12 +25,12 @@ import java.util.Set;
 /** Keeps a feed that was moved or renamed in git from being created beside its running self. */
 final class Twins {
   private final ServerState state;
-  private final ListMultimap<String, Group> byFeedName;
+  private final ListMultimap<String, LiveGroup> byFeedName;
   private final ListMultimap<String, String> orphansByTemplate;
 
   private Twins(
       ServerState state,
-      ListMultimap<String, Group> byFeedName,
+      ListMultimap<String, LiveGroup> byFeedName,
       ListMultimap<String, String> orphansByTemplate) {
     this.state = state;
     this.byFeedName = byFeedName;
@@ -38,10 +38,10 @@ final class Twins {
   }
 
   /** Looks among the orphans, and the deployed groups that are not of this run. */
-  static Twins of(ServerState state, Collection<Group> orphans, Collection<Group> ofRun) {
-    Set<Group> known = ImmutableSet.copyOf(ofRun);
-    ListMultimap<String, Group> byFeedName = ArrayListMultimap.create();
-    for (Group group : Places.flows(state.top())) {
+  static Twins of(ServerState state, Collection<LiveGroup> orphans, Collection<LiveGroup> ofRun) {
+    Set<LiveGroup> known = ImmutableSet.copyOf(ofRun);
+    ListMultimap<String, LiveGroup> byFeedName = ArrayListMultimap.create();
+    for (LiveGroup group : Places.flows(state.top())) {
       Optional<Origin> origin = group.mark().map(Mark::origin);
       // 0.1.0 did not tell the parent, but went no deeper than a category.
       if (!known.contains(group)
@@ -67,16 +67,16 @@ final class Twins {
   /** Why a feed may not be created while those orphans stay. */
   Problem heldUpByOrphans(Wanted wanted) {
     List<String> orphans = orphansOf(wanted);
-    return Lines.refusal(
+    return PlanText.refusal(
         "",
         ("it is new, while its template has the orphan %s, which may load the same data; if this is that feed,"
                 + " give it deploy.formerly: %s, and if not, remove the orphan with --prune")
-            .formatted(Lines.some(orphans), orphans.get(0)));
+            .formatted(PlanText.some(orphans), orphans.get(0)));
   }
 
   /** Why a feed may not be created, if another of its name reads the same input. */
-  Optional<Problem> twinOf(Wanted wanted, Map<String, Context> contexts, Set<Group> leaving) {
-    List<Group> namesakes = byFeedName.get(Group.last(wanted.member().path()));
+  Optional<Problem> twinOf(Wanted wanted, Map<String, Context> contexts, Set<LiveGroup> leaving) {
+    List<LiveGroup> namesakes = byFeedName.get(LiveGroup.last(wanted.member().path()));
     Set<Object> inputs = namesakes.isEmpty() ? Set.of() : inputs(wanted.flow(), contexts);
     return namesakes.stream()
         .filter(
@@ -86,7 +86,7 @@ final class Twins {
         .findFirst()
         .map(
             twin ->
-                Lines.refusal(
+                PlanText.refusal(
                     "",
                     ("the feed %s has the same name and input, so all data would be loaded twice; if this is that feed,"
                             + " give it deploy.formerly: %1$s, and if both are meant, deploy them in one run")

@@ -6,9 +6,9 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
 import io.flowstamp.deploy.internal.plan.Bindings.Use;
-import io.flowstamp.deploy.internal.plan.Comparison.Pair;
 import io.flowstamp.deploy.internal.plan.Drift.Item;
-import io.flowstamp.deploy.internal.plan.Plan.Risk;
+import io.flowstamp.deploy.internal.plan.FlowPlan.Risk;
+import io.flowstamp.deploy.internal.plan.LiveComparison.Pair;
 import io.flowstamp.deploy.internal.plan.Step.Arrange;
 import io.flowstamp.deploy.internal.plan.Step.Edit;
 import io.flowstamp.deploy.internal.state.Catalog;
@@ -16,13 +16,13 @@ import io.flowstamp.deploy.internal.state.Resource;
 import io.flowstamp.deploy.internal.state.ServerState;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Element;
+import io.flowstamp.nifi.internal.definition.ElementSettings;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.FlowDiff.Delta;
 import io.flowstamp.nifi.internal.definition.FlowDiff.Moved;
 import io.flowstamp.nifi.internal.definition.FlowDiff.PropertyChanged;
 import io.flowstamp.nifi.internal.definition.FlowDiff.Rerouted;
 import io.flowstamp.nifi.internal.definition.FlowDiff.SettingChanged;
-import io.flowstamp.nifi.internal.definition.Settings;
 import io.flowstamp.nifi.internal.definition.Sort;
 import io.flowstamp.nifi.internal.expression.ParameterUse;
 import java.util.ArrayList;
@@ -42,10 +42,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Updates {
   private final Drift drift;
-  private final Comparison comparison;
-  private final References references;
-  private final Sealing sealing;
-  private final Contexts contexts;
+  private final LiveComparison comparison;
+  private final OutsideServices references;
+  private final SecretUpdates sealing;
+  private final ContextPlanner contexts;
 
   final List<Edit> edits = new ArrayList<>();
   final Set<String> imported = new HashSet<>();
@@ -54,7 +54,8 @@ final class Updates {
   final Set<Element> inTheWay = new HashSet<>();
   final List<Risk> risks = new ArrayList<>();
 
-  private Updates(Drift drift, References references, Sealing sealing, Contexts contexts) {
+  private Updates(
+      Drift drift, OutsideServices references, SecretUpdates sealing, ContextPlanner contexts) {
     this.drift = drift;
     this.comparison = drift.comparison();
     this.references = references;
@@ -63,7 +64,11 @@ final class Updates {
   }
 
   static Updates of(
-      Drift drift, References references, Sealing sealing, Contexts contexts, ServerState state) {
+      Drift drift,
+      OutsideServices references,
+      SecretUpdates sealing,
+      ContextPlanner contexts,
+      ServerState state) {
     Updates updates = new Updates(drift, references, sealing, contexts);
     drift.items().forEach(updates::share);
     updates.followParameters(state);
@@ -98,7 +103,7 @@ final class Updates {
       return;
     }
     List<String> lines = new ArrayList<>();
-    due.forEach(it -> lines.add(Lines.of(comparison, it)));
+    due.forEach(it -> lines.add(PlanText.of(comparison, it)));
     due.forEach(it -> Risks.of(comparison.live(), it).ifPresent(risks::add));
     if (live == null || wanted == null) {
       (wanted == null ? dropped : imported).add(pair.key());
@@ -141,7 +146,9 @@ final class Updates {
     if (wanted.sort() == Sort.CONNECTION) {
       return due.stream()
           .anyMatch(
-              it -> it instanceof Rerouted || Reading.nameOf(it).equals("selectedRelationships"));
+              it ->
+                  it instanceof Rerouted
+                      || VisibleValues.nameOf(it).equals("selectedRelationships"));
     }
     // Only an import migrates; a single request would turn a former name into a dynamic property.
     List<PropertyChanged> properties =
@@ -190,16 +197,18 @@ final class Updates {
   /** The fields of a shared service that is yet to be created. */
   Edit creation(Element wanted, Catalog catalog) {
     Map<String, Tree> settings = new TreeMap<>();
-    Settings.of(wanted).keySet().forEach(field -> settings.put(field, wanted.json().get(field)));
+    ElementSettings.of(wanted)
+        .keySet()
+        .forEach(field -> settings.put(field, wanted.json().get(field)));
     settings.put("type", Tree.of(wanted.type()));
-    catalog.bundleFor(wanted).ifPresent(bundle -> settings.put(Reading.BUNDLE, bundle));
+    catalog.bundleFor(wanted).ifPresent(bundle -> settings.put(VisibleValues.BUNDLE, bundle));
     Map<String, @Nullable String> properties = new TreeMap<>(wanted.properties());
     properties
         .entrySet()
         .removeIf(
             it ->
                 comparison.hides(wanted, it.getKey())
-                    && !Comparison.isSecret(Strings.nullToEmpty(it.getValue())));
+                    && !LiveComparison.isSecret(Strings.nullToEmpty(it.getValue())));
     return request("", wanted, settings, properties, List.of());
   }
 
@@ -242,7 +251,7 @@ final class Updates {
     }
     return live.json().get(field).isContainer()
         ? Tree.of(List.of())
-        : Tree.of(Settings.defaultOf(field));
+        : Tree.of(ElementSettings.defaultOf(field));
   }
 
   /** NiFi changes only what is at rest. */
@@ -252,10 +261,10 @@ final class Updates {
     }
     List<Element> users = new ArrayList<>();
     for (Delta delta : due) {
-      if (Reading.nameOf(delta).equals(Bindings.FIELD)) {
+      if (VisibleValues.nameOf(delta).equals(Bindings.FIELD)) {
         Bindings.in(live).forEach(use -> users.add(use.user()));
       } else if (delta instanceof PropertyChanged
-          || Reading.nameOf(delta).equals("executionEngine")) {
+          || VisibleValues.nameOf(delta).equals("executionEngine")) {
         users.addAll(live.tree());
       }
     }
@@ -287,7 +296,7 @@ final class Updates {
                   .isPresent()
               && wanted.sort() != Sort.SERVICE;
       Map<String, Tree> fields = new TreeMap<>();
-      Settings.layout(wanted)
+      ElementSettings.layout(wanted)
           .keySet()
           .forEach(field -> fields.put(field, wanted.json().get(field)));
       Stream.of("position", "bends", "style")

@@ -7,9 +7,9 @@ import com.google.common.graph.Traverser;
 import io.flowstamp.deploy.internal.plan.Places.Place;
 import io.flowstamp.deploy.internal.plan.Step.Disconnect;
 import io.flowstamp.deploy.internal.state.Activity.RunStatus;
-import io.flowstamp.deploy.internal.state.Group;
-import io.flowstamp.deploy.internal.state.Group.Port;
-import io.flowstamp.deploy.internal.state.Group.Wire;
+import io.flowstamp.deploy.internal.state.LiveGroup;
+import io.flowstamp.deploy.internal.state.LiveGroup.Port;
+import io.flowstamp.deploy.internal.state.LiveGroup.Wire;
 import io.flowstamp.deploy.internal.state.ServerState;
 import io.flowstamp.feeds.internal.kylo.SharedLink;
 import io.flowstamp.internal.names.Nearest;
@@ -50,7 +50,7 @@ public final class Wiring {
   public record Hop(End from, End to) {
     /** The group in which it is drawn. */
     public List<String> canvas() {
-      return from.sort() == Sort.OUTPUT_PORT ? Group.above(from.group()) : from.group();
+      return from.sort() == Sort.OUTPUT_PORT ? LiveGroup.above(from.group()) : from.group();
     }
   }
 
@@ -93,7 +93,7 @@ public final class Wiring {
   static Wiring of(ServerState state, List<Target> ofRun) {
     Wiring wiring = new Wiring(state, new TreeMap<>());
     ofRun.forEach(it -> wiring.targets.put(it.name(), it));
-    for (Group group : state.groups().values()) {
+    for (LiveGroup group : state.groups().values()) {
       for (Port port : group.contents().ports()) {
         End end = new End(group.path(), port.sort(), port.name());
         wiring.ports.put(port.id(), end);
@@ -117,7 +117,7 @@ public final class Wiring {
   }
 
   /** The connections outside a group that start or end at its ports. */
-  List<Wire> around(Group group) {
+  List<Wire> around(LiveGroup group) {
     return group.contents().ports().stream()
         .flatMap(
             port ->
@@ -139,9 +139,9 @@ public final class Wiring {
             new ArrayList<>(),
             new TreeSet<>(),
             new ArrayList<>());
-    Optional<List<String>> now = place.group().map(Group::path);
+    Optional<List<String>> now = place.group().map(LiveGroup::path);
     boolean leaves =
-        now.filter(it -> !Group.above(it).equals(Group.above(place.path()))).isPresent();
+        now.filter(it -> !LiveGroup.above(it).equals(LiveGroup.above(place.path()))).isPresent();
     Function<End, String> id =
         end -> {
           boolean own = end.group().equals(place.path());
@@ -189,11 +189,11 @@ public final class Wiring {
     long queued = state.activity().queuedIn(wire.id());
     if (!wire.name().equals(NAME)) {
       problems.add(
-          Lines.refusal(
+          PlanText.refusal(
               place,
               "has a connection that was made by hand, which is in the way; remove it first"));
     } else if (queued > 0 && !state.activity().is(RunStatus.RUNNING, wire.to())) {
-      problems.add(Lines.stillQueued(place, queued));
+      problems.add(PlanText.stillQueued(place, queued));
     } else {
       cuts.add(new Disconnect(wire, List.of("disconnect " + from + " from " + to)));
     }
@@ -274,6 +274,6 @@ public final class Wiring {
   }
 
   private static void refuse(Planned plan, End port, String message) {
-    plan.problems().add(Lines.refusal("port " + port, message));
+    plan.problems().add(PlanText.refusal("port " + port, message));
   }
 }

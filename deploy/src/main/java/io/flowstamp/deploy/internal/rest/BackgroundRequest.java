@@ -29,7 +29,7 @@ final class BackgroundRequest {
 
   private JsonNode attempt(String requests, Object entity) {
     submit(requests, entity);
-    String failed = Json.text(request, "failureReason");
+    String failed = RestJson.text(request, "failureReason");
     // The node that knew of the request has restarted, or an ingress has moved us to another.
     if (request.isMissingNode()) {
       return doneOr(
@@ -57,13 +57,13 @@ final class BackgroundRequest {
 
   /** Leaves the finished request, or a missing one if NiFi's word on it is lost. */
   private void submit(String requests, Object entity) {
-    Rest.Took done = () -> took.getAsBoolean() ? Optional.of(Json.object()) : Optional.empty();
+    Rest.Took done = () -> took.getAsBoolean() ? Optional.of(RestJson.object()) : Optional.empty();
     request = rest.post(requests, entity, done).path("request");
     if (request.isMissingNode()) {
       return;
     }
     // Only the path is taken: behind a proxy, NiFi may not know its own address.
-    String path = Json.text(request, "uri").replaceFirst(".*/nifi-api/", "");
+    String path = RestJson.text(request, "uri").replaceFirst(".*/nifi-api/", "");
     boolean ended = rest.await(() -> poll(path));
     if (!request.isMissingNode()) {
       discard(path);

@@ -26,7 +26,7 @@ public final class Entities {
         ServerException.Reason.FORBIDDEN,
         what,
         "this user may not view it (id %s); add that permission to NiFi's policies"
-            .formatted(Json.text(entity, "id")));
+            .formatted(RestJson.text(entity, "id")));
   }
 
   /** The version of the entity's revision. */

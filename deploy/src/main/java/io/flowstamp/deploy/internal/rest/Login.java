@@ -129,7 +129,8 @@ public final class Login {
     }
     String place = answer.url().toString();
     String token =
-        Json.text(Json.read(answer.body(), Kind.SERVER_FAILURE, place, noToken), "access_token");
+        RestJson.text(
+            RestJson.read(answer.body(), Kind.SERVER_FAILURE, place, noToken), "access_token");
     if (!isToken(token)) {
       throw refused(answer, noToken);
     }

@@ -220,17 +220,19 @@ public final class ParentLock implements AutoCloseable {
     JsonNode entity = from.get(path);
     JsonNode group = Entities.component(entity, "the parent group");
     return new Parent(
-        Json.text(entity, "id"),
+        RestJson.text(entity, "id"),
         Entities.version(entity),
-        Json.text(group, "name"),
-        Json.text(group, "comments"));
+        RestJson.text(group, "name"),
+        RestJson.text(group, "comments"));
   }
 
   /** Sets the comments, unless the parent has changed since it was read. */
   private boolean swap(Rest to, Parent parent, String comments) {
     try {
       to.update(
-          path, parent.version(), Json.object().put("id", parent.id()).put("comments", comments));
+          path,
+          parent.version(),
+          RestJson.object().put("id", parent.id()).put("comments", comments));
       return true;
     } catch (ServerException e) {
       if (e.reason() == Reason.STALE) {

@@ -107,7 +107,7 @@ public final class Rest {
 
   /** Posts a question, which changes nothing. */
   public ObjectNode ask(String path, Object entity) {
-    String body = Json.of(entity).toString();
+    String body = RestJson.of(entity).toString();
     return json(retries.run(() -> send("POST", path, body)));
   }
 
@@ -150,7 +150,7 @@ public final class Rest {
 
   /** Deletes a component, if it still has this version. One that is gone needs no deleting. */
   public void delete(String path, long version) {
-    Took gone = () -> find(path).isEmpty() ? Optional.of(Json.object()) : Optional.empty();
+    Took gone = () -> find(path).isEmpty() ? Optional.of(RestJson.object()) : Optional.empty();
     try {
       write("DELETE", path + "?version=" + version, MissingNode::getInstance, gone, true);
     } catch (ServerException e) {
@@ -208,7 +208,7 @@ public final class Rest {
    * that it was read with, which may be that of a person who has edited again since.
    */
   private static JsonNode as(String client, Object entity) {
-    JsonNode copy = Json.of(entity);
+    JsonNode copy = RestJson.of(entity);
     for (String field : REVISIONS) {
       if (copy.path(field) instanceof ObjectNode revision) {
         revision.retain("version").put("clientId", client);
@@ -222,6 +222,6 @@ public final class Rest {
   }
 
   private ObjectNode json(byte[] body) {
-    return Json.read(body, Kind.SERVER_FAILURE, retries.url().toString(), Answer.NOT_NIFI);
+    return RestJson.read(body, Kind.SERVER_FAILURE, retries.url().toString(), Answer.NOT_NIFI);
   }
 }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
 import com.google.common.base.Enums;
 import com.google.common.collect.Iterables;
-import io.flowstamp.deploy.internal.rest.Json;
+import io.flowstamp.deploy.internal.rest.RestJson;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -51,7 +51,7 @@ public record Activity(
   }
 
   private void add(JsonNode group) {
-    String id = Json.text(group, "id");
+    String id = RestJson.text(group, "id");
     queued.put(id, group.path("flowFilesQueued").asLong());
     if (group.path("activeThreadCount").asInt() > 0) {
       busy.add(id);
@@ -60,16 +60,17 @@ public record Activity(
       versioned.add(id);
     }
     for (JsonNode it : snapshots(group, "connection", "connection")) {
-      queued.put(Json.text(it, "id"), it.path("flowFilesQueued").asLong());
+      queued.put(RestJson.text(it, "id"), it.path("flowFilesQueued").asLong());
     }
     for (JsonNode it :
         Iterables.concat(
             snapshots(group, "processor", "processor"),
             snapshots(group, "inputPort", "port"),
             snapshots(group, "outputPort", "port"))) {
-      String status = Ascii.toUpperCase(Json.text(it, "runStatus"));
+      String status = Ascii.toUpperCase(RestJson.text(it, "runStatus"));
       statuses.put(
-          Json.text(it, "id"), Enums.getIfPresent(RunStatus.class, status).or(RunStatus.STOPPED));
+          RestJson.text(it, "id"),
+          Enums.getIfPresent(RunStatus.class, status).or(RunStatus.STOPPED));
     }
     snapshots(group, "processGroup", "processGroup").forEach(this::add);
   }
@@ -91,7 +92,7 @@ public record Activity(
 
   /** Why the component of an entity is invalid, or what it logged while it failed to enable. */
   public static List<String> reasonsIn(JsonNode entity) {
-    List<String> errors = Json.texts(entity.at("/component/validationErrors"));
+    List<String> errors = RestJson.texts(entity.at("/component/validationErrors"));
     return errors.isEmpty() && entity.at("/component/state").asText().equals("ENABLING")
         ? entity.path("bulletins").findValuesAsText("message").stream().distinct().toList()
         : errors;

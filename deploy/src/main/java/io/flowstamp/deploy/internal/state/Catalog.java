@@ -6,8 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
-import io.flowstamp.deploy.internal.rest.Json;
 import io.flowstamp.deploy.internal.rest.Rest;
+import io.flowstamp.deploy.internal.rest.RestJson;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.descriptors.Descriptors;
 import io.flowstamp.nifi.internal.definition.Element;
@@ -34,7 +34,7 @@ public record Catalog(NifiTarget target, ListMultimap<String, Tree> bundles) {
         Iterables.concat(
             rest.get("flow/processor-types").path("processorTypes"),
             rest.get("flow/controller-service-types").path("controllerServiceTypes"))) {
-      bundles.put(Json.text(type, "type"), Trees.of(type.path("bundle")));
+      bundles.put(RestJson.text(type, "type"), Trees.of(type.path("bundle")));
     }
     return new Catalog(NifiTarget.of(descriptors), bundles.build());
   }

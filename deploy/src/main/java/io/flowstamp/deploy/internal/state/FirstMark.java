@@ -1,7 +1,7 @@
 package io.flowstamp.deploy.internal.state;
 
 import com.google.common.base.Splitter;
-import io.flowstamp.deploy.internal.rest.Json;
+import io.flowstamp.deploy.internal.rest.RestJson;
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.internal.tree.Tree;
@@ -66,7 +66,7 @@ public record FirstMark(String secrets, String settings, Set<String> owed) {
   public boolean describes(FlowDefinition live) {
     SortedMap<String, Object> all = new TreeMap<>();
     keys(live).forEach((element, key) -> all.put(key, settingsOf(live, element)));
-    return settings.equals(Digests.of(Json.of(all).toString()));
+    return settings.equals(Digests.of(RestJson.of(all).toString()));
   }
 
   /**
@@ -80,7 +80,7 @@ public record FirstMark(String secrets, String settings, Set<String> owed) {
     Map<Element, String> keys = keys(live);
     List<Object> listed = new ArrayList<>();
     given.forEach((element, values) -> listed.add(Arrays.asList(keys.get(element), values)));
-    return secrets.equals(seal.of(path.toString(), Json.of(listed).toString()));
+    return secrets.equals(seal.of(path.toString(), RestJson.of(listed).toString()));
   }
 
   /** Whether 0.1.0 counted a property that no descriptor tells of among the secrets. */

@@ -3,8 +3,8 @@ package io.flowstamp.deploy.internal.state;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
 import io.flowstamp.deploy.internal.rest.Entities;
-import io.flowstamp.deploy.internal.rest.Json;
 import io.flowstamp.deploy.internal.rest.Rest;
+import io.flowstamp.deploy.internal.rest.RestJson;
 import io.flowstamp.internal.names.Nearest;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
@@ -54,18 +54,18 @@ public record Parent(String id, String name, List<String> missing) {
 
   private static Parent descend(Rest rest, JsonNode group, List<String> names) {
     if (names.isEmpty()) {
-      return new Parent(Json.text(group, "id"), nameOf(group), names);
+      return new Parent(RestJson.text(group, "id"), nameOf(group), names);
     }
     List<String> further = names.subList(1, names.size());
     List<JsonNode> named = named(group, names.get(0));
     if (named.size() == 1) {
-      return descend(rest, open(rest, Json.text(named.get(0), "id")), further);
+      return descend(rest, open(rest, RestJson.text(named.get(0), "id")), further);
     }
     // NiFi keeps the name of a group from those who may not view it, but not what lies within.
     List<Parent> beyond =
         groups(group)
             .filter(it -> named.isEmpty() && !further.isEmpty() && !Entities.isReadable(it))
-            .map(it -> descend(rest, open(rest, Json.text(it, "id")), further))
+            .map(it -> descend(rest, open(rest, RestJson.text(it, "id")), further))
             .filter(Parent::exists)
             .toList();
     if (named.size() + beyond.size() > 1) {
@@ -75,7 +75,7 @@ public record Parent(String id, String name, List<String> missing) {
               .formatted(named.size() + beyond.size(), names.get(0)));
     }
     return beyond.isEmpty()
-        ? new Parent(Json.text(group, "id"), Group.last(names), names)
+        ? new Parent(RestJson.text(group, "id"), LiveGroup.last(names), names)
         : beyond.get(0);
   }
 
@@ -92,7 +92,7 @@ public record Parent(String id, String name, List<String> missing) {
   }
 
   private static String nameOf(JsonNode group) {
-    return group.at("/breadcrumb/breadcrumb/name").asText(Json.text(group, "id"));
+    return group.at("/breadcrumb/breadcrumb/name").asText(RestJson.text(group, "id"));
   }
 
   private static FlowstampException refusal(JsonNode group, String message) {

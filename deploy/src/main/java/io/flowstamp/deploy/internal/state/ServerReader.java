@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Multimap;
 import io.flowstamp.deploy.internal.rest.Entities;
-import io.flowstamp.deploy.internal.rest.Json;
 import io.flowstamp.deploy.internal.rest.Rest;
+import io.flowstamp.deploy.internal.rest.RestJson;
 import io.flowstamp.deploy.internal.rest.ServerException;
 import io.flowstamp.deploy.internal.rest.ServerException.Reason;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
@@ -27,10 +27,10 @@ public record ServerReader(Rest rest, Catalog catalog) {
         CompletableFuture.supplyAsync(
             () ->
                 List.of(
-                    parent.exists() ? rest.get(Activity.request(parent.id())) : Json.object(),
+                    parent.exists() ? rest.get(Activity.request(parent.id())) : RestJson.object(),
                     services(parent.id(), parent.exists()),
                     rest.get("flow/parameter-contexts")));
-    Group top = parent.exists() ? group(parent.id(), List.of()) : absent();
+    LiveGroup top = parent.exists() ? group(parent.id(), List.of()) : absent();
     try {
       List<JsonNode> answers = beside.join();
       return ServerState.of(catalog, parent, top, answers.get(0), answers.get(1), answers.get(2));
@@ -64,30 +64,30 @@ public record ServerReader(Rest rest, Catalog catalog) {
     Multimap<String, String> places = ArrayListMultimap.create();
     JsonNode results = rest.get("flow/search-results?q=" + parent.id()).path("searchResultsDTO");
     for (JsonNode group : results.path("processGroupResults")) {
-      Mark.in(String.join("\n", Json.texts(group.path("matches"))))
+      Mark.in(String.join("\n", RestJson.texts(group.path("matches"))))
           .map(Mark::origin)
           .filter(origin -> origin.parent().equals(parent.id()))
-          .ifPresent(origin -> places.put(origin.name(), Json.text(group, "id")));
+          .ifPresent(origin -> places.put(origin.name(), RestJson.text(group, "id")));
     }
     return places;
   }
 
-  private Group absent() {
-    return new Group(
+  private LiveGroup absent() {
+    return new LiveGroup(
         "",
         List.of(),
         "",
-        new Group.Contents(List.of(), List.of(), List.of(), 0, ""),
+        new LiveGroup.Contents(List.of(), List.of(), List.of(), 0, ""),
         () -> {
           throw new FlowstampException(Kind.DEPLOY_REFUSED, "", "the parent does not exist yet");
         });
   }
 
   /** NiFi gives a download whole or not at all, so one that cannot be had is read in pieces. */
-  private Group group(String id, List<String> path) {
+  private LiveGroup group(String id, List<String> path) {
     try {
       FlowDefinition download = download(id);
-      return Group.of(download, download.top(), path);
+      return LiveGroup.of(download, download.top(), path);
     } catch (FlowstampException e) {
       boolean forbidden = e instanceof ServerException it && it.reason() == Reason.FORBIDDEN;
       if (!forbidden && e.problems().get(0).kind() != Kind.LIMIT_EXCEEDED) {
@@ -97,7 +97,7 @@ public record ServerReader(Rest rest, Catalog catalog) {
     }
   }
 
-  private Group inPieces(String id, List<String> path, FlowstampException why) {
+  private LiveGroup inPieces(String id, List<String> path, FlowstampException why) {
     JsonNode own = Entities.component(rest.get(Resource.group(id)), "the parent group");
     JsonNode flow = rest.get("flow/" + Resource.group(id)).at("/processGroupFlow/flow");
     Function<Sort, Stream<JsonNode>> readable =
@@ -106,26 +106,32 @@ public record ServerReader(Rest rest, Catalog catalog) {
                 .valueStream()
                 .filter(Entities::isReadable)
                 .map(it -> it.path("component"));
-    List<Group> groups =
+    List<LiveGroup> groups =
         readable
             .apply(Sort.GROUP)
-            .map(it -> group(Json.text(it, "id"), Group.below(path, Json.text(it, "name"))))
+            .map(
+                it ->
+                    group(
+                        RestJson.text(it, "id"), LiveGroup.below(path, RestJson.text(it, "name"))))
             .toList();
-    List<Group.Port> ports = new ArrayList<>();
+    List<LiveGroup.Port> ports = new ArrayList<>();
     for (Sort sort : List.of(Sort.INPUT_PORT, Sort.OUTPUT_PORT)) {
       readable
           .apply(sort)
           .forEach(
-              it -> ports.add(new Group.Port(sort, Json.text(it, "id"), Json.text(it, "name"))));
+              it ->
+                  ports.add(
+                      new LiveGroup.Port(
+                          sort, RestJson.text(it, "id"), RestJson.text(it, "name"))));
     }
-    List<Group.Wire> wires =
+    List<LiveGroup.Wire> wires =
         flow.path(Sort.CONNECTION.list()).valueStream().map(ServerReader::wire).toList();
     int hidden = flow.path(Sort.GROUP.list()).size() - groups.size();
-    return new Group(
+    return new LiveGroup(
         id,
         path,
-        Json.text(own, "comments"),
-        new Group.Contents(groups, ports, wires, hidden, contextOf(own)),
+        RestJson.text(own, "comments"),
+        new LiveGroup.Contents(groups, ports, wires, hidden, contextOf(own)),
         () -> {
           throw why;
         });
@@ -136,11 +142,11 @@ public record ServerReader(Rest rest, Catalog catalog) {
   }
 
   /** Reads the entity of a connection. */
-  public static Group.Wire wire(JsonNode entity) {
-    return new Group.Wire(
-        Json.text(entity, "id"),
+  public static LiveGroup.Wire wire(JsonNode entity) {
+    return new LiveGroup.Wire(
+        RestJson.text(entity, "id"),
         entity.at("/component/name").asText(),
-        Json.text(entity, "sourceId"),
-        Json.text(entity, "destinationId"));
+        RestJson.text(entity, "sourceId"),
+        RestJson.text(entity, "destinationId"));
   }
 }

@@ -8,7 +8,7 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
 import io.flowstamp.deploy.internal.rest.Entities;
-import io.flowstamp.deploy.internal.rest.Json;
+import io.flowstamp.deploy.internal.rest.RestJson;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,20 +30,20 @@ public final class ServerState {
 
   private final Catalog catalog;
   private final Parent parent;
-  private final Group top;
+  private final LiveGroup top;
   private final Activity activity;
   private final Map<String, Service> services;
   private final Map<String, Held> held;
   private final boolean hidesContexts;
   private final Seal seal;
-  private final Map<String, Group> groups;
-  private final ListMultimap<List<String>, Group> byPath;
+  private final Map<String, LiveGroup> groups;
+  private final ListMultimap<List<String>, LiveGroup> byPath;
   private final ListMultimap<String, Service> byGroup;
 
   private ServerState(
       Catalog catalog,
       Parent parent,
-      Group top,
+      LiveGroup top,
       Activity activity,
       Map<String, Service> services,
       Map<String, Held> held,
@@ -56,8 +56,8 @@ public final class ServerState {
     this.held = held;
     this.hidesContexts = hidesContexts;
     this.seal = Seal.among(Maps.transformValues(held, Held::context));
-    this.groups = Maps.uniqueIndex(top.tree().iterator(), Group::id);
-    this.byPath = Multimaps.index(groups.values(), Group::path);
+    this.groups = Maps.uniqueIndex(top.tree().iterator(), LiveGroup::id);
+    this.byPath = Multimaps.index(groups.values(), LiveGroup::path);
     // Those above the parent are listed under no id.
     this.byGroup =
         Multimaps.index(
@@ -75,7 +75,7 @@ public final class ServerState {
   public static ServerState of(
       Catalog catalog,
       Parent parent,
-      Group top,
+      LiveGroup top,
       JsonNode status,
       JsonNode services,
       JsonNode contexts) {
@@ -96,28 +96,29 @@ public final class ServerState {
     Map<String, Parameter> parameters = new HashMap<>();
     for (JsonNode item : json.path("parameters")) {
       JsonNode it = item.path("parameter");
-      String name = Json.text(it, "name");
+      String name = RestJson.text(it, "name");
       parameters.put(
           name,
           new Parameter(
               name,
-              Json.textOrNull(it, "value"),
+              RestJson.textOrNull(it, "value"),
               it.path("sensitive").asBoolean(),
-              Json.text(it, "description"),
-              service.apply(Json.text(it, "value")).orElse(null)));
+              RestJson.text(it, "description"),
+              service.apply(RestJson.text(it, "value")).orElse(null)));
     }
     List<String> inherits =
         json.path("inheritedParameterContexts")
             .valueStream()
-            .map(it -> it.at("/component/name").asText(Json.text(it, "id")))
+            .map(it -> it.at("/component/name").asText(RestJson.text(it, "id")))
             .toList();
     return new Held(
-        Json.text(entity, "id"),
+        RestJson.text(entity, "id"),
         Entities.version(entity),
-        new Context(Json.text(json, "name"), Json.text(json, "description"), inherits, parameters),
+        new Context(
+            RestJson.text(json, "name"), RestJson.text(json, "description"), inherits, parameters),
         json.path("boundProcessGroups")
             .valueStream()
-            .map(it -> Json.text(it, "id"))
+            .map(it -> RestJson.text(it, "id"))
             .collect(toSet()));
   }
 
@@ -132,7 +133,7 @@ public final class ServerState {
   }
 
   /** The parent group; an empty one without an id if it is yet to be made. */
-  public Group top() {
+  public LiveGroup top() {
     return top;
   }
 
@@ -142,12 +143,12 @@ public final class ServerState {
   }
 
   /** The parent and all the groups within it, by id, outer ones first. */
-  public Map<String, Group> groups() {
+  public Map<String, LiveGroup> groups() {
     return groups;
   }
 
   /** The groups at a path below the parent; NiFi allows several of one name. */
-  public List<Group> at(List<String> path) {
+  public List<LiveGroup> at(List<String> path) {
     return byPath.get(path);
   }
 

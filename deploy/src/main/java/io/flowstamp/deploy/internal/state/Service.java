@@ -3,7 +3,7 @@ package io.flowstamp.deploy.internal.state;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flowstamp.deploy.internal.rest.Entities;
-import io.flowstamp.deploy.internal.rest.Json;
+import io.flowstamp.deploy.internal.rest.RestJson;
 import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
@@ -70,32 +70,32 @@ public record Service(JsonNode component, List<String> reasons) {
 
   /** Its id on the server. */
   public String id() {
-    return Json.text(component, "id");
+    return RestJson.text(component, "id");
   }
 
   /** Its name. */
   public String name() {
-    return Json.text(component, "name");
+    return RestJson.text(component, "name");
   }
 
   /** The id of the group that holds it. */
   public String groupId() {
-    return Json.text(component, "parentGroupId");
+    return RestJson.text(component, "parentGroupId");
   }
 
   /** Whether it is enabled, and not merely on its way there. */
   public boolean isEnabled() {
-    return Json.text(component, "state").equals("ENABLED");
+    return RestJson.text(component, "state").equals("ENABLED");
   }
 
   /** Whether NiFi has yet to tell if it is valid. */
   public boolean isValidating() {
-    return Json.text(component, "validationStatus").equals("VALIDATING");
+    return RestJson.text(component, "validationStatus").equals("VALIDATING");
   }
 
   /** The service as a download would have it, but with its id for its identifier. */
   private Tree exported() {
-    ObjectNode json = Json.object().put("identifier", id()).put("instanceIdentifier", id());
+    ObjectNode json = RestJson.object().put("identifier", id()).put("instanceIdentifier", id());
     EXPORTED.forEach(field -> json.set(field, component.get(field)));
     ObjectNode properties = json.putObject("properties");
     ObjectNode descriptors = json.putObject("propertyDescriptors");

@@ -2,7 +2,7 @@ package io.flowstamp.deploy.internal.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.flowstamp.deploy.internal.rest.Json;
+import io.flowstamp.deploy.internal.rest.RestJson;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class Draft {
   private static final String STANDARD = "org.apache.nifi.processors.standard.";
 
-  final ObjectNode json = Json.object();
+  final ObjectNode json = RestJson.object();
   final ObjectNode top = json.putObject("flowContents");
   private final String export;
 

@@ -8,11 +8,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Maps;
 import io.flowstamp.config.Config;
-import io.flowstamp.deploy.internal.plan.Plan.Sync;
+import io.flowstamp.deploy.internal.plan.FlowPlan.Sync;
 import io.flowstamp.deploy.internal.plan.Step.Finish;
-import io.flowstamp.deploy.internal.rest.Json;
+import io.flowstamp.deploy.internal.rest.RestJson;
 import io.flowstamp.deploy.internal.state.FirstMark;
-import io.flowstamp.deploy.internal.state.Group;
+import io.flowstamp.deploy.internal.state.LiveGroup;
 import io.flowstamp.deploy.internal.state.Parent;
 import io.flowstamp.deploy.internal.state.ServerState;
 import io.flowstamp.feeds.FeedEntry;
@@ -41,7 +41,7 @@ class FirstReleaseTest {
             "download", Limits.read(RECORDED.resolve("server/download.json")), TYPES);
     Function<String, JsonNode> answer =
         name ->
-            Json.read(
+            RestJson.read(
                 Limits.read(RECORDED.resolve("server/" + name + ".json")),
                 Kind.MALFORMED_INPUT,
                 name,
@@ -49,13 +49,13 @@ class FirstReleaseTest {
     return ServerState.of(
         Stage.catalog("2.3.0"),
         new Parent(download.top().instanceId(), "old", List.of()),
-        Group.of(download, download.top(), List.of()),
+        LiveGroup.of(download, download.top(), List.of()),
         answer.apply("status"),
         answer.apply("services"),
         answer.apply("contexts"));
   }
 
-  private static Map<String, Plan> plans(
+  private static Map<String, FlowPlan> plans(
       String flow, String properties, String feeds, Map<String, String> overrides) {
     Config.Builder config =
         Config.builder().environment(name -> null).file(RECORDED.resolve(properties));
@@ -67,19 +67,19 @@ class FirstReleaseTest {
             .toJson(true)
             .compile(RECORDED.resolve(flow));
     try (Stream<FeedEntry> entries = FeedList.of(List.of(RECORDED.resolve(feeds))).stream()) {
-      Request request = Request.of(Inventory.of(template, entries), TYPES, true);
-      return Maps.uniqueIndex(Planner.plan(request, recorded(), Set.of()), Plan::name);
+      WantedState request = WantedState.of(Inventory.of(template, entries), TYPES, true);
+      return Maps.uniqueIndex(Planner.plan(request, recorded(), Set.of()), FlowPlan::name);
     }
   }
 
-  private static Map<String, Plan> calls(Map<String, String> overrides) {
+  private static Map<String, FlowPlan> calls(Map<String, String> overrides) {
     return plans("calls.json", "other.properties", "calls.csv", overrides);
   }
 
   @Test
   void itsGroupsReadAsDeployedAndOnlyTheEditedOneAsEdited() {
     Map<String, Boolean> intact = new TreeMap<>();
-    for (Group group : Places.flows(recorded().top())) {
+    for (LiveGroup group : Places.flows(recorded().top())) {
       intact.put(
           group.toString(),
           FirstMark.in(group.comments()).orElseThrow().describes(group.definition()));
@@ -101,7 +101,7 @@ class FirstReleaseTest {
 
   @Test
   void theyTakeTheNewMarkAndNothingElse() {
-    List<Plan> plans =
+    List<FlowPlan> plans =
         new ArrayList<>(plans("ingest.json", "application.properties", "feeds", Map.of()).values());
     plans.addAll(plans("tables.xml", "other.properties", "tables.csv", Map.of()).values());
     plans.add(calls(Map.of()).get("web/kept"));
@@ -118,7 +118,7 @@ class FirstReleaseTest {
   /** Servers keep these digests, so another way to make them needs another version of the mark. */
   @Test
   void theDigestsOfTheNewMarkStayWhatTheyAre() {
-    Plan plan =
+    FlowPlan plan =
         plans("ingest.json", "application.properties", "feeds", Map.of()).get("sales/orders");
     assertThat(plan.steps(Finish.class).get(0).mark().onto(""))
         .contains("layout=g1VDGr parts=47DEQp:IQzbjP,5rc7Wm:FkSmnC,6cUk26:QwqM_j,CnYTat:VbfMyl,")
@@ -127,7 +127,7 @@ class FirstReleaseTest {
 
   @Test
   void anEditByHandIsStillRefused() {
-    Plan plan = calls(Map.of()).get("web/edited");
+    FlowPlan plan = calls(Map.of()).get("web/edited");
     assertThat(plan.sync()).isEqualTo(Sync.EDITED);
     assertThat(plan.problems().toString())
         .contains("was edited", "by-hand")

@@ -1,13 +1,11 @@
 package io.flowstamp.deploy.internal.plan;
-import java.nio.file.Files;
-import java.io.IOException;
 
 import static io.flowstamp.deploy.internal.plan.Stage.steps;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flowstamp.config.Config;
-import io.flowstamp.deploy.internal.plan.Plan.Sync;
+import io.flowstamp.deploy.internal.plan.FlowPlan.Sync;
 import io.flowstamp.deploy.internal.plan.Step.AddService;
 import io.flowstamp.deploy.internal.plan.Step.Finish;
 import io.flowstamp.deploy.internal.plan.Step.Move;
@@ -18,6 +16,8 @@ import io.flowstamp.feeds.FeedEntry;
 import io.flowstamp.feeds.FeedTemplate;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.project.Inventory;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -39,11 +39,11 @@ class LifeOfAFeedTest {
     stage = new Stage(dir).deploy();
   }
 
-  private static String said(Plan plan) {
+  private static String said(FlowPlan plan) {
     return plan.problems().toString();
   }
 
-  private Plan alone(String file, Map<String, String> feed) {
+  private FlowPlan alone(String file, Map<String, String> feed) {
     FeedTemplate template =
         FeedTemplate.builder(Config.of(Map.of()))
             .descriptors(Stage.TYPES)
@@ -59,10 +59,10 @@ class LifeOfAFeedTest {
   @Test
   void aGroupThatPeopleRenamedIsFoundAndKeepsItsName() {
     stage.group("a").put("name", "a (old)");
-    Plan plan = stage.config("nifi.putfile.directory=/new").plan();
+    FlowPlan plan = stage.config("nifi.putfile.directory=/new").plan();
     assertThat(steps(plan)).contains("Edit").doesNotContain("Upload", "Move");
     assertThat(said(plan)).contains("warning", "misc/a (old)");
-    assertThat(stage.plan(Choice.OVERWRITE).steps(Move.class).get(0).path())
+    assertThat(stage.plan(RunOption.OVERWRITE).steps(Move.class).get(0).path())
         .containsExactly("misc", "a");
   }
 
@@ -71,25 +71,26 @@ class LifeOfAFeedTest {
     ObjectNode group = stage.group("a");
     group.put("comments", group.path("comments").asText().replace(Stage.PARENT, "inner-id"));
     stage.folder(stage.parent, "misc").put("name", "dev");
-    assertThat(stage.plans(Choice.PRUNE)).containsOnlyKeys("misc/a");
+    assertThat(stage.plans(RunOption.PRUNE)).containsOnlyKeys("misc/a");
     assertThat(steps(stage.plan())).contains("Upload");
   }
 
   @Test
   void aListThatHasGoneAstrayRetiresNothingButAnEmptyOneDoes() throws IOException {
-    assertThat(steps(stage.feeds("feedName").plans(Choice.PRUNE).get("misc/a"))).contains("Remove");
+    assertThat(steps(stage.feeds("feedName").plans(RunOption.PRUNE).get("misc/a")))
+        .contains("Remove");
 
     Files.delete(dir.resolve("feeds.csv"));
     // Without a field to miss, the template stamps as if it had never had feeds.
     stage.template(Draft.listing("1-").set("List", "Input Directory", "/in"));
-    Plan plan = stage.plans(Choice.PRUNE).get("misc/a");
+    FlowPlan plan = stage.plans(RunOption.PRUNE).get("misc/a");
     assertThat(plan.steps()).isEmpty();
     assertThat(said(plan)).contains("no list of feeds");
   }
 
   @Test
   void aMovedFeedIsHeldUpByItsOrphanUntilItSaysWhereItWas() {
-    Map<String, Plan> plans = stage.feeds("feedName,category", "a,finance").plans();
+    Map<String, FlowPlan> plans = stage.feeds("feedName,category", "a,finance").plans();
     assertThat(plans.get("misc/a").sync()).isEqualTo(Sync.ORPHANED);
     assertThat(said(plans.get("finance/a"))).contains("deploy.formerly: misc/a", "--prune");
 
@@ -107,7 +108,7 @@ class LifeOfAFeedTest {
     Draft draft = Draft.listing("1-").set("List", "Input Directory", "$${config.folder}");
     stage.parent.remove("processGroups");
     stage.template(draft).config("config.folder=/in").deploy().running();
-    Plan plan = stage.feeds(FORMERLY, "b,finance,misc/a").plans().get("finance/b");
+    FlowPlan plan = stage.feeds(FORMERLY, "b,finance,misc/a").plans().get("finance/b");
     assertThat(plan.lines())
         .containsExactly(
             "move it here from misc/a",
@@ -140,7 +141,7 @@ class LifeOfAFeedTest {
 
   @Test
   void aFormerlyThatIsDoneIsHarmless() {
-    Plan plan = stage.feeds(FORMERLY, "a,misc,old/a").plan();
+    FlowPlan plan = stage.feeds(FORMERLY, "a,misc,old/a").plan();
     assertThat(plan.steps()).isEmpty();
     assertThat(plan.problems()).isEmpty();
   }
@@ -148,7 +149,7 @@ class LifeOfAFeedTest {
   @Test
   void anOrphanIsPrunedOnlyIfItIsEmptyAndUnedited() {
     stage.running().feeds("feedName,category", "b,misc");
-    Map<String, Plan> plans = stage.plans(Choice.PRUNE);
+    Map<String, FlowPlan> plans = stage.plans(RunOption.PRUNE);
     assertThat(steps(plans.get("misc/a"))).containsExactly("Prepare", "Drain", "Remove");
     assertThat(plans.get("misc/a").steps(Prepare.class).get(0).pause())
         .containsExactly("processors/misc-a-List");
@@ -156,22 +157,26 @@ class LifeOfAFeedTest {
 
     stage.queued.put("misc-a-group", 2);
     stage.runStatus.clear();
-    assertThat(said(stage.plan(Choice.PRUNE))).contains("still holds 2 FlowFile");
+    assertThat(said(stage.plan(RunOption.PRUNE))).contains("still holds 2 FlowFile");
     stage.queued.clear();
-    assertThat(said(stage.edit("Store", "Directory", "/mine").plan(Choice.PRUNE, Choice.OVERWRITE)))
+    assertThat(
+            said(
+                stage
+                    .edit("Store", "Directory", "/mine")
+                    .plan(RunOption.PRUNE, RunOption.OVERWRITE)))
         .contains("was edited", "PutFile \"Store\"");
   }
 
   @Test
   void thereAreNoOrphansOfOtherProjectsNorWithAPartOfTheList() {
     stage.feeds("feedName,category,folder", "b,misc,b", "c,misc,c");
-    assertThat(stage.plans(stage.inventory(false).only(List.of("b")), Choice.PRUNE))
+    assertThat(stage.plans(stage.inventory(false).only(List.of("b")), RunOption.PRUNE))
         .containsOnlyKeys("misc/b");
-    assertThat(stage.feeds("feedName,category", "b,misc", "b,misc").plans(Choice.PRUNE))
+    assertThat(stage.feeds("feedName,category", "b,misc", "b,misc").plans(RunOption.PRUNE))
         .containsOnlyKeys("misc/b");
     stage.write("flowstamp.yaml", "name: other\n").feeds("feedName,category", "b,misc");
-    assertThat(stage.plans(Choice.PRUNE)).containsOnlyKeys("misc/b");
-    assertThat(said(stage.feeds("feedName,category", "a,misc").plan(Choice.OVERWRITE)))
+    assertThat(stage.plans(RunOption.PRUNE)).containsOnlyKeys("misc/b");
+    assertThat(said(stage.feeds("feedName,category", "a,misc").plan(RunOption.OVERWRITE)))
         .contains("belongs to the project acme");
   }
 
@@ -179,8 +184,8 @@ class LifeOfAFeedTest {
   void aDeclaredStateIsBroughtAboutWhateverTheRunSays() {
     String header = "feedName,category,deploy.state";
     assertThat(stage.feeds(header, "a,misc,running").plan().lines()).containsExactly("start");
-    assertThat(stage.feeds(header, "a,misc,stopped").plan(Choice.START).steps()).isEmpty();
-    assertThat(stage.running().plan(Choice.START).steps(Stop.class).get(0).paths()).hasSize(2);
+    assertThat(stage.feeds(header, "a,misc,stopped").plan(RunOption.START).steps()).isEmpty();
+    assertThat(stage.running().plan(RunOption.START).steps(Stop.class).get(0).paths()).hasSize(2);
   }
 
   @Test
@@ -201,7 +206,7 @@ class LifeOfAFeedTest {
         "other.json", Draft.listing("1-").set("Store", "Directory", "/other").json.toString());
     assertThat(said(alone("other.json", Map.of("feedName", "a", "category", "misc"))))
         .contains("templateName: other");
-    Plan plan =
+    FlowPlan plan =
         alone("other.json", Map.of("feedName", "a", "category", "misc", "templateName", "other"));
     assertThat(plan.steps(Finish.class).get(0).mark().origin())
         .isEqualTo(new Origin("acme", "other", "misc/a", Stage.PARENT, false));
@@ -230,7 +235,7 @@ class LifeOfAFeedTest {
         .write("flows/shared/errors.json", errors.json.toString())
         .write("flows/query.json", query.json.toString())
         .feeds("feedName,category,templateName", "a,misc,load", "b,sales,query");
-    Map<String, Plan> plans = stage.plans();
+    Map<String, FlowPlan> plans = stage.plans();
     assertThat(plans.keySet())
         .containsExactly("services/Warehouse", "shared/errors", "misc/a", "sales/b");
     assertThat(plans.get("services/Warehouse").steps(AddService.class).get(0).fields().properties())

@@ -4,15 +4,15 @@ import static io.flowstamp.deploy.internal.plan.Stage.steps;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.flowstamp.deploy.internal.plan.Plan.Risk;
-import io.flowstamp.deploy.internal.plan.Plan.Sync;
+import io.flowstamp.deploy.internal.plan.FlowPlan.Risk;
+import io.flowstamp.deploy.internal.plan.FlowPlan.Sync;
 import io.flowstamp.deploy.internal.plan.Step.Edit;
 import io.flowstamp.deploy.internal.plan.Step.Finish;
 import io.flowstamp.deploy.internal.plan.Step.PointParameters;
 import io.flowstamp.deploy.internal.plan.Step.Prepare;
 import io.flowstamp.deploy.internal.plan.Step.SetParameters;
 import io.flowstamp.deploy.internal.plan.Step.Upload;
-import io.flowstamp.deploy.internal.rest.Json;
+import io.flowstamp.deploy.internal.rest.RestJson;
 import io.flowstamp.deploy.internal.state.Digests;
 import io.flowstamp.deploy.internal.state.Parameter;
 import io.flowstamp.deploy.internal.state.Seal;
@@ -59,11 +59,11 @@ class SecretsAndParametersTest {
   void aSecretIsSentOnlyWhenTheConfiguredOneChanges() {
     deployACall();
     assertThat(stage.parent.toString()).doesNotContain("s3cret");
-    Plan other = stage.config(PASSWORD, "nifi.invokehttp.connection_timeout=7 secs").plan();
+    FlowPlan other = stage.config(PASSWORD, "nifi.invokehttp.connection_timeout=7 secs").plan();
     assertThat(other.steps(Edit.class).get(0).properties()).containsOnlyKeys("Connection Timeout");
 
     stage.config(PASSWORD).variables.put("WEB_PASSWORD", "s3cret-two");
-    Plan plan = stage.plan();
+    FlowPlan plan = stage.plan();
     assertThat(plan.steps(Edit.class).get(0).properties())
         .isEqualTo(Map.of("Request Password", "s3cret-two"));
     assertThat(plan.toString()).contains("Request Password: new secret").doesNotContain("s3cret");
@@ -82,7 +82,7 @@ class SecretsAndParametersTest {
   void aDryRunWithoutTheSecretFindsNoChangeAndSaysSo() {
     deployACall();
     stage.variables.clear();
-    Plan plan = stage.plan(Choice.DRY_RUN);
+    FlowPlan plan = stage.plan(RunOption.DRY_RUN);
     assertThat(plan.sync()).isEqualTo(Sync.SAME);
     assertThat(plan.problems()).extracting(Problem::kind).containsExactly(Kind.MISSING_SECRET);
     assertThat(stage.plan().isRefused()).isTrue();
@@ -93,15 +93,15 @@ class SecretsAndParametersTest {
     deployACall();
     stage.contexts.remove(Seal.CONTEXT);
     stage.hiddenContext = true;
-    assertThat(stage.plan(Choice.DRY_RUN).sync()).isEqualTo(Sync.SAME);
-    assertThat(stage.plan(Choice.DRY_RUN).problems().toString()).contains("compared none");
+    assertThat(stage.plan(RunOption.DRY_RUN).sync()).isEqualTo(Sync.SAME);
+    assertThat(stage.plan(RunOption.DRY_RUN).problems().toString()).contains("compared none");
     // NiFi refuses a second context of that name, before any secret is sent.
     assertThat(steps(stage.plan())).startsWith("SaveKey", "Prepare");
   }
 
   @Test
   void aParameterThatClearsStateIsARiskAndItsReaderIsPaused() {
-    Plan plan =
+    FlowPlan plan =
         stage
             .template(reading("files", "/one"))
             .deploy()
@@ -125,7 +125,7 @@ class SecretsAndParametersTest {
     folder.accept("/one");
     stage.deploy();
     folder.accept("/two");
-    Map<String, Plan> plans = stage.plans();
+    Map<String, FlowPlan> plans = stage.plans();
     assertThat(plans.get("misc/a").lines())
         .singleElement()
         .asString()
@@ -155,11 +155,11 @@ class SecretsAndParametersTest {
         new Parameter("folder", "/dev", false, "", null)
             .marked("dev-id", "files", stage.state().seal());
     stage
-        .hold(Json.of(Map.of("name", "files", "parameters", List.of(theirs.fields()))))
+        .hold(RestJson.of(Map.of("name", "files", "parameters", List.of(theirs.fields()))))
         .putArray("boundProcessGroups")
         .addObject()
         .put("id", "elsewhere");
-    Plan plan = stage.template(reading("files", "/prod")).plan(Choice.OVERWRITE);
+    FlowPlan plan = stage.template(reading("files", "/prod")).plan(RunOption.OVERWRITE);
     assertThat(plan.steps(SetParameters.class)).isEmpty();
     assertThat(plan.steps(Upload.class).get(0).contexts()).containsExactly("files (prod)");
     assertThat(stage.deploy().group("a").path("parameterContextName").asText())
@@ -174,7 +174,7 @@ class SecretsAndParametersTest {
     parameter("files").put("description", "[flowstamp " + Digests.of("/one") + ":::]");
     stage.contexts.get("files").putArray("boundProcessGroups").addObject().put("id", "elsewhere");
     assertThat(stage.plan().steps()).isEmpty();
-    Plan plan = stage.template(reading("files", "/two")).plan(Choice.OVERWRITE);
+    FlowPlan plan = stage.template(reading("files", "/two")).plan(RunOption.OVERWRITE);
     assertThat(plan.steps(SetParameters.class))
         .singleElement()
         .matches(it -> it.change().held() == null);
@@ -189,7 +189,7 @@ class SecretsAndParametersTest {
     assertThat(stage.plan().sync()).isEqualTo(Sync.EDITED);
     assertThat(stage.plan().isRefused()).isTrue();
 
-    Plan agreed = stage.template(reading("files", "/by-hand")).plan();
+    FlowPlan agreed = stage.template(reading("files", "/by-hand")).plan();
     assertThat(steps(agreed)).containsExactly("Finish");
     stage.group("a").put("comments", agreed.steps(Finish.class).get(0).mark().onto(""));
     assertThat(stage.template(reading("files", "/next")).plan().isRefused()).isFalse();
@@ -201,7 +201,7 @@ class SecretsAndParametersTest {
     assertThat(stage.template(draft).plan().problems().toString())
         .contains("error", "parameter \"target\"");
     stage.hold(
-        Json.of(
+        RestJson.of(
             Map.of(
                 "name",
                 "files",
@@ -238,7 +238,7 @@ class SecretsAndParametersTest {
     draft.pool("Pool");
     draft.processor("Query", "ExecuteSQL", "Database Connection Pooling Service", "#{pool}");
     draft.parameter("db", "pool", "1-Pool");
-    Plan plan = stage.template(draft).plan();
+    FlowPlan plan = stage.template(draft).plan();
     assertThat(steps(plan)).containsSubsequence("Upload", "PointParameters");
     assertThat(plan.steps(PointParameters.class).get(0).parameters())
         .extracting(Parameter::service)

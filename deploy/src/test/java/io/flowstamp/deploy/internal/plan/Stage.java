@@ -10,9 +10,9 @@ import com.google.common.collect.ImmutableListMultimap;
 import io.flowstamp.deploy.internal.plan.Step.Prepare;
 import io.flowstamp.deploy.internal.plan.Step.SaveKey;
 import io.flowstamp.deploy.internal.plan.Step.Upload;
-import io.flowstamp.deploy.internal.rest.Json;
+import io.flowstamp.deploy.internal.rest.RestJson;
 import io.flowstamp.deploy.internal.state.Catalog;
-import io.flowstamp.deploy.internal.state.Group;
+import io.flowstamp.deploy.internal.state.LiveGroup;
 import io.flowstamp.deploy.internal.state.Parent;
 import io.flowstamp.deploy.internal.state.Resource;
 import io.flowstamp.deploy.internal.state.Seal;
@@ -48,9 +48,9 @@ final class Stage {
   static final String PARENT = "parent-id";
 
   final ObjectNode parent =
-      Json.object().put("identifier", "parent").put("instanceIdentifier", PARENT);
+      RestJson.object().put("identifier", "parent").put("instanceIdentifier", PARENT);
   final Map<String, ObjectNode> contexts = new TreeMap<>();
-  final ArrayNode services = Json.object().putArray("services");
+  final ArrayNode services = RestJson.object().putArray("services");
   final Map<String, String> runStatus = new HashMap<>();
   final Map<String, Integer> queued = new HashMap<>();
   final Set<String> versioned = new HashSet<>();
@@ -110,37 +110,38 @@ final class Stage {
         .inventory();
   }
 
-  Map<String, Plan> plans(Inventory inventory, Choice... choices) {
-    Map<String, Plan> plans = new LinkedHashMap<>();
-    Plan.sharing(Planner.plan(Request.of(inventory, TYPES, true), state(), Set.of(choices)))
+  Map<String, FlowPlan> plans(Inventory inventory, RunOption... choices) {
+    Map<String, FlowPlan> plans = new LinkedHashMap<>();
+    FlowPlan.sharing(Planner.plan(WantedState.of(inventory, TYPES, true), state(), Set.of(choices)))
         .forEach(it -> plans.put(it.name(), it));
     return plans;
   }
 
-  Map<String, Plan> plans(Choice... choices) {
-    return plans(inventory(List.of(choices).contains(Choice.DRY_RUN)), choices);
+  Map<String, FlowPlan> plans(RunOption... choices) {
+    return plans(inventory(List.of(choices).contains(RunOption.DRY_RUN)), choices);
   }
 
   /** The plan of the feed {@code misc/a}. */
-  Plan plan(Choice... choices) {
+  FlowPlan plan(RunOption... choices) {
     return plans(choices).get("misc/a");
   }
 
   /** The simple names of a plan's steps. */
-  static List<String> steps(Plan plan) {
+  static List<String> steps(FlowPlan plan) {
     return plan.steps().stream().map(it -> it.getClass().getSimpleName()).toList();
   }
 
   /** Does what the uploads among the plans would. */
   Stage deploy() {
     ServerState before = state();
-    for (Plan plan : Planner.plan(Request.of(inventory(false), TYPES, true), before, Set.of())) {
+    for (FlowPlan plan :
+        Planner.plan(WantedState.of(inventory(false), TYPES, true), before, Set.of())) {
       assertThat(plan.problems()).noneMatch(Problem::isError);
       plan.steps(SaveKey.class)
           .forEach(
               it ->
                   hold(
-                      Json.of(
+                      RestJson.of(
                           Map.of(
                               "name",
                               Seal.CONTEXT,
@@ -152,10 +153,11 @@ final class Stage {
   }
 
   private void upload(Upload upload) {
-    ObjectNode snapshot = Json.read(Trees.bytes(upload.snapshot()), Kind.MALFORMED_INPUT, "", "");
+    ObjectNode snapshot =
+        RestJson.read(Trees.bytes(upload.snapshot()), Kind.MALFORMED_INPUT, "", "");
     upload.contexts().forEach(name -> hold(snapshot.path("parameterContexts").path(name)));
     ObjectNode folder = parent;
-    for (String name : Group.above(upload.path())) {
+    for (String name : LiveGroup.above(upload.path())) {
       folder = folder(folder, name);
     }
     folder
@@ -217,7 +219,7 @@ final class Stage {
   /** Puts a context of a flow definition on the server. */
   ObjectNode hold(JsonNode context) {
     String name = context.path("name").asText();
-    ObjectNode component = Json.object().put("name", name);
+    ObjectNode component = RestJson.object().put("name", name);
     for (JsonNode it : context.path("parameters")) {
       ObjectNode parameter = it.deepCopy();
       boolean masked = it.path("sensitive").asBoolean() && it.hasNonNull("value");
@@ -231,8 +233,8 @@ final class Stage {
   }
 
   ServerState state() {
-    ObjectNode download = Json.object().set("flowContents", parent);
-    ObjectNode listing = Json.object();
+    ObjectNode download = RestJson.object().set("flowContents", parent);
+    ObjectNode listing = RestJson.object();
     contexts.forEach(
         (name, component) -> {
           ObjectNode bound = component.deepCopy();
@@ -262,13 +264,13 @@ final class Stage {
     FlowDefinition flow =
         FlowDefinition.parse("download", download.toString().getBytes(UTF_8), TYPES);
     JsonNode status =
-        Json.of(Map.of("processGroupStatus", Map.of("aggregateSnapshot", status(parent))));
+        RestJson.of(Map.of("processGroupStatus", Map.of("aggregateSnapshot", status(parent))));
     return ServerState.of(
         catalog(version),
         new Parent(PARENT, "prod", List.of()),
-        Group.of(flow, flow.top(), List.of()),
+        LiveGroup.of(flow, flow.top(), List.of()),
         status,
-        Json.object().set("controllerServices", services),
+        RestJson.object().set("controllerServices", services),
         listing);
   }
 
@@ -280,7 +282,7 @@ final class Stage {
   private ObjectNode status(JsonNode group) {
     String id = group.path("instanceIdentifier").asText();
     ObjectNode status =
-        Json.object().put("id", id).put("flowFilesQueued", queued.getOrDefault(id, 0));
+        RestJson.object().put("id", id).put("flowFilesQueued", queued.getOrDefault(id, 0));
     status.put("versionedFlowState", versioned.contains(id) ? "UP_TO_DATE" : null);
     for (String sort : List.of("processor", "connection")) {
       for (JsonNode it : group.path(sort + "s")) {
@@ -314,7 +316,7 @@ final class Stage {
   }
 
   /** Leaves the mark of a plan's first step, as a run that is then killed would. */
-  Stage killedAfterMarking(Plan plan) {
+  Stage killedAfterMarking(FlowPlan plan) {
     Prepare prepare = plan.steps(Prepare.class).get(0);
     group("a").put("comments", prepare.mark().owing(prepare.pause()).onto(""));
     prepare.pause().forEach(it -> runStatus.remove(Resource.id(it)));

@@ -3,8 +3,8 @@ package io.flowstamp.deploy.internal.plan;
 import static io.flowstamp.deploy.internal.plan.Stage.steps;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.flowstamp.deploy.internal.plan.Plan.Risk;
-import io.flowstamp.deploy.internal.plan.Plan.Sync;
+import io.flowstamp.deploy.internal.plan.FlowPlan.Risk;
+import io.flowstamp.deploy.internal.plan.FlowPlan.Sync;
 import io.flowstamp.deploy.internal.plan.Step.Arrange;
 import io.flowstamp.deploy.internal.plan.Step.Edit;
 import io.flowstamp.deploy.internal.plan.Step.Prepare;
@@ -30,7 +30,7 @@ class UpdateTest {
     stage = new Stage(dir).deploy();
   }
 
-  private static String said(Plan plan) {
+  private static String said(FlowPlan plan) {
     return plan.problems().toString();
   }
 
@@ -38,7 +38,7 @@ class UpdateTest {
   void nothingIsDoneForAFeedThatIsAsInGit() {
     assertThat(stage.plan().sync()).isEqualTo(Sync.SAME);
     assertThat(stage.plan().steps()).isEmpty();
-    assertThat(stage.running().plan(Choice.START).steps()).isEmpty();
+    assertThat(stage.running().plan(RunOption.START).steps()).isEmpty();
   }
 
   @Test
@@ -48,7 +48,7 @@ class UpdateTest {
 
   @Test
   void aNewValueIsOneRequestWithThatValueAlone() {
-    Plan plan = stage.running().config("nifi.putfile.directory=/new").plan();
+    FlowPlan plan = stage.running().config("nifi.putfile.directory=/new").plan();
     assertThat(steps(plan))
         .containsExactly("Prepare", "Edit", "Verify", "Start", "Finish", "Check");
     Edit edit = plan.steps(Edit.class).get(0);
@@ -63,7 +63,7 @@ class UpdateTest {
 
   @Test
   void aNewScheduleRisksNoStateButANewFilterDoes() {
-    Plan schedule = stage.config("nifi.listfile.@run_schedule=5 sec").plan();
+    FlowPlan schedule = stage.config("nifi.listfile.@run_schedule=5 sec").plan();
     assertThat(schedule.steps(Edit.class).get(0).settings()).containsOnlyKeys("schedulingPeriod");
     assertThat(schedule.risks()).isEmpty();
     assertThat(stage.config("nifi.listfile.file_filter=.*").plan().risks())
@@ -80,7 +80,7 @@ class UpdateTest {
     Draft draft = Draft.listing("2-").set("Store", "Directory", "/new");
     draft.processor("Log", "LogAttribute").put("scheduledState", "RUNNING");
     draft.connect("Store", "Log");
-    Plan plan = stage.running().template(draft).plan();
+    FlowPlan plan = stage.running().template(draft).plan();
     assertThat(steps(plan)).startsWith("Prepare", "Replace", "Edit");
     Tree top = plan.steps(Replace.class).get(0).snapshot().get("flowContents");
     assertThat(top.get("processors").get(0).render())
@@ -115,7 +115,7 @@ class UpdateTest {
   void anotherTypeIsAnotherComponentAndLosesTheState() {
     Draft draft = Draft.listing("1-");
     Draft.named(draft.top, "List").put("type", "org.apache.nifi.processors.standard.GetFile");
-    Plan plan = stage.template(draft).plan();
+    FlowPlan plan = stage.template(draft).plan();
     Tree top = plan.steps(Replace.class).get(0).snapshot().get("flowContents");
     String identifier = top.get("processors").get(0).get("identifier").text();
     assertThat(identifier).isNotEqualTo("1-List");
@@ -130,7 +130,7 @@ class UpdateTest {
 
   @Test
   void editsByHandAreListedApartFromChangesInGitEvenWithinOneComponent() {
-    Plan plan =
+    FlowPlan plan =
         stage
             .edit("Store", "Directory", "/by-hand")
             .config("nifi.putfile.maximum_file_count=5")
@@ -144,7 +144,7 @@ class UpdateTest {
               PutFile "Store", property Directory: "/out" -> "/by-hand"
             Changed in git:
               PutFile "Store", property Maximum File Count: (default) -> "5\"""");
-    assertThat(stage.plan(Choice.OVERWRITE).steps(Edit.class).get(0).properties())
+    assertThat(stage.plan(RunOption.OVERWRITE).steps(Edit.class).get(0).properties())
         .isEqualTo(Map.of("Directory", "/out", "Maximum File Count", "5"));
   }
 
@@ -153,7 +153,7 @@ class UpdateTest {
     stage.edit("Store", "Directory", "/by-hand");
     assertThat(said(stage.config("nifi.putfile.directory=/git").plan()))
         .contains("perhaps changed in git too");
-    Plan agreed = stage.config("nifi.putfile.directory=/by-hand").plan();
+    FlowPlan agreed = stage.config("nifi.putfile.directory=/by-hand").plan();
     assertThat(steps(agreed)).containsExactly("Finish");
     assertThat(agreed.sync()).isEqualTo(Sync.SAME);
   }
@@ -169,7 +169,7 @@ class UpdateTest {
   void aKilledRunIsCompletedOrTakenBackAndWhatRanIsOwed() {
     stage.killedAfterMarking(stage.running().config("nifi.putfile.directory=/new").plan());
     stage.edit("Store", "Directory", "/new");
-    Plan completion = stage.plan();
+    FlowPlan completion = stage.plan();
     assertThat(completion.steps(Edit.class)).isEmpty();
     assertThat(completion.steps(Start.class).get(0).owed())
         .containsExactly("processors/misc-a-Store");
@@ -203,7 +203,8 @@ class UpdateTest {
 
   @Test
   void aKilledOverwriteDoesNotMakeTheEditsPassForDeployed() {
-    stage.killedAfterMarking(stage.edit("Store", "Directory", "/by-hand").plan(Choice.OVERWRITE));
+    stage.killedAfterMarking(
+        stage.edit("Store", "Directory", "/by-hand").plan(RunOption.OVERWRITE));
     assertThat(stage.plan().isRefused()).isTrue();
   }
 
@@ -221,7 +222,7 @@ class UpdateTest {
     stage.edit("Store", "Credentials", "made");
     Draft draft = Draft.listing("1-");
     draft.processor("Log", "LogAttribute");
-    Plan plan = stage.template(draft).plan();
+    FlowPlan plan = stage.template(draft).plan();
     assertThat(plan.lines()).containsExactly("add LogAttribute \"Log\"");
     assertThat(plan.steps(Replace.class).get(0).snapshot().render())
         .contains("made-id", "\"Credentials\":\"made\"");
@@ -236,7 +237,7 @@ class UpdateTest {
     stage.versioned.add(Stage.PARENT);
     assertThat(stage.feeds("feedName,category", "a,misc", "b,misc").plans().values())
         .hasSize(2)
-        .allMatch(Plan::isRefused);
+        .allMatch(FlowPlan::isRefused);
   }
 
   @Test
@@ -245,7 +246,7 @@ class UpdateTest {
     assertThat(stage.plan().steps()).isEmpty();
     Draft draft = Draft.listing("1-");
     Draft.named(draft.top, "Store").putObject("position").put("x", 500).put("y", 0);
-    Plan plan = stage.running().template(draft).plan();
+    FlowPlan plan = stage.running().template(draft).plan();
     assertThat(plan.steps(Arrange.class).get(0).layouts()).containsKey("processors/misc-a-Store");
     assertThat(plan.steps(Prepare.class).get(0).pause()).isEmpty();
   }
@@ -287,6 +288,6 @@ class UpdateTest {
   @Test
   void aMarkOfALaterReleaseIsLeftAlone() {
     stage.group("a").put("comments", "[flowstamp 3 feed=misc/a]");
-    assertThat(said(stage.plan(Choice.OVERWRITE))).contains("a later release");
+    assertThat(said(stage.plan(RunOption.OVERWRITE))).contains("a later release");
   }
 }

@@ -68,7 +68,7 @@ class ParentLockTest {
             "id", "p",
             "revision", Map.of("version", version, "clientId", client),
             "component", Map.of("name", "prod", "comments", comments));
-    return reply(200, Json.of(entity).toString());
+    return reply(200, RestJson.of(entity).toString());
   }
 
   private synchronized void edit(String by, String text) {

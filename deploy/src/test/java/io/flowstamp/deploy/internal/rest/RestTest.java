@@ -34,7 +34,7 @@ class RestTest {
   private final Rest hasty = mock.nifi().timeout(Duration.ofSeconds(1)).connect();
 
   static JsonNode json(String text) {
-    return Json.read(text.getBytes(UTF_8), Kind.MALFORMED_INPUT, "a request", "expected JSON");
+    return RestJson.read(text.getBytes(UTF_8), Kind.MALFORMED_INPUT, "a request", "expected JSON");
   }
 
   static ServerException failure(ThrowingCallable call) {
@@ -103,7 +103,7 @@ class RestTest {
   })
   void aRefusalIsTypedAndSentOnce(int status, String said, Reason reason) {
     mock.on("", reply(status, said));
-    assertThat(failure(() -> rest.update("x", 1, Json.object())).reason()).isEqualTo(reason);
+    assertThat(failure(() -> rest.update("x", 1, RestJson.object())).reason()).isEqualTo(reason);
     assertThat(mock.log()).containsExactly("PUT x");
   }
 
@@ -116,7 +116,7 @@ class RestTest {
     assertThat(mock.requests)
         .map(request -> json(request.body()).path("revision"))
         .allMatch(revision -> revision.path("version").asInt() == 3)
-        .map(revision -> Json.text(revision, "clientId"))
+        .map(revision -> RestJson.text(revision, "clientId"))
         .doesNotContain("a browser", "")
         .doesNotHaveDuplicates();
     assertThat(read.at("/revision/clientId").asText()).isEqualTo("a browser");
@@ -140,7 +140,7 @@ class RestTest {
   @Test
   void aChangeThatDidNotTakeIsSentAgain() {
     mock.on("x", reply(503, ""), reply(200, "{\"revision\": {\"clientId\": \"other\"}}"), OK);
-    rest.update("x", 1, Json.object());
+    rest.update("x", 1, RestJson.object());
     assertThat(mock.log()).containsExactly("PUT x", "GET x", "PUT x");
   }
 

@@ -21,7 +21,7 @@ record DateUpgrade(NifiTarget target, BiConsumer<Severity, String> report) {
     if (!value.contains("format") && !value.contains("toDate")) {
       return value;
     }
-    BitSet evaluated = References.evaluatedIn(value);
+    BitSet evaluated = VariableReferences.evaluatedIn(value);
     return DateCall.replaceAll(
         value, call -> evaluated.get(call.start()) ? rewrite(call, value) : call.text());
   }

@@ -49,17 +49,17 @@ final class Extension {
 
   void renamed(String from, String to) {
     writtenKeys.put(to, from);
-    note(Step.PROPERTY_NAME, to, from, to);
+    note(ChangeSort.PROPERTY_NAME, to, from, to);
   }
 
   /** Notes a change that shows names, and no value. */
-  void note(Step step, String key, String before, String after) {
+  void note(ChangeSort step, String key, String before, String after) {
     Descriptor shown = Descriptor.named(step.toString()).withSensitive(false);
     report.changed(step, written, new Property(shown, before, 0), after, origin(key));
   }
 
   /** Notes the new value of a property or setting, if it differs. */
-  void changed(Step step, String key, String before, @Nullable String after) {
+  void changed(ChangeSort step, String key, String before, @Nullable String after) {
     if (!before.equals(after)) {
       report.changed(step, written, new Property(descriptor(key), before, 0), after, origin(key));
     }

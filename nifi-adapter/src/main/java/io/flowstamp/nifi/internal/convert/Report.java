@@ -17,10 +17,10 @@ import org.jspecify.annotations.Nullable;
 final class Report {
   final List<Change> changes = new ArrayList<>();
   final List<Problem> problems = new ArrayList<>();
-  private final Multiset<Step> steps = EnumMultiset.create(Step.class);
+  private final Multiset<ChangeSort> steps = EnumMultiset.create(ChangeSort.class);
 
   void changed(
-      Step step, Component component, Property before, @Nullable String after, Location at) {
+      ChangeSort step, Component component, Property before, @Nullable String after, Location at) {
     steps.add(step);
     changes.add(Change.converted(component, before, after, at, "converting the " + step));
   }

@@ -1,7 +1,7 @@
 package io.flowstamp.nifi.internal.convert;
 
 import io.flowstamp.flow.Setting;
-import io.flowstamp.nifi.internal.convert.Contexts.Parameter;
+import io.flowstamp.nifi.internal.convert.VariableContexts.Parameter;
 import io.flowstamp.nifi.internal.expression.ParameterUse;
 import io.flowstamp.nifi.internal.schedule.CronDialect;
 import io.flowstamp.problem.Kind;
@@ -9,7 +9,7 @@ import io.flowstamp.problem.Severity;
 import java.util.List;
 
 /** Gives a component a schedule that the target has, with the same firing times. */
-record ScheduleUpgrade(CronDialect written, CronDialect target, Contexts contexts) {
+record ScheduleUpgrade(CronDialect written, CronDialect target, VariableContexts contexts) {
   private static final String PERIOD = Setting.RUN_SCHEDULE.toString();
 
   void apply(Extension extension) {
@@ -20,7 +20,7 @@ record ScheduleUpgrade(CronDialect written, CronDialect target, Contexts context
       case "PRIMARY_NODE_ONLY" -> {
         extension.json.put("schedulingStrategy", "TIMER_DRIVEN").put("executionNode", "PRIMARY");
         extension.changed(
-            Step.SCHEDULE,
+            ChangeSort.SCHEDULE,
             Setting.SCHEDULING_STRATEGY.toString(),
             strategy,
             "TIMER_DRIVEN, on the primary node");
@@ -31,7 +31,7 @@ record ScheduleUpgrade(CronDialect written, CronDialect target, Contexts context
         extension.json.put("schedulingStrategy", "TIMER_DRIVEN").put("schedulingPeriod", "0 sec");
         extension.json.put("concurrentlySchedulableTaskCount", tasks);
         extension.changed(
-            Step.SCHEDULE,
+            ChangeSort.SCHEDULE,
             Setting.SCHEDULING_STRATEGY.toString(),
             strategy,
             "TIMER_DRIVEN, every 0 sec");
@@ -45,11 +45,12 @@ record ScheduleUpgrade(CronDialect written, CronDialect target, Contexts context
   private void cron(Extension extension, String period) {
     if (!period.contains("#{")) {
       extension.json.put("schedulingPeriod", translated(extension, period));
-      extension.changed(Step.SCHEDULE, PERIOD, period, extension.text("schedulingPeriod"));
+      extension.changed(ChangeSort.SCHEDULE, PERIOD, period, extension.text("schedulingPeriod"));
     } else if (written != target && written != CronDialect.EITHER) {
       List<Parameter> given = ParameterUse.isAlone(period) ? contexts.usedIn(period) : List.of();
       given.forEach(
-          parameter -> parameter.set(Step.SCHEDULE, translated(extension, parameter.value())));
+          parameter ->
+              parameter.set(ChangeSort.SCHEDULE, translated(extension, parameter.value())));
       if (given.isEmpty()) {
         extension.lose(
             Severity.WARNING,

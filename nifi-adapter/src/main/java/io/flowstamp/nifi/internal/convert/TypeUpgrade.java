@@ -43,7 +43,7 @@ record TypeUpgrade(NifiTarget source, NifiTarget target) {
     String type = target.currentTypeName(before);
     if (!type.equals(before)) {
       extension.json.put("type", type);
-      extension.note(Step.TYPE, "", before, type);
+      extension.note(ChangeSort.TYPE, "", before, type);
     }
     target
         .removal(type)
@@ -68,7 +68,7 @@ record TypeUpgrade(NifiTarget source, NifiTarget target) {
           .put("version", bundle.version());
     }
     if (moved && type.equals(before) && written.group().equals(Bundle.STOCK_GROUP)) {
-      extension.note(Step.BUNDLE, "", written.artifact(), bundle.artifact());
+      extension.note(ChangeSort.BUNDLE, "", written.artifact(), bundle.artifact());
     }
   }
 
@@ -87,7 +87,7 @@ record TypeUpgrade(NifiTarget source, NifiTarget target) {
         }
       }
       if (values.containsKey(key)) {
-        extension.changed(Step.OBSOLETE_VALUE, key, values.get(key), null);
+        extension.changed(ChangeSort.OBSOLETE_VALUE, key, values.get(key), null);
         if (stranded) {
           extension.lose(
               Severity.WARNING,
@@ -165,7 +165,8 @@ record TypeUpgrade(NifiTarget source, NifiTarget target) {
       }
       if (!after.equals(Set.copyOf(before))) {
         after.forEach(names.removeAll()::add);
-        extension.note(Step.RELATIONSHIP, "", String.join(", ", before), String.join(", ", after));
+        extension.note(
+            ChangeSort.RELATIONSHIP, "", String.join(", ", before), String.join(", ", after));
       }
     }
   }

@@ -2,7 +2,7 @@ package io.flowstamp.nifi.internal.convert;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.flowstamp.nifi.internal.convert.Contexts.Scope;
+import io.flowstamp.nifi.internal.convert.VariableContexts.Scope;
 import io.flowstamp.nifi.internal.document.Flow;
 import io.flowstamp.nifi.internal.schedule.CronDialect;
 import io.flowstamp.nifi.internal.versions.NifiTarget;
@@ -12,7 +12,7 @@ import java.util.List;
 record Upgrade(
     NifiTarget target,
     Extensions extensions,
-    Contexts contexts,
+    VariableContexts contexts,
     TypeUpgrade types,
     ScheduleUpgrade schedules,
     ValueUpgrade values) {
@@ -35,7 +35,7 @@ record Upgrade(
                 ? NifiTarget.LAST_OF_NIFI_1
                 : flow.release());
     CronDialect written = source.isVersionKnown() ? source.cron() : CronDialect.EITHER;
-    Contexts contexts = Contexts.of(holder, top, extensions);
+    VariableContexts contexts = VariableContexts.of(holder, top, extensions);
     ValueUpgrade values = new ValueUpgrade(target, contexts, source.isNifi1() && !target.isNifi1());
     contexts.parameters().forEach(values::apply);
     Upgrade upgrade =

@@ -2,8 +2,8 @@ package io.flowstamp.nifi.internal.convert;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flowstamp.flow.Descriptor.Expressions;
-import io.flowstamp.nifi.internal.convert.Contexts.Parameter;
-import io.flowstamp.nifi.internal.convert.Contexts.Scope;
+import io.flowstamp.nifi.internal.convert.VariableContexts.Parameter;
+import io.flowstamp.nifi.internal.convert.VariableContexts.Scope;
 import io.flowstamp.nifi.internal.versions.NifiTarget;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Severity;
@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
  *
  * @param dates whether the flow's date patterns are NiFi 1's and the target's are not
  */
-record ValueUpgrade(NifiTarget target, Contexts contexts, boolean dates) {
+record ValueUpgrade(NifiTarget target, VariableContexts contexts, boolean dates) {
   // A script's ${x} is the script's own.
   private static final Set<String> SCRIPTS = Set.of("Script Body", "groovyx-script-body");
   private static final Pattern ESCAPED_REFERENCE =
@@ -32,13 +32,13 @@ record ValueUpgrade(NifiTarget target, Contexts contexts, boolean dates) {
               String rewritten =
                   value.contains("{") ? property(extension, key, value, scope) : value;
               json.withObjectProperty("properties").put(key, rewritten);
-              extension.changed(Step.EXPRESSION, key, value, rewritten);
+              extension.changed(ChangeSort.EXPRESSION, key, value, rewritten);
             });
     String rules = extension.text("annotationData");
     if (extension.written.setsAttributes() && !rules.isEmpty()) {
       json.put(
           "annotationData", variables(extension, RULES, dates(extension, RULES, rules), scope));
-      extension.changed(Step.EXPRESSION, RULES, rules, extension.text("annotationData"));
+      extension.changed(ChangeSort.EXPRESSION, RULES, rules, extension.text("annotationData"));
     }
   }
 
@@ -46,7 +46,7 @@ record ValueUpgrade(NifiTarget target, Contexts contexts, boolean dates) {
   void apply(Parameter parameter) {
     Extension context = parameter.context();
     if (context.descriptor(parameter.name()).expressions() != Expressions.NOT_EVALUATED) {
-      parameter.set(Step.EXPRESSION, dates(context, parameter.name(), parameter.value()));
+      parameter.set(ChangeSort.EXPRESSION, dates(context, parameter.name(), parameter.value()));
     }
   }
 
@@ -80,7 +80,8 @@ record ValueUpgrade(NifiTarget target, Contexts contexts, boolean dates) {
           "nothing tells whether it evaluates Expression Language, so it was rewritten as if it does; give the target's descriptors to be sure");
     }
     for (Parameter parameter : contexts.usedIn(value)) {
-      if (!References.rewrite(parameter.value(), scope.parameters(), name -> false, lost -> {})
+      if (!VariableReferences.rewrite(
+              parameter.value(), scope.parameters(), name -> false, lost -> {})
           .equals(parameter.value())) {
         extension.lose(
             Severity.ERROR,
@@ -125,7 +126,7 @@ record ValueUpgrade(NifiTarget target, Contexts contexts, boolean dates) {
   }
 
   private String variables(Extension extension, String key, String value, Scope scope) {
-    return References.rewrite(
+    return VariableReferences.rewrite(
         value,
         scope.parameters(),
         contexts::isPropertyName,

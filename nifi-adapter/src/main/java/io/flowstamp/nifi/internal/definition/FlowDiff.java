@@ -43,7 +43,7 @@ public record FlowDiff(Pairing pairing, List<Delta> changes, List<Moved> layout)
   public record PropertyChanged(Element before, Element element, String key, Values values)
       implements Delta {}
 
-  /** One of the {@link Settings}, such as {@code name} or {@code schedulingPeriod}. */
+  /** One of the {@link ElementSettings}, such as {@code name} or {@code schedulingPeriod}. */
   public record SettingChanged(Element before, Element element, String field, Values values)
       implements Delta {}
 
@@ -86,8 +86,8 @@ public record FlowDiff(Pairing pairing, List<Delta> changes, List<Moved> layout)
   }
 
   private void compare(Element old, Element now) {
-    Map<String, String> from = Settings.of(old);
-    Map<String, String> to = Settings.of(now);
+    Map<String, String> from = ElementSettings.of(old);
+    Map<String, String> to = ElementSettings.of(now);
     for (String field : new TreeSet<>(Sets.union(from.keySet(), to.keySet()))) {
       if (!Objects.equals(from.get(field), to.get(field)) && !onlyRenamed(old, now, field)) {
         changes.add(
@@ -104,7 +104,7 @@ public record FlowDiff(Pairing pairing, List<Delta> changes, List<Moved> layout)
       changes.add(new Rerouted(old, now));
     }
     properties(old, now);
-    if (!Settings.layout(old).equals(Settings.layout(now))) {
+    if (!ElementSettings.layout(old).equals(ElementSettings.layout(now))) {
       layout.add(new Moved(old, now));
     }
   }

@@ -46,7 +46,7 @@ public record Pairing(
   private static final Key NAME = (v, link) -> v.name().isBlank() ? null : v.name();
   private static final Key VALUES = (v, link) -> v.values() == 0 ? null : v.values();
   private static final Key RELATIONSHIPS =
-      (v, link) -> Settings.text(v.element.json().get("selectedRelationships"), false);
+      (v, link) -> ElementSettings.text(v.element.json().get("selectedRelationships"), false);
   private static final Key SHAPE =
       (v, link) -> v.element.sort() == Sort.PARAMETER_CONTEXT ? null : v.shape();
   private static final Key ENDS =

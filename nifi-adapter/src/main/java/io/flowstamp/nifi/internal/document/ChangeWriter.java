@@ -88,7 +88,7 @@ final class ChangeWriter {
   @SuppressWarnings("ReferenceEquality") // Equal components lie in two places.
   private @Nullable Node locateAndWrite(Change change) {
     String value = change.after();
-    Text text = outline.texts.of(change.property());
+    SteeringText text = outline.texts.of(change.property());
     if (text != null) {
       texts.write(text, change);
       return null;

@@ -44,7 +44,7 @@ final class Outline {
   final Snapshot snapshot;
   final Format format;
   final NifiTarget target;
-  final Contexts contexts;
+  final ContextIndex contexts;
   final Texts texts;
   final List<Group> groups = new ArrayList<>();
 
@@ -61,7 +61,7 @@ final class Outline {
     this.snapshot = snapshot;
     this.format = snapshot.format();
     this.target = NifiTarget.of(descriptors);
-    this.contexts = Contexts.of(snapshot);
+    this.contexts = ContextIndex.of(snapshot);
     this.texts = new Texts(format);
   }
 
@@ -208,7 +208,7 @@ final class Outline {
       Set<String> namesakes = new HashSet<>(Lists.transform(ports, port -> port.text("name")));
       for (Node port : ports) {
         Draft draft = draft(port, Role.PORT, group);
-        Text name = draft.texts().name(port, group.id());
+        SteeringText name = draft.texts().name(port, group.id());
         if (name != null) {
           name.namesakes = namesakes;
         }

@@ -17,7 +17,10 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Writes what became of the {@link Text}s of one resolution, as the type that each field has. */
+/**
+ * Writes what became of the {@link SteeringText}s of one resolution, as the type that each field
+ * has.
+ */
 final class TextWriter {
   /** A type that JSON writes without quotes, and the fields that have it. */
   private record Bare(String expected, String pattern, Set<String> fields) {}
@@ -43,13 +46,13 @@ final class TextWriter {
 
   private final Editor editor;
   private final IdentityHashMap<Object, Set<String>> given = new IdentityHashMap<>(1);
-  private final Map<Text.Embedded, Edits> embedded = new LinkedHashMap<>();
+  private final Map<SteeringText.Embedded, Edits> embedded = new LinkedHashMap<>();
 
   TextWriter(Editor editor) {
     this.editor = editor;
   }
 
-  void write(Text text, Change change) {
+  void write(SteeringText text, Change change) {
     String value = Strings.nullToEmpty(change.after());
     if (text.namesakes != null) {
       requireDistinct(value, text.namesakes, change);
@@ -59,7 +62,7 @@ final class TextWriter {
         && change.component().role() == Role.PARAMETERS) {
       requireParameterName(value, change.shownAfter());
     }
-    Text.Embedded within = text.within;
+    SteeringText.Embedded within = text.within;
     Editor into =
         within == null ? editor : embedded.computeIfAbsent(within, it -> new Edits(it.syntax()));
     Tree typed = change.isWithheld() ? Tree.NULL : typed(text.field, value, change.shownAfter());

@@ -53,18 +53,18 @@ final class Texts {
           "scheduledState", List.of("ENABLED", "DISABLED", "RUNNING", "STOPPED"));
 
   private final Format format;
-  private final IdentityHashMap<Property, Text> all = new IdentityHashMap<>();
+  private final IdentityHashMap<Property, SteeringText> all = new IdentityHashMap<>();
   private final Set<Node> claimed = new HashSet<>();
-  private final Map<String, Text> bySpelling = new HashMap<>();
-  private final Map<List<String>, @Nullable Text> names = new HashMap<>();
-  private final Map<String, Text> contexts = new HashMap<>();
+  private final Map<String, SteeringText> bySpelling = new HashMap<>();
+  private final Map<List<String>, @Nullable SteeringText> names = new HashMap<>();
+  private final Map<String, SteeringText> contexts = new HashMap<>();
 
   Texts(Format format) {
     this.format = format;
   }
 
   /** The places of one of a component's texts; null for any other property. */
-  @Nullable Text of(Property property) {
+  @Nullable SteeringText of(Property property) {
     return all.isEmpty() ? null : all.get(property);
   }
 
@@ -96,12 +96,12 @@ final class Texts {
     private final Multiset<String> labels = HashMultiset.create();
 
     /** Finds the name that connections to a component repeat, and returns it if it is a text. */
-    @Nullable Text name(Node component, String group) {
+    @Nullable SteeringText name(Node component, String group) {
       Node name = component.get("name");
       if (claimed.contains(name)) {
         return null;
       }
-      Text text = name.isOpen() ? value(name, "name") : null;
+      SteeringText text = name.isOpen() ? value(name, "name") : null;
       if (text != null || !names.isEmpty()) {
         names.put(List.of(group, component.id()), text);
       }
@@ -111,7 +111,7 @@ final class Texts {
     void ends(Node connection, String group) {
       for (String side : names.isEmpty() ? List.<String>of() : List.of("source", "destination")) {
         String id = format.end(connection, side);
-        Text own = names.get(List.of(group, id));
+        SteeringText own = names.get(List.of(group, id));
         repeat(
             names.getOrDefault(List.of(format.endGroup(connection, side), id), own),
             connection.get(side).get("name"));
@@ -123,7 +123,7 @@ final class Texts {
       Node member = context.get("name");
       String spelt = member.isOpen() ? context.text("name") : name;
       if (spelt.contains("${")) {
-        Text text = add("name", spelt, context.line, "name");
+        SteeringText text = add("name", spelt, context.line, "name");
         text.namesakes = namesakes;
         repeat(text, member);
         if (!context.element && !context.name.isEmpty()) {
@@ -148,7 +148,7 @@ final class Texts {
               namesakes != null
                   ? namesakes
                   : ImmutableSet.copyOf(Lists.transform(entries, Entry::key));
-          Text text = add("key " + entry.key(), entry.key(), entry.holder().line, "");
+          SteeringText text = add("key " + entry.key(), entry.key(), entry.holder().line, "");
           text.namesakes = namesakes;
           text.keyOf(entry);
           format.descriptors(component).stream()
@@ -163,7 +163,7 @@ final class Texts {
       }
     }
 
-    private void describedBy(Text key, Entry told) {
+    private void describedBy(SteeringText key, Entry told) {
       key.keyOf(told);
       for (Node child : told.value().unfolded().children) {
         if (told.key().equals(child.text)) {
@@ -215,11 +215,11 @@ final class Texts {
       if (count(text) > count(syntax.root())) {
         return false;
       }
-      rules(syntax.root(), "advanced", new Text.Embedded(holder, syntax));
+      rules(syntax.root(), "advanced", new SteeringText.Embedded(holder, syntax));
       return true;
     }
 
-    private void rules(Node node, String path, Text.Embedded within) {
+    private void rules(Node node, String path, SteeringText.Embedded within) {
       for (Node child : node.children) {
         if (child.text != null && child.text.contains("${") && !Format.INERT.contains(child.name)) {
           boolean evaluated =
@@ -227,7 +227,7 @@ final class Texts {
                   && (child.name.equals("expression") || child.name.equals("value"));
           String what =
               child.name.equals("value") && evaluated ? node.text("attribute") : child.name;
-          Text text =
+          SteeringText text =
               add(
                   describe(path + " / " + what, false).withExpressions(evaluated),
                   child.text,
@@ -240,16 +240,16 @@ final class Texts {
       }
     }
 
-    private Text value(Node node, String path) {
-      Text text = add(path, String.valueOf(node.text), node.line, node.name);
+    private SteeringText value(Node node, String path) {
+      SteeringText text = add(path, String.valueOf(node.text), node.line, node.name);
       repeat(text, node);
       return text;
     }
 
-    private Text add(String label, String value, int line, String field) {
+    private SteeringText add(String label, String value, int line, String field) {
       boolean secret = Secrets.readsAsSecret(field);
       Map<String, String> choices = Maps.toMap(CHOICES.getOrDefault(field, List.of()), it -> it);
-      Text text =
+      SteeringText text =
           add(
               describe(label, secret).withExpressions(false).constrained(false, null, choices),
               value,
@@ -267,15 +267,15 @@ final class Texts {
           .withSensitive(secret);
     }
 
-    private Text add(Descriptor descriptor, String value, int line, String field) {
+    private SteeringText add(Descriptor descriptor, String value, int line, String field) {
       Property property = new Property(descriptor, value, line);
-      Text text = new Text(field);
+      SteeringText text = new SteeringText(field);
       found.add(property);
       all.put(property, text);
       return text;
     }
 
-    private void repeat(@Nullable Text text, Node node) {
+    private void repeat(@Nullable SteeringText text, Node node) {
       if (text != null && node.text != null) {
         text.values.add(node);
         claimed.add(node);

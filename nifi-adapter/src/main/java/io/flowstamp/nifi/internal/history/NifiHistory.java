@@ -58,7 +58,7 @@ public final class NifiHistory {
     }
     return facts.get(0).kind().equals("see")
         ? find(facts.get(0).name(0), version)
-        : Optional.of(new Entry(facts).at(Fact.number(version)));
+        : Optional.of(new TypeEntry(facts).at(Fact.number(version)));
   }
 
   /** Bisects the bytes. The comments at the head sort before every class name. */

@@ -54,7 +54,7 @@ public final class OutputFolder {
           Location.of(folder.toString()),
           "the project reads its own files from here; choose another output");
     }
-    Ledger ledger = Ledger.read(folder);
+    WrittenFiles ledger = WrittenFiles.read(folder);
     List<String> own = new ArrayList<>(ledger.filesOf(owner()));
     own.removeIf(name -> !Files.exists(folder.resolve(name)));
     for (List<Member> some : Lists.partition(inventory.members(), AT_ONCE)) {
@@ -90,7 +90,7 @@ public final class OutputFolder {
     List<Path> files = new ArrayList<>(inputs);
     inventory.members().forEach(member -> files.add(folder.resolve(fileName(member))));
     Set<Path> kept = OutputFile.identities(files);
-    Ledger ledger = Ledger.read(folder);
+    WrittenFiles ledger = WrittenFiles.read(folder);
     List<String> own = new ArrayList<>();
     List<Path> removed = new ArrayList<>();
     for (String name : ledger.filesOf(owner())) {

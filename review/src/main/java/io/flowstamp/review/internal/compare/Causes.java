@@ -36,11 +36,11 @@ public record Causes(List<Location> written, List<Location> dropped) {
   /**
    * Whether two values are made of the same texts, which is all there is to say of unknown ones.
    */
-  static boolean sameTexts(Value before, Value after) {
+  static boolean sameTexts(VersionValue before, VersionValue after) {
     return texts(before).equals(texts(after));
   }
 
-  private static List<?> texts(Value value) {
+  private static List<?> texts(VersionValue value) {
     Change change = value.change();
     return change == null
         ? Arrays.asList(value.property().value())
@@ -49,7 +49,7 @@ public record Causes(List<Location> written, List<Location> dropped) {
             Maps.transformValues(reads(change), read -> value.typed(change, read)));
   }
 
-  static Causes of(Value before, Value after) {
+  static Causes of(VersionValue before, VersionValue after) {
     Change was = before.change();
     Change is = after.change();
     if (is == null) {
@@ -67,7 +67,7 @@ public record Causes(List<Location> written, List<Location> dropped) {
     return ofReads(before, was, after, is);
   }
 
-  private static Causes ofReads(Value before, Change was, Value after, Change is) {
+  private static Causes ofReads(VersionValue before, Change was, VersionValue after, Change is) {
     Map<String, Reference> earlier = reads(was);
     Map<String, Reference> later = reads(is);
     List<Location> written = new ArrayList<>();
@@ -115,13 +115,13 @@ public record Causes(List<Location> written, List<Location> dropped) {
     return Iterables.any(change.lost(), loser -> offer(change, loser).equals(rival));
   }
 
-  private static Location lineOf(Value value) {
+  private static Location lineOf(VersionValue value) {
     Element element = value.element();
     int line = value.property().line();
     return line > 0 ? Location.of(element.location().file(), line) : element.location();
   }
 
-  private static Location lineOf(Reference read, Value reader) {
+  private static Location lineOf(Reference read, VersionValue reader) {
     return Optional.ofNullable(read.origin())
         .or(() -> reader.feed().map(feed -> feed.originOf(feed.field(read.name()))))
         .orElseGet(() -> lineOf(reader));

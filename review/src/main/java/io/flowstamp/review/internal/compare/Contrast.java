@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 public record Contrast(
     Kind kind,
     Element at,
-    @Nullable Value before,
-    @Nullable Value after,
+    @Nullable VersionValue before,
+    @Nullable VersionValue after,
     Causes causes,
     List<Element> losses) {
 
@@ -31,7 +31,7 @@ public record Contrast(
   }
 
   /** The value of the second version, or else of the first. */
-  public Value either() {
+  public VersionValue either() {
     return Objects.requireNonNull(after == null ? before : after);
   }
 

@@ -16,16 +16,19 @@ import java.util.stream.Stream;
 /** Which components forget what they have done, such as the files that they have listed. */
 public final class StateLoss {
   private static final String NO_STATE = "Do not store state";
-  private static final Set<Slot> BINDINGS =
-      Set.of(new Slot(true, "parameterContextName"), new Slot(true, "inheritedParameterContexts"));
+  private static final Set<ValueKey> BINDINGS =
+      Set.of(
+          new ValueKey(true, "parameterContextName"),
+          new ValueKey(true, "inheritedParameterContexts"));
 
   private final Pairing pairing;
   private final Version was;
   private final Version is;
-  private final BiPredicate<Value, Value> same;
+  private final BiPredicate<VersionValue, VersionValue> same;
   private final NifiTarget target;
 
-  StateLoss(Pairing pairing, Version was, Version is, BiPredicate<Value, Value> same) {
+  StateLoss(
+      Pairing pairing, Version was, Version is, BiPredicate<VersionValue, VersionValue> same) {
     this.pairing = pairing;
     this.was = was;
     this.is = is;
@@ -51,7 +54,7 @@ public final class StateLoss {
   }
 
   /** Those that lose it to another value in a slot, which they may read as a parameter. */
-  List<Element> of(Element element, Slot slot) {
+  List<Element> of(Element element, ValueKey slot) {
     if (BINDINGS.contains(slot)) {
       return readersOf(name -> true);
     }
@@ -64,7 +67,7 @@ public final class StateLoss {
     return clears(element, slot) ? List.of(element) : List.of();
   }
 
-  private boolean clears(Element element, Slot slot) {
+  private boolean clears(Element element, ValueKey slot) {
     return !slot.isSetting()
         && keepsState(pairing.before(element).orElse(element), target)
         && target.clearsState(element.type(), slot.name());
@@ -79,7 +82,8 @@ public final class StateLoss {
 
   private Stream<String> namesThatClear(Element reader) {
     return Stream.concat(
-            reader.properties().keySet().stream().map(key -> Slot.property(reader, key, target)),
+            reader.properties().keySet().stream()
+                .map(key -> ValueKey.property(reader, key, target)),
             is.decided(reader).stream())
         .filter(slot -> clears(reader, slot))
         .flatMap(slot -> ParameterUse.namesIn(is.value(reader, slot).result().value()).stream());
@@ -88,8 +92,8 @@ public final class StateLoss {
   // A context that lies lower than another with the same parameter has no say.
   private boolean differs(Element reader, String parameter) {
     Optional<Element> old = pairing.before(reader).filter(was::has);
-    Optional<Value> from = old.flatMap(it -> was.parameter(it, parameter));
-    Optional<Value> to = is.parameter(reader, parameter);
+    Optional<VersionValue> from = old.flatMap(it -> was.parameter(it, parameter));
+    Optional<VersionValue> to = is.parameter(reader, parameter);
     return old.isPresent() && (from.isEmpty() || to.isEmpty() || !same.test(from.get(), to.get()));
   }
 }

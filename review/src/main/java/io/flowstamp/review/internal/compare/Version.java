@@ -8,8 +8,8 @@ import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Property;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.nifi.internal.definition.Element;
+import io.flowstamp.nifi.internal.definition.ElementSettings;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
-import io.flowstamp.nifi.internal.definition.Settings;
 import io.flowstamp.nifi.internal.versions.NifiTarget;
 import io.flowstamp.resolve.Change;
 import java.util.Comparator;
@@ -25,14 +25,14 @@ final class Version {
   private final Anatomy template;
   private final NifiTarget target;
   private final Optional<Feed> feed;
-  private final Table<Element, Slot, Change> decided;
+  private final Table<Element, ValueKey, Change> decided;
   private final Set<Element> leftOut;
 
   private Version(
       Anatomy template,
       NifiTarget target,
       Optional<Feed> feed,
-      Table<Element, Slot, Change> decided,
+      Table<Element, ValueKey, Change> decided,
       Set<Element> leftOut) {
     this.template = template;
     this.target = target;
@@ -43,7 +43,7 @@ final class Version {
 
   static Version of(
       Anatomy template, NifiTarget target, Optional<Feed> feed, List<Change> outcomes) {
-    Table<Element, Slot, Change> decided =
+    Table<Element, ValueKey, Change> decided =
         Tables.newCustomTable(new HashMap<>(), LinkedHashMap::new);
     for (Change change : outcomes) {
       Element home = template.home(change.component());
@@ -52,7 +52,8 @@ final class Version {
           key.startsWith("@")
               && (change.setting() != null
                   || change.component().texts().contains(change.property()));
-      decided.put(home, setting ? Slot.setting(key) : Slot.property(home, key, target), change);
+      decided.put(
+          home, setting ? ValueKey.setting(key) : ValueKey.property(home, key, target), change);
     }
     return new Version(template, target, feed, decided, template.leftOut(outcomes));
   }
@@ -66,19 +67,19 @@ final class Version {
   }
 
   /** The slots of an element that the stamping had a say in. */
-  Set<Slot> decided(Element element) {
+  Set<ValueKey> decided(Element element) {
     return decided.row(element).keySet();
   }
 
-  Value value(Element element, Slot slot) {
+  VersionValue value(Element element, ValueKey slot) {
     Change change = decided.get(element, slot);
     Property property = change == null ? written(element, slot) : change.property();
-    return new Value(definition(), element, property, change, feed, false);
+    return new VersionValue(definition(), element, property, change, feed, false);
   }
 
   /** What a {@code #{name}} in one of an element's properties stands for. */
-  Optional<Value> parameter(Element user, String name) {
-    Slot slot = new Slot(false, name);
+  Optional<VersionValue> parameter(Element user, String name) {
+    ValueKey slot = new ValueKey(false, name);
     return definition().parent(user).stream()
         .flatMap(group -> definition().contexts(group).stream())
         .filter(context -> decided.contains(context, slot) || context.keys().contains(name))
@@ -86,23 +87,23 @@ final class Version {
         .map(context -> value(context, slot));
   }
 
-  private Property written(Element element, Slot slot) {
+  private Property written(Element element, ValueKey slot) {
     Optional<Component> component = Optional.ofNullable(element.component());
-    if (slot.equals(Slot.PRESENCE)) {
+    if (slot.equals(ValueKey.PRESENCE)) {
       return plain(slot.name(), "true");
     }
     if (slot.isSetting()) {
       // Rules have their own words for some settings, as "@enabled=false" is for DISABLED.
       return component.stream()
           .flatMap(it -> it.settings().entrySet().stream())
-          .filter(it -> Slot.setting(it.getKey().toString()).equals(slot))
+          .filter(it -> ValueKey.setting(it.getKey().toString()).equals(slot))
           .map(it -> plain(it.getKey().toString(), Strings.emptyToNull(it.getValue())))
           .findFirst()
-          .orElseGet(() -> plain("@" + slot.name(), Settings.of(element).get(slot.name())));
+          .orElseGet(() -> plain("@" + slot.name(), ElementSettings.of(element).get(slot.name())));
     }
     return component.stream()
         .flatMap(it -> it.properties().stream())
-        .filter(it -> Slot.property(element, it.key(), target).equals(slot))
+        .filter(it -> ValueKey.property(element, it.key(), target).equals(slot))
         .min(Comparator.comparing(it -> it.value() == null))
         .orElseGet(() -> plain(slot.name(), element.properties().get(slot.name())));
   }

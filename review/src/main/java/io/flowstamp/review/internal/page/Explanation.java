@@ -36,13 +36,14 @@ import org.jspecify.annotations.Nullable;
 final class Explanation {
   private final StampedFlow flow;
   private final Chapter chapter;
-  private final Contexts contexts;
+  private final ContextCards contexts;
   private final Set<Element> leftOut;
   private final ListMultimap<Element, Change> outcomes = ArrayListMultimap.create();
   private final ListMultimap<Element, Problem> problems = ArrayListMultimap.create();
   private final ListMultimap<Element, Link> wires = ArrayListMultimap.create();
 
-  private Explanation(StampedFlow flow, Chapter chapter, Contexts contexts, Set<Element> leftOut) {
+  private Explanation(
+      StampedFlow flow, Chapter chapter, ContextCards contexts, Set<Element> leftOut) {
     this.flow = flow;
     this.chapter = chapter;
     this.contexts = contexts;
@@ -52,7 +53,7 @@ final class Explanation {
   static Explanation of(StampedFlow flow, Anatomy template, Chapter chapter) {
     Explanation it =
         new Explanation(
-            flow, chapter, Contexts.of(flow, chapter), template.leftOut(flow.changes()));
+            flow, chapter, ContextCards.of(flow, chapter), template.leftOut(flow.changes()));
     Set<Problem> unclaimed = new LinkedHashSet<>(flow.problems());
     for (Change change : flow.explanation()) {
       Element home = template.home(change.component());

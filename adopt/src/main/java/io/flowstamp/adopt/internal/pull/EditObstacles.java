@@ -1,0 +1,174 @@
+package io.flowstamp.adopt.internal.pull;
+
+import io.flowstamp.adopt.internal.pull.CanvasEdit.Act;
+import io.flowstamp.adopt.internal.text.PlainSecrets;
+import io.flowstamp.feeds.StampedFlow;
+import io.flowstamp.internal.nifitext.NifiText;
+import io.flowstamp.internal.tree.Tree;
+import io.flowstamp.metadata.Feed;
+import io.flowstamp.nifi.internal.definition.Element;
+import io.flowstamp.nifi.internal.definition.ElementSettings;
+import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Location;
+import io.flowstamp.problem.Problem;
+import io.flowstamp.resolve.Change;
+import io.flowstamp.resolve.Reference;
+import io.flowstamp.resolve.Source;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why an edit does not belong in the template, and where it does.
+ *
+ * @param stamped the feed as git gives it, with the reason for each value
+ */
+record EditObstacles(Counterparts way, StampedFlow stamped) {
+  /** What keeps an edit out, as far as that shows before the edited template is stamped. */
+  Optional<Problem> to(CanvasEdit edit) {
+    if (edit.act() == Act.CREATED || edit.act() == Act.DELETED) {
+      return Optional.empty();
+    }
+    Optional<Element> holder = way.ofStamped(edit.stamped());
+    if (holder.isEmpty() || (edit.act() != Act.REROUTED && !isLiteral(edit, holder.get()))) {
+      return Optional.of(elsewhere(edit));
+    }
+    return hasSecret(edit.live(), edit.key(), edit.is())
+        ? Optional.of(secret(edit.live(), edit.key()))
+        : Optional.empty();
+  }
+
+  /** Whether the template itself spells out what stamping gave. */
+  private boolean isLiteral(CanvasEdit edit, Element holder) {
+    String written =
+        edit.act() == Act.SETTING
+            ? ElementSettings.of(holder).get(edit.key())
+            : holder.properties().get(way.key(holder, edit.key()));
+    String was = edit.was();
+    if (written == null || was == null) {
+      return Objects.equals(written, was);
+    }
+    return written.equals(was)
+        || written.equals(NifiText.asTemplate(was))
+        || isOnlyConverted(edit, written);
+  }
+
+  private boolean isOnlyConverted(CanvasEdit edit, String written) {
+    return !NifiText.hasExpression(written)
+        && changeOf(stamped, edit)
+            .filter(it -> it.source().rank() != Source.Rank.CONVERSION)
+            .isEmpty();
+  }
+
+  /** Whether a rule or the feed sets the value, whatever the template says. */
+  boolean isRuled(CanvasEdit edit) {
+    return changeOf(stamped, edit).filter(it -> isRuled(it.source())).isPresent();
+  }
+
+  private static boolean isRuled(Source source) {
+    return source.rank().isRule() || source.rank() == Source.Rank.FEED;
+  }
+
+  /** The secrets in what people created. They would reach git with it. */
+  List<Problem> secretsIn(Element created) {
+    List<Problem> found = new ArrayList<>();
+    created
+        .properties()
+        .forEach(
+            (key, value) -> {
+              if (hasSecret(created, key, value)) {
+                found.add(secret(created, key));
+              }
+            });
+    return found;
+  }
+
+  private static boolean hasSecret(Element holder, String key, @Nullable String value) {
+    return value != null && !PlainSecrets.in(holder.descriptor(key), value).isEmpty();
+  }
+
+  private Problem secret(Element live, String key) {
+    return Problem.of(
+            Kind.NOT_PULLED,
+            way.live().label(live) + " / " + key,
+            "the value holds a secret, and none is written; put a placeholder into the template, and the secret into its key")
+        .from(way.ofLive(live).map(Element::location).orElse(null));
+  }
+
+  /** Names the file and line that give the value. */
+  Problem elsewhere(CanvasEdit edit) {
+    return elsewhere(edit, stamped);
+  }
+
+  /** The same, by what another stamping says of the value. */
+  Problem elsewhere(CanvasEdit edit, StampedFlow by) {
+    Optional<Change> change = changeOf(by, edit);
+    List<String> places = new ArrayList<>();
+    Location first = null;
+    Source source = change.map(Change::source).filter(EditObstacles::isRuled).orElse(null);
+    if (source != null) {
+      first = source.origin();
+      places.add(source.toString());
+    }
+    Location feed = by.feed().map(Feed::origin).orElse(null);
+    for (Reference read : change.map(Change::references).orElse(List.of())) {
+      Location origin = read.origin() == null ? feed : read.origin();
+      first = first == null ? origin : first;
+      places.add(read.name() + " (" + origin + ")");
+    }
+    Location line = way.ofStamped(edit.stamped()).map(it -> lineOf(it, edit)).orElse(null);
+    if (line != null && source == null) {
+      places.add("the template's text (" + line + ")");
+    }
+    String from = places.isEmpty() ? "stamping" : String.join(" and ", places);
+    return Problem.of(
+            Kind.NOT_PULLED,
+            edit.place(way.deployed()),
+            "the canvas has %s, which was not written, since the value comes from %s; change it there"
+                .formatted(edit.shown(), from))
+        .from(first == null ? line : first);
+  }
+
+  private Location lineOf(Element holder, CanvasEdit edit) {
+    Tree value =
+        switch (edit.act()) {
+          case PARAMETER -> holder.parameter(edit.key()).get("value");
+          case PROPERTY ->
+              holder.json().get(holder.propertiesField()).get(way.key(holder, edit.key()));
+          default -> holder.json().get(edit.key());
+        };
+    return value.line() > 0
+        ? Location.of(holder.location().file(), value.line())
+        : holder.location();
+  }
+
+  /**
+   * What decided a value. For the parameter of a deferred key, that is the value which defers it.
+   */
+  private Optional<Change> changeOf(StampedFlow by, CanvasEdit edit) {
+    Element holder = way.ofStamped(edit.stamped()).orElse(edit.stamped());
+    List<Change> changes = by.resolution().outcomes();
+    return changes.stream()
+        .filter(
+            it ->
+                it.component().id().equals(holder.identifier())
+                    || (edit.act() == Act.PARAMETER && it.component().name().equals(holder.name())))
+        .filter(
+            it ->
+                edit.act() == Act.SETTING
+                    ? it.key().startsWith("@") && ElementSettings.field(it.key()).equals(edit.key())
+                    : it.key().equals(edit.key()))
+        .findFirst()
+        .or(
+            () ->
+                changes.stream()
+                    .filter(
+                        it ->
+                            edit.act() == Act.PARAMETER
+                                && it.deferred().stream()
+                                    .anyMatch(key -> key.name().equals(edit.key())))
+                    .findFirst());
+  }
+}

@@ -1,0 +1,180 @@
+package io.flowstamp.deploy.internal.plan;
+
+import com.google.common.collect.Sets;
+import io.flowstamp.deploy.internal.plan.Step.DropParameters;
+import io.flowstamp.deploy.internal.plan.Step.SetParameters;
+import io.flowstamp.internal.secrets.Secrets;
+import io.flowstamp.nifi.internal.definition.FlowDefinition;
+import io.flowstamp.problem.Problem;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * What a run is to do for one feed, shared flow or shared service.
+ *
+ * @param sync how the server stands to git
+ * @param reasons what differs, a line each
+ * @param steps in their order; none if it is refused
+ * @param problems why it is refused, with any warnings and notes
+ * @param risks what the steps would do to components if those hold state, which a plan cannot know
+ * @param needs the names of the plans that must not have failed
+ */
+public record FlowPlan(
+    Subject subject,
+    Sync sync,
+    List<String> reasons,
+    List<Step> steps,
+    List<Problem> problems,
+    List<Risk> risks,
+    Set<String> needs) {
+
+  /** What a plan is for. */
+  public enum Role {
+    FEED,
+    SHARED_FLOW,
+    SERVICE
+  }
+
+  /** How the server stands to git. */
+  public enum Sync {
+    SAME,
+    CHANGED,
+    EDITED,
+    MISSING,
+    ORPHANED
+  }
+
+  /**
+   * What a plan is about.
+   *
+   * @param groupId that of its group, or of the parent for a service; empty if there is none yet
+   * @param drift how it differs from git, if both sides have it
+   * @param live what the server has of it
+   * @param secrets what no message may show
+   */
+  public record Subject(
+      String name,
+      Role role,
+      String groupId,
+      Optional<FlowDefinition> live,
+      Optional<Drift> drift,
+      List<String> secrets) {
+    @Override
+    public String toString() {
+      return name;
+    }
+  }
+
+  /**
+   * A change that clears or loses what a component remembers.
+   *
+   * @param path the component's REST path
+   * @param label the component, as messages name it
+   * @param consequence what would happen
+   */
+  public record Risk(String path, String label, String consequence) {}
+
+  /** The plan of something that cannot be deployed as it stands. */
+  static FlowPlan refused(Subject subject, Sync sync, List<Problem> problems) {
+    List<String> reasons = problems.stream().filter(Problem::isError).map(PlanText::of).toList();
+    return new FlowPlan(subject, sync, reasons, List.of(), problems, List.of(), Set.of());
+  }
+
+  /**
+   * The plans with each change of a shared context reported by its first user, and ended by its
+   * last.
+   */
+  public static List<FlowPlan> sharing(List<FlowPlan> plans) {
+    Map<String, String> first = new HashMap<>();
+    Map<String, String> last = new HashMap<>();
+    for (FlowPlan plan : plans) {
+      for (SetParameters step : plan.steps(SetParameters.class)) {
+        first.putIfAbsent(step.change().name(), plan.name());
+        last.put(step.change().name(), plan.name());
+      }
+    }
+    return plans.stream().map(it -> it.sharing(first, last)).toList();
+  }
+
+  private FlowPlan sharing(Map<String, String> first, Map<String, String> last) {
+    List<Step> own = new ArrayList<>();
+    for (Step step : steps) {
+      if (step instanceof SetParameters it && !name().equals(first.get(it.change().name()))) {
+        own.add(new SetParameters(it.change(), List.of()));
+      } else if (!(step instanceof DropParameters it)
+          || name().equals(last.get(it.change().name()))) {
+        own.add(step);
+      }
+    }
+    return new FlowPlan(subject, sync, reasons, own, problems, risks, needs);
+  }
+
+  /** What reports call it. */
+  public String name() {
+    return subject.name();
+  }
+
+  /** Whether any problem is an error. */
+  public boolean isRefused() {
+    return Problem.anyError(problems);
+  }
+
+  /** This plan with further problems; an error leaves it no steps. */
+  public FlowPlan with(List<Problem> more) {
+    List<Problem> all = Stream.concat(problems.stream(), more.stream()).toList();
+    return new FlowPlan(
+        subject, sync, reasons, Problem.anyError(all) ? List.of() : steps, all, risks, needs);
+  }
+
+  /** This plan, held up also by the failure of these others. */
+  FlowPlan needing(Collection<String> others) {
+    return new FlowPlan(
+        subject, sync, reasons, steps, problems, risks, Sets.union(needs, Set.copyOf(others)));
+  }
+
+  /** This plan, refused if it has work to do and one that it needs has failed. */
+  public FlowPlan after(Predicate<String> hasFailed) {
+    return with(
+        needs.stream()
+            .filter(it -> writes() && hasFailed.test(it))
+            .limit(1)
+            .map(it -> PlanText.refusal("", "left alone, since " + it + " failed"))
+            .toList());
+  }
+
+  /** Its steps of one type. */
+  public <T extends Step> List<T> steps(Class<T> type) {
+    return steps.stream().filter(type::isInstance).map(type::cast).toList();
+  }
+
+  /** Whether carrying it out sends anything but questions. */
+  public boolean writes() {
+    return steps.stream().anyMatch(step -> !(step instanceof Step.Check));
+  }
+
+  /** What its steps do, in the user's words. */
+  public List<String> lines() {
+    return steps.stream().flatMap(step -> step.lines().stream()).toList();
+  }
+
+  /** A problem without the secrets. */
+  public Problem masked(Problem it) {
+    return new Problem(
+        it.kind(), it.severity(), it.place(), masked(it.message()), it.origin(), it.excerpt());
+  }
+
+  /** A text of NiFi's, which may quote what it was sent, without the secrets. */
+  public String masked(String text) {
+    return subject.secrets().stream()
+        .sorted(Comparator.comparing(String::length).reversed())
+        .reduce(text, (shown, secret) -> shown.replace(secret, Secrets.MASK));
+  }
+}

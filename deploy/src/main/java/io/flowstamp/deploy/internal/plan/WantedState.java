@@ -1,0 +1,84 @@
+package io.flowstamp.deploy.internal.plan;
+
+import com.google.common.graph.Traverser;
+import io.flowstamp.deploy.internal.plan.FlowPlan.Role;
+import io.flowstamp.nifi.descriptors.Descriptors;
+import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Problem;
+import io.flowstamp.project.Inventory;
+import io.flowstamp.project.Member;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * All that git wants below one parent.
+ *
+ * @param owner the name of the project; empty for one flow by itself
+ * @param complete whether anything else that the project deployed there is an orphan
+ * @param listed whether its feeds come from a list
+ * @param confidential whether nobody on the network can read what is sent to the server
+ * @param members each before those that need it
+ */
+public record WantedState(
+    String owner, boolean complete, boolean listed, boolean confidential, List<Stamped> members) {
+  /**
+   * A member of the inventory, resolved.
+   *
+   * @param errors why it does not resolve
+   */
+  public record Stamped(Member member, List<Wanted> wanted, List<Problem> errors) {
+    private static Stamped of(Member member, Descriptors descriptors) {
+      try {
+        return new Stamped(member, Wanted.of(member, descriptors), List.of());
+      } catch (FlowstampException e) {
+        return new Stamped(member, List.of(), e.problems());
+      }
+    }
+  }
+
+  /** Resolves each member, on all cores. */
+  public static WantedState of(Inventory inventory, Descriptors descriptors, boolean confidential) {
+    return new WantedState(
+        inventory.owner().orElse(""),
+        inventory.isComplete(),
+        inventory.hasFeedList(),
+        confidential,
+        inventory.members().parallelStream().map(it -> Stamped.of(it, descriptors)).toList());
+  }
+
+  /** Whether the project has a template of this name, and no list that could name its feeds. */
+  boolean lacksListFor(String template) {
+    return !listed
+        && flows().stream().anyMatch(it -> it.member().template().name().equals(template));
+  }
+
+  /** The members that live in groups of their own. */
+  List<Stamped> flows() {
+    return members.stream().filter(it -> !it.member().path().isEmpty()).toList();
+  }
+
+  /** The shared services by name, each after those that it uses. */
+  Map<String, Wanted> services() {
+    Map<String, Wanted> all = new LinkedHashMap<>();
+    members.stream()
+        .flatMap(it -> it.wanted().stream())
+        .filter(Wanted::isService)
+        .forEach(it -> all.put(it.service(), it));
+    Map<String, Wanted> ordered = new LinkedHashMap<>();
+    Traverser.<String>forGraph(
+            name ->
+                OutsideServices.sharedUsedBy(Objects.requireNonNull(all.get(name)), all.keySet()))
+        .depthFirstPostOrder(all.keySet())
+        .forEach(name -> ordered.put(name, all.get(name)));
+    return ordered;
+  }
+
+  static Role roleOf(List<String> path) {
+    if (path.isEmpty()) {
+      return Role.SERVICE;
+    }
+    return path.size() > 1 && path.get(0).equals(Member.SHARED) ? Role.SHARED_FLOW : Role.FEED;
+  }
+}
