@@ -5,17 +5,13 @@ import java.util.function.Supplier;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 
 @Command(
     description = "Print the script that completes commands and options in bash and zsh.",
     footer = {"%nAdd this line to ~/.bashrc or ~/.zshrc:", "  source <(flowstamp completion)"})
 final class CompletionCommand implements Callable<Integer> {
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Show this help.")
-  boolean help;
+  @Mixin final HelpOption help = new HelpOption();
 
   private final Console console;
   private final Supplier<CommandLine> everyCommand;

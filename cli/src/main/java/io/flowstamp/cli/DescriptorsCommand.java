@@ -34,11 +34,7 @@ final class DescriptorsCommand implements Callable<Integer> {
 
   @Mixin final ConnectionOptions connection;
 
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Show this help.")
-  boolean help;
+  @Mixin final HelpOption help = new HelpOption();
 
   private final Console console;
 

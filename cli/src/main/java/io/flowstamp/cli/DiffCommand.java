@@ -67,11 +67,7 @@ final class DiffCommand implements Callable<Integer> {
   @Option(names = "--exit-code", description = "Exit with 1 if anything differs.")
   boolean exitCode;
 
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Show this help.")
-  boolean help;
+  @Mixin final HelpOption help = new HelpOption();
 
   @Spec CommandSpec spec;
 

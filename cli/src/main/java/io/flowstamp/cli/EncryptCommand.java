@@ -10,7 +10,7 @@ import io.flowstamp.problem.Location;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 
 @Command(
     abbreviateSynopsis = true,
@@ -20,11 +20,7 @@ import picocli.CommandLine.Option;
       "  echo \"db.password=$(flowstamp encrypt)\" >>application-prod.properties"
     })
 final class EncryptCommand implements Callable<Integer> {
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Show this help.")
-  boolean help;
+  @Mixin final HelpOption help = new HelpOption();
 
   private final Console console;
 

@@ -62,11 +62,7 @@ final class ExtractCommand implements Callable<Integer> {
 
   @Mixin final ConnectionOptions connection;
 
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Show this help.")
-  boolean help;
+  @Mixin final HelpOption help = new HelpOption();
 
   @Spec CommandSpec spec;
 

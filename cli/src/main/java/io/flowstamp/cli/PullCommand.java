@@ -36,11 +36,7 @@ final class PullCommand implements Callable<Integer> {
 
   @Mixin final ConnectionOptions connection;
 
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Show this help.")
-  boolean help;
+  @Mixin final HelpOption help = new HelpOption();
 
   private final Console console;
 

@@ -141,7 +141,10 @@ class ManualIT {
     assertThat(run(nifi, "flowstamp pull orders", 0)).contains("ignore", "3 feeds");
     assertThat(template).hasContent(before.replace("\"replace\"", "\"ignore\""));
 
+    String foretell = "flowstamp deploy --dry-run --exit-code --format json";
+    assertThat(run(nifi, foretell, 1)).contains("\"status\" : \"updated\"", "\"dryRun\" : true");
     run(nifi, "flowstamp deploy", 0);
+    assertThat(run(nifi, foretell, 0)).doesNotContain("\"updated\"");
     JsonNode store = ingest.child("customers").processor("Store");
     assertThat(store.at("/component/config/properties/Conflict Resolution Strategy").asText())
         .isEqualTo("ignore");

@@ -160,6 +160,43 @@ class LifeIT {
   }
 
   @OnBothServers
+  void aRetiredSharedFlowAndServiceAreOrphansUntilTheyArePruned(Nifi nifi) throws IOException {
+    try (Project project = new Project(nifi, dir)) {
+      Sketch sink = new Sketch("sink");
+      sink.inputPort("in");
+      sink.queue("done", "in");
+      write("flowstamp.yaml", "name: acme\nservices: services.json\n");
+      write("flows/plain.json", generating("plain"));
+      write("flows/shared/sink.json", sink);
+      write("feeds.csv", FEEDS + "a,misc,plain,\n");
+      words(Map.of("word", "one"));
+      succeed(project, it -> it.start(true), CREATED, CREATED, CREATED);
+
+      write("flowstamp.yaml", "name: acme\n");
+      Files.delete(dir.resolve("flows/shared/sink.json"));
+      deploy(project, it -> it, UNCHANGED, Status.ORPHANED, Status.ORPHANED);
+      succeed(project, it -> it.prune(true), UNCHANGED, REMOVED, REMOVED);
+
+      assertThat(names(project.parent.child("shared"), "processGroups")).isEmpty();
+      assertThat(project.parent.own("controllerServices")).isEmpty();
+      succeed(project, it -> it, UNCHANGED);
+    }
+  }
+
+  @OnBothServers
+  void failingFastCreatesNothingAfterTheFirstFailure(Nifi nifi) throws IOException {
+    try (Project project = new Project(nifi, dir)) {
+      write("flowstamp.yaml", "name: acme\n");
+      write("flows/say.json", generating("${metadata.word}"));
+      write("feeds.csv", "feedName,category,word\na,misc,one\nb,misc,\nc,misc,three\n");
+
+      deploy(project, it -> it.failFast(true), CREATED, FAILED);
+      assertThat(names(project.parent.child("misc"), "processGroups")).containsExactly("a");
+      deploy(project, it -> it, UNCHANGED, FAILED, CREATED);
+    }
+  }
+
+  @OnBothServers
   void aGroupMadeByHandIsTakenOverWithoutARestartAndIsNotPrunedWhileItHoldsFlowFiles(Nifi nifi)
       throws IOException {
     try (Project project = new Project(nifi, dir)) {
