@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flowstamp.deploy.internal.rest.ParentLock;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -136,7 +137,14 @@ public record Group(Nifi nifi, String id) implements AutoCloseable {
     eventually(
         () -> assertThat(nifi.get(request).at("/listingRequest/finished").asBoolean()).isTrue());
     List<FlowFile> flowFiles = new ArrayList<>();
-    for (JsonNode summary : nifi.get(request).at("/listingRequest/flowFileSummaries")) {
+    // NiFi lists them by where their content lies, which is only mostly the order of arrival.
+    List<JsonNode> oldestFirst =
+        nifi.get(request)
+            .at("/listingRequest/flowFileSummaries")
+            .valueStream()
+            .sorted(Comparator.comparingLong(it -> -it.path("queuedDuration").asLong()))
+            .toList();
+    for (JsonNode summary : oldestFirst) {
       String path = queue + "/flowfiles/" + summary.path("uuid").asText();
       JsonNode attributes = nifi.get(path).at("/flowFile/attributes");
       byte[] content =

@@ -172,13 +172,16 @@ class LifeIT {
       words(Map.of("word", "one"));
       succeed(project, it -> it.start(true), CREATED, CREATED, CREATED);
 
+      String services = "/flow/process-groups/" + project.parent.id() + "/controller-services";
+      assertThat(nifi.get(services).findValuesAsText("name")).contains("Words");
+
       write("flowstamp.yaml", "name: acme\n");
       Files.delete(dir.resolve("flows/shared/sink.json"));
       deploy(project, it -> it, UNCHANGED, Status.ORPHANED, Status.ORPHANED);
       succeed(project, it -> it.prune(true), UNCHANGED, REMOVED, REMOVED);
 
       assertThat(names(project.parent.child("shared"), "processGroups")).isEmpty();
-      assertThat(project.parent.own("controllerServices")).isEmpty();
+      assertThat(nifi.get(services).findValuesAsText("name")).doesNotContain("Words");
       succeed(project, it -> it, UNCHANGED);
     }
   }
