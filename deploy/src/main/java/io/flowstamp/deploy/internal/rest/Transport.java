@@ -90,7 +90,7 @@ final class Transport {
     String root = causes.get(causes.size() - 1).getMessage();
     if (causes.stream().anyMatch(CertificateException.class::isInstance)) {
       return unavailable(
-          "the server's certificate is not trusted (%s); name the file of its certificate authority, and use a host name that it lists"
+          "the server's certificate is not trusted (%s); name its certificate authority with --ca or the environment's ca, and use a host name that it lists"
               .formatted(root));
     }
     // A host that has never answered is more likely a wrong address than a restarting server.
