@@ -3,6 +3,7 @@ package io.flowstamp.review;
 import io.flowstamp.config.Config;
 import io.flowstamp.feeds.FeedTemplate;
 import io.flowstamp.feeds.StampedFlow;
+import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.project.Environment;

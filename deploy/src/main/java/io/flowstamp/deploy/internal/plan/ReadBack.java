@@ -62,6 +62,10 @@ public record ReadBack(
       FlowDefinition live, Predicate<String> untouched, BiPredicate<String, String> atDefault) {
     LiveComparison comparison = LiveComparison.of(live, wanted, state.catalog(), state.services());
     Map<String, Part> parts = new HashMap<>(mark.parts());
+    if (wanted.isService()) {
+      // A new one goes by its id on the server, which the plan could not know.
+      parts.keySet().retainAll(comparison.pairs().stream().map(Pair::key).toList());
+    }
     List<String> wrong = new ArrayList<>();
     List<String> rewritten = new ArrayList<>();
     List<String> edited = new ArrayList<>();

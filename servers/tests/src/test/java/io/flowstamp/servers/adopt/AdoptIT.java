@@ -15,6 +15,7 @@ import io.flowstamp.project.Environment;
 import io.flowstamp.project.Project;
 import io.flowstamp.servers.Group;
 import io.flowstamp.servers.Nifi;
+import io.flowstamp.servers.NifiVersion;
 import io.flowstamp.servers.OnBothServers;
 import io.flowstamp.servers.Sketch;
 import java.io.IOException;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class AdoptIT {
@@ -50,24 +52,29 @@ class AdoptIT {
         .allSatisfy(it -> assertThat(it.sync()).as("%s", it).isEqualTo(FeedStatus.Sync.SAME));
   }
 
-  @OnBothServers
-  void copiesWithParametersAndAServiceAboveAreTakenOverWhereTheyStand(Nifi nifi)
-      throws IOException {
+  /** The test server of NiFi 1 has no connection pool. */
+  @Test
+  void copiesWithParametersAndAServiceAboveAreTakenOverWhereTheyStand() throws IOException {
+    Nifi nifi = Nifi.of(NifiVersion.V2);
     Sketch canvas = new Sketch(name);
     canvas.service(
         "DB",
         POOL,
         Map.of("Database Connection URL", "jdbc:x", "Database User", "app", "Password", "hunter2"));
     Group parent = nifi.root().upload(name, canvas.bytes());
+    String pool = parent.services().get(0).path("id").asText();
     Group sales = parent.addGroup("Sales Team");
     for (String table : List.of("orders", "users")) {
       Sketch copy = new Sketch("Copy");
       copy.processor(
               "Read " + table,
               "ExecuteSQL",
-              Map.of("SQL select query", "SELECT * FROM " + table + " LIMIT #{limit}"))
+              Map.of(
+                  "SQL select query",
+                  "SELECT * FROM " + table + " LIMIT #{limit}",
+                  "Database Connection Pooling Service",
+                  pool))
           .put("comments", "about " + table);
-      copy.outsideService("Read " + table, "Database Connection Pooling Service", "DB");
       copy.parameter(name + " " + table, "limit", String.valueOf(table.length()));
       sales.upload("Copy", copy.bytes());
     }
