@@ -103,9 +103,10 @@ final class FeedContexts {
         });
   }
 
+  @SuppressWarnings("ReferenceEquality") // Linking a record's equals would slow each start.
   private boolean accepts(
       Change change, Deferred deferred, Map<String, Map<String, Deferred>> parameters) {
-    if (outline.snapshot.holder().isAbsent() || change.component().group().equals(Group.NONE)) {
+    if (outline.snapshot.holder().isAbsent() || change.component().group() == Group.NONE) {
       problems.add(
           Problem.of(
               Kind.DEFERRED_WITHOUT_VALUE,
