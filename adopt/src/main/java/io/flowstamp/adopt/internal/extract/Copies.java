@@ -154,14 +154,7 @@ public final class Copies {
   /** The fewest patterns that pick a family, and as little else as its names allow. */
   public List<String> patternsOf(List<Copy> family) {
     Column names = Column.of(family.size(), i -> family.get(i).group().name().strip());
-    String first = names.get(0);
-    int start = names.sharedStart();
-    String common =
-        names.isFixed()
-            ? first
-            : first.substring(0, start)
-                + "*"
-                + first.substring(start + names.core().get(0).length());
+    String common = names.withCore("*");
     String path = family.get(0).path();
     List<Element> wanted = family.stream().map(Copy::group).toList();
     List<String> paths = family.stream().map(Copy::path).distinct().toList();

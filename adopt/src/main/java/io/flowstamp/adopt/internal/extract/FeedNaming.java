@@ -135,15 +135,7 @@ record FeedNaming(Column names, Column systemNames, Column categories) {
 
   /** A name for the template: what its groups' names share, or what it does. */
   static String ofTemplate(Lineup lineup) {
-    Column groups = groupNames(lineup);
-    String first = groups.get(0);
-    int start = groups.sharedStart();
-    String shared =
-        groups.isFixed()
-            ? first
-            : first.substring(0, start)
-                + " "
-                + first.substring(start + groups.core().get(0).length());
+    String shared = groupNames(lineup).withCore(" ");
     List<Element> above = lineup.copies().get(0).ancestors();
     boolean together =
         above.size() > 1 && lineup.copies().stream().allMatch(it -> it.ancestors().equals(above));

@@ -64,6 +64,15 @@ public record Column(List<String> texts) {
     return rest.map(text -> text.substring(0, text.length() - to));
   }
 
+  /** What all texts begin and end with, around a filler; their one text if they all agree. */
+  public String withCore(String filler) {
+    String first = get(0);
+    int start = sharedStart();
+    return isFixed()
+        ? first
+        : first.substring(0, start) + filler + first.substring(start + core().get(0).length());
+  }
+
   /** The length of what all texts begin with, up to the start of a word. */
   public int sharedStart() {
     String first = get(0);
