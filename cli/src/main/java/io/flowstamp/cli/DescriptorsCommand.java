@@ -1,6 +1,7 @@
 package io.flowstamp.cli;
 
 import io.flowstamp.deploy.NifiServer;
+import io.flowstamp.deploy.internal.state.RuntimeManifest;
 import io.flowstamp.project.Environment;
 import io.flowstamp.project.internal.output.ManifestFile;
 import java.nio.file.Path;
@@ -57,7 +58,7 @@ final class DescriptorsCommand implements Callable<Integer> {
 
   private int save(NifiServer server, Path file) {
     ManifestFile.Saved saved =
-        ManifestFile.save(server.connect().bytes("flow/runtime-manifest"), file);
+        ManifestFile.save(RuntimeManifest.read(server.connect()).bytes(), file);
     console.status(
         file
             + ": "

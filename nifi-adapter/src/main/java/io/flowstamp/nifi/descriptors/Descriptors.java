@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The component types of a NiFi installation, or of a part of one. Immutable. */
 public final class Descriptors {
@@ -88,5 +89,17 @@ public final class Descriptors {
     return release.isEmpty()
         ? OptionalInt.empty()
         : OptionalInt.of(Integer.parseInt(release.substring(0, release.indexOf('.'))));
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Descriptors that
+        && types.equals(that.types)
+        && release.equals(that.release);
+  }
+
+  @Override
+  public int hashCode() {
+    return types.keySet().hashCode();
   }
 }

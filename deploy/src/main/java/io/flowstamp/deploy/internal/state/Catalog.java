@@ -26,8 +26,7 @@ public record Catalog(NifiTarget target, ListMultimap<String, Tree> bundles) {
   public static Catalog read(Rest rest) {
     // First a small question, whose answer shows a wrong address for what it is.
     rest.get("flow/about");
-    Descriptors descriptors =
-        Descriptors.parse("the server's runtime manifest", rest.bytes("flow/runtime-manifest"));
+    Descriptors descriptors = RuntimeManifest.read(rest).descriptors();
     // The manifest omits the types of NARs that were built without one.
     ImmutableListMultimap.Builder<String, Tree> bundles = ImmutableListMultimap.builder();
     for (JsonNode type :
