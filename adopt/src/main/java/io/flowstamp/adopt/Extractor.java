@@ -57,7 +57,7 @@ public final class Extractor {
     List<FlowDefinition> canvases = new ArrayList<>();
     List<Problem> notes = new ArrayList<>();
     for (Path file : files) {
-      Flow flow = Flow.parse(file.toString(), Limits.read(file), Descriptors.none());
+      Flow flow = Flow.parseWhole(file.toString(), Limits.read(file), Descriptors.none());
       Flow json = flow.isXml() ? FlowConverter.transcribe(flow) : flow;
       json.conversionProblems().forEach(problem -> notes.add(problem.as(Severity.NOTE)));
       canvases.add(FlowDefinition.of(json));

@@ -168,15 +168,12 @@ public final class Tree {
 
   /** One field of a mapping. */
   public Tree get(String field) {
-    return get(field, 0, field.length());
-  }
-
-  private Tree get(String path, int from, int end) {
     if (index != null) {
-      return index.getOrDefault(path.substring(from, end), ABSENT);
+      return index.getOrDefault(field, ABSENT);
     }
+    int hash = field.hashCode();
     for (int i = 0; i < names.length; i++) {
-      if (names[i].length() == end - from && path.startsWith(names[i], from)) {
+      if (names[i].hashCode() == hash && names[i].equals(field)) {
         return parts[i];
       }
     }
@@ -211,7 +208,7 @@ public final class Tree {
     // A name may hold dots itself, so each longer run of steps is tried after the shorter.
     for (int end = from; end <= path.length(); end++) {
       if (end == path.length() || path.charAt(end) == '.' || path.charAt(end) == '[') {
-        Tree field = get(path, from, end);
+        Tree field = get(path.substring(from, end));
         Tree found = field.shape == Shape.ABSENT ? field : field.rest(path, end);
         if (found.shape != Shape.ABSENT) {
           return found;

@@ -245,7 +245,8 @@ public final class LiveComparison {
     if (old == null) {
       return new Pair(key, null, now, VisibleValues.NONE, meant, secrets, List.of(new Added(now)));
     }
-    VisibleValues held = VisibleValues.ofLive(live(), old, catalog, secrets::containsKey);
+    VisibleValues held =
+        VisibleValues.ofLive(live(), old, catalog, secrets::containsKey).sharedWith(meant);
     List<Delta> deltas = new ArrayList<>(found);
     if (held.differs(meant, VisibleValues.BUNDLE)) {
       deltas.add(

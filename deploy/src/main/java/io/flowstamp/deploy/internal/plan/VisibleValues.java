@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
+import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Streams;
 import io.flowstamp.deploy.internal.state.Catalog;
@@ -32,16 +33,15 @@ import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The values of one component that a download shows, in the form that marks digest. It is equal for
  * a file and for its download, unless NiFi rewrites the component. A change to this form makes
  * components that git changes in the same run look edited, so it is part of the marks' format.
- *
- * @param values by the name of the setting, or by that of the property after {@code property}
  */
-public record VisibleValues(SortedMap<String, String> values) {
+public final class VisibleValues {
   /** That of a component which is not there. */
   static final VisibleValues NONE = new VisibleValues(ImmutableSortedMap.of());
 
@@ -51,6 +51,15 @@ public record VisibleValues(SortedMap<String, String> values) {
   private static final String PROPERTY = "property ";
   private static final String DESTINATION = "destination";
   private static final String TERMINATED = "autoTerminatedRelationships";
+
+  /** By the name of the setting, or by that of the property after {@code property}. */
+  private final SortedMap<String, String> values;
+
+  private final Supplier<String> digest = Suppliers.memoize(this::hash);
+
+  private VisibleValues(SortedMap<String, String> values) {
+    this.values = values;
+  }
 
   static VisibleValues ofLive(
       FlowDefinition flow, Element element, Catalog catalog, Predicate<String> secret) {
@@ -163,12 +172,20 @@ public record VisibleValues(SortedMap<String, String> values) {
     return values.get(name);
   }
 
+  /** The other one if it is equal, as most are, so that it is held and digested once. */
+  VisibleValues sharedWith(VisibleValues other) {
+    return values.equals(other.values) ? other : this;
+  }
+
   boolean differs(VisibleValues other, String name) {
     return !Objects.equals(get(name), other.get(name));
   }
 
   /** This reading with the other one's side of some differences. */
   VisibleValues taking(VisibleValues other, Collection<Delta> deltas) {
+    if (deltas.isEmpty()) {
+      return this;
+    }
     SortedMap<String, String> merged = new TreeMap<>(values);
     for (Delta delta : deltas) {
       if (delta instanceof Added || delta instanceof Removed) {
@@ -196,6 +213,10 @@ public record VisibleValues(SortedMap<String, String> values) {
 
   /** Empty if the component is not there. */
   String digest() {
+    return digest.get();
+  }
+
+  private String hash() {
     StringBuilder text = new StringBuilder();
     values.forEach(
         (name, value) ->

@@ -23,6 +23,7 @@ final class MarkText {
 
   private static final Pattern VERSIONED = Pattern.compile("\\[flowstamp (\\d+) ([^\\]\\n]*)]");
   private static final Pattern ANY = Pattern.compile("(\\r?\\n)?(" + FIRST + "|" + VERSIONED + ")");
+  private static final Pattern STRAY_PERCENT = Pattern.compile("%(?!\\p{XDigit}{2})");
   private static final Escaper ESCAPER = new PercentEscaper("-_./:,", false);
   private static final String VERSION_FIELD = "";
 
@@ -43,7 +44,7 @@ final class MarkText {
       int equals = field.indexOf('=');
       if (equals > 0) {
         // A percent sign that somebody typed into the mark is no escape.
-        String value = field.substring(equals + 1).replaceAll("%(?!\\p{XDigit}{2})", "%25");
+        String value = STRAY_PERCENT.matcher(field.substring(equals + 1)).replaceAll("%25");
         fields.put(field.substring(0, equals), URLDecoder.decode(value, UTF_8));
       }
     }

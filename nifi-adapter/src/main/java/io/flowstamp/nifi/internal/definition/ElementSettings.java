@@ -1,6 +1,8 @@
 package io.flowstamp.nifi.internal.definition;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Lists;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Setting;
 import io.flowstamp.internal.tree.Tree;
@@ -21,13 +23,18 @@ public final class ElementSettings {
 
   /** What identifies an element, is compared in another way, or is the server's to choose. */
   private static final Set<String> OTHER =
-      Set.copyOf(
-          Splitter.on(' ')
-              .splitToList(
-                  """
-          identifier instanceIdentifier groupIdentifier remoteGroupId targetId componentType type \
-          bundle properties propertyDescriptors variables parameters source destination \
-          controllerServiceApis versionedFlowCoordinates componentState targetUri"""));
+      ImmutableSet.<String>builder()
+          .addAll(
+              Splitter.on(' ')
+                  .split(
+                      """
+                      identifier instanceIdentifier groupIdentifier remoteGroupId targetId \
+                      componentType type bundle properties propertyDescriptors variables \
+                      parameters source destination controllerServiceApis \
+                      versionedFlowCoordinates componentState targetUri"""))
+          .addAll(LAYOUT)
+          .addAll(Lists.transform(Sort.IN_GROUPS, Sort::list))
+          .build();
 
   /** What NiFi fills in where a file is silent. */
   private static final Map<String, String> DEFAULTS =
@@ -94,10 +101,7 @@ public final class ElementSettings {
       // A remote group takes these from the other NiFi whenever it reaches it.
       case "name", "comments" ->
           sort != Sort.REMOTE_GROUP && sort != Sort.FUNNEL && sort != Sort.LABEL;
-      default ->
-          !OTHER.contains(field)
-              && !LAYOUT.contains(field)
-              && Sort.IN_GROUPS.stream().noneMatch(inner -> inner.list().equals(field));
+      default -> !OTHER.contains(field);
     };
   }
 

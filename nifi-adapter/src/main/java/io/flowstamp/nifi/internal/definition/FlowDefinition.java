@@ -83,7 +83,7 @@ public final class FlowDefinition {
 
   /** Reads a file's content or a download, as {@link Flow#parse} does. */
   public static FlowDefinition parse(String file, byte[] bytes, Descriptors descriptors) {
-    return of(Flow.parse(file, bytes, descriptors));
+    return of(Flow.parseWhole(file, bytes, descriptors));
   }
 
   private record Reader(String file, Map<List<?>, Component> components) {

@@ -74,9 +74,21 @@ public final class Flow {
    * @throws FlowstampException if it is no flow, or past a limit
    */
   public static Flow parse(String file, byte[] bytes, Descriptors descriptors) {
+    return parse(file, bytes, descriptors, Format.WANTED);
+  }
+
+  /**
+   * As {@link #parse}, for a caller that will ask for its {@link #index}, which is then at hand.
+   */
+  public static Flow parseWhole(String file, byte[] bytes, Descriptors descriptors) {
+    return parse(file, bytes, descriptors, null);
+  }
+
+  private static Flow parse(
+      String file, byte[] bytes, Descriptors descriptors, @Nullable Set<String> wanted) {
     try {
       boolean zipped = Limits.isGzip(bytes);
-      Syntax syntax = read(file, zipped ? Limits.gunzip(file, bytes) : bytes, Format.WANTED, null);
+      Syntax syntax = read(file, zipped ? Limits.gunzip(file, bytes) : bytes, wanted, null);
       return new Flow(file, zipped ? bytes : null, syntax, descriptors, null, List.of(), List.of());
     } catch (IOException e) {
       throw new FlowstampException(
@@ -104,7 +116,7 @@ public final class Flow {
         : new Flow(
             file,
             null,
-            read(file, json, Format.WANTED, this),
+            read(file, json, syntax.wanted, this),
             descriptors,
             this,
             problems,
@@ -157,9 +169,9 @@ public final class Flow {
         || (wrapped && groups.get(0).text("comments").contains(MARK));
   }
 
-  /** The whole document. It is parsed anew, since stamping keeps only the nodes that it needs. */
+  /** The whole document. Stamping keeps only the nodes that it needs, so it may be parsed anew. */
   public Syntax index() {
-    return read(file, syntax.bytes(), null, source);
+    return syntax.isWhole() ? syntax : read(file, syntax.bytes(), null, source);
   }
 
   /** What is known of the types in it. */

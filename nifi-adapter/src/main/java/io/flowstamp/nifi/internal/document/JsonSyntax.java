@@ -152,11 +152,11 @@ final class JsonSyntax extends Syntax {
         parser.skipChildren();
         continue;
       }
-      boolean known = wanted && mode == Mode.KNOWN;
+      boolean known = mode == Mode.KNOWN && (isWhole() ? Format.WANTED.contains(key) : wanted);
       boolean map = known && token == JsonToken.START_OBJECT && MAPS.contains(key);
       Node child = read(key, parser, map ? Mode.MAP : known ? mode : Mode.UNKNOWN);
       child.keyStart = keyStart;
-      if (known && !isWhole() && fault == null) {
+      if (known && fault == null) {
         fault = Shapes.fault(file, child);
       }
       if (wanted || child.isOpen()) {

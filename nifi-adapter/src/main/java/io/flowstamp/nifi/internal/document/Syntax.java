@@ -19,7 +19,7 @@ public abstract sealed class Syntax permits JsonSyntax, XmlSyntax {
   final byte[] bytes;
   Charset charset = UTF_8;
   private Node root = Node.ABSENT;
-  private final @Nullable Set<String> wanted;
+  final @Nullable Set<String> wanted;
   private boolean folds;
 
   Syntax(String file, byte[] bytes, @Nullable Set<String> wanted) {
