@@ -1,6 +1,7 @@
 package io.flowstamp.flow;
 
 import com.google.common.collect.Maps;
+import io.flowstamp.internal.names.ClassNames;
 import io.flowstamp.problem.Location;
 import java.util.ArrayList;
 import java.util.List;
@@ -130,7 +131,12 @@ public record Component(
         role, name, type, name, Group.NONE, properties, Map.of(), Location.of("template"));
   }
 
-  private static boolean setsAttributes(String type) {
+  /**
+   * As {@link #setsAttributes()}, for any component of a type.
+   *
+   * @hidden
+   */
+  public static boolean setsAttributes(String type) {
     return type.endsWith(".UpdateAttribute") || type.equals("UpdateAttribute");
   }
 
@@ -141,7 +147,7 @@ public record Component(
 
   /** The class name without its package. */
   public String simpleType() {
-    return type.substring(type.lastIndexOf('.') + 1);
+    return ClassNames.simple(type);
   }
 
   /**

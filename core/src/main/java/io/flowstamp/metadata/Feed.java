@@ -210,7 +210,7 @@ public final class Feed {
    */
   public List<String> fieldNames() {
     List<String> names = new ArrayList<>();
-    addPaths("metadata", data, 6, names);
+    data.forEachField((name, field) -> addPaths(PREFIX + name, field, 5, names));
     if (data.get("table").isContainer()) {
       KyloTable.FIELDS.keySet().forEach(field -> names.add(TABLE + field));
     }

@@ -87,6 +87,15 @@ public record Problem(
     return !problems.isEmpty() && problems.stream().anyMatch(Problem::isError);
   }
 
+  /**
+   * Whether it tells what this machine lacks, and so is the same whichever value meets it.
+   *
+   * @hidden
+   */
+  public boolean isOfMachine() {
+    return kind == Kind.MISSING_VARIABLE || kind == Kind.MISSING_SECRET;
+  }
+
   /** Whether this problem leaves no right result. */
   public boolean isError() {
     return severity == Severity.ERROR;

@@ -2,7 +2,6 @@ package io.flowstamp.resolve;
 
 import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.problem.FlowstampException;
-import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.resolve.Source.Rank;
@@ -120,8 +119,7 @@ record Decider(Options options, Names names) {
   }
 
   private static Problem placed(Problem problem, Site site, Offer winner) {
-    if (problem.kind() == Kind.MISSING_VARIABLE || problem.kind() == Kind.MISSING_SECRET) {
-      // It is the machine's, whichever values meet it.
+    if (problem.isOfMachine()) {
       return problem;
     }
     Problem traced = problem.origin() == null ? problem.from(winner.source().origin()) : problem;

@@ -131,6 +131,14 @@ final class RuleKeys {
         keys.add(Spelling.of(property.key()));
       }
     }
+    // The flow may omit the property that was meant, or hold it under another name.
+    Map<String, Component> byType = new HashMap<>();
+    miss.components().forEach(component -> byType.putIfAbsent(component.type(), component));
+    if (pick.selector().reach() != Reach.ALL) {
+      byType
+          .values()
+          .forEach(it -> flow.types.names(it).forEach(name -> keys.add(Spelling.of(name))));
+    }
     // After nifi.service.db. the rest may name a service "db.backup" and its property.
     boolean named =
         pick.selector().reach() == Reach.NAME

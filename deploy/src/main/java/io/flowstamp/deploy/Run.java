@@ -19,7 +19,6 @@ import io.flowstamp.deploy.internal.rest.ParentLock;
 import io.flowstamp.deploy.internal.state.Parent;
 import io.flowstamp.deploy.internal.state.ServerState;
 import io.flowstamp.problem.FlowstampException;
-import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.project.Inventory;
 import java.util.ArrayList;
@@ -109,7 +108,7 @@ final class Run implements Executor.Course {
         plans.forEach(it -> order.putIfAbsent(it.name(), order.size()));
         // Whatever is wrong is told before anything changes.
         plans.stream()
-            .filter(it -> it.isRefused() && !choices.contains(RunOption.FAIL_FAST))
+            .filter(it -> it.isRefused() && !it.writes() && !choices.contains(RunOption.FAIL_FAST))
             .forEach(it -> accept(Result.of(it, List.of())));
         int progress = failed.size() + attempts.size();
         Executor.apply(open(plans), state, revisions, questions, this);
@@ -151,13 +150,11 @@ final class Run implements Executor.Course {
     List<Problem> problems = new ArrayList<>();
     for (Problem it : Iterables.concat(plan.problems(), result.problems())) {
       Problem masked = plan.masked(it);
-      // What this machine lacks is the same for all, and is told once.
-      problems.add(
-          it.kind() == Kind.MISSING_VARIABLE || it.kind() == Kind.MISSING_SECRET
-              ? masked
-              : masked.within(plan.name()));
+      problems.add(it.isOfMachine() ? masked : masked.within(plan.name()));
     }
-    List<String> changes = result.failed() ? List.of() : plan.lines();
+    // All that a refused plan does is to stop its feed.
+    boolean done = plan.isRefused() ? result.cause().isEmpty() : !result.failed();
+    List<String> changes = done ? plan.lines() : List.of();
     report(
         new Outcome(
             plan.name(), statusOf(result), choices.contains(RunOption.DRY_RUN), changes, problems));

@@ -48,6 +48,15 @@ class FormerNamesTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({"nifi.invokehttp.htp_url, http_url", "nifi.invokehttp.remote_ulr, remote_url"})
+  void aSlipFromAPropertyThatTheFlowOmitsIsAnError(String rule, String meant) {
+    assertThat(compile(builder(rule, "u"), HTTP, "1.23.0", Map.of()).stamp().problems())
+        .singleElement()
+        .matches(Problem::isError)
+        .matches(it -> it.message().contains("did you mean " + meant));
+  }
+
   @Test
   void aFeedEntryMayUseTheNewName() {
     Feed feed =

@@ -11,6 +11,7 @@ import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.Sort;
 import io.flowstamp.nifi.internal.document.Flow;
+import io.flowstamp.nifi.internal.document.Format;
 import io.flowstamp.nifi.internal.expression.NifiExpressions;
 import io.flowstamp.resolve.Change;
 import io.flowstamp.resolve.Deferred;
@@ -137,7 +138,7 @@ final class Deployed {
     Map<String, String> parameters = new HashMap<>();
     String context = Objects.requireNonNull(groups.get(component)).parameterContext();
     definition.all(Sort.GROUP).stream()
-        .filter(group -> group.text("parameterContextName").equals(context))
+        .filter(group -> group.text(Format.CONTEXT).equals(context))
         .limit(1)
         .flatMap(group -> definition.contexts(group).stream())
         .map(Element::component)

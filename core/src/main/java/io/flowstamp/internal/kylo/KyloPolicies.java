@@ -1,5 +1,6 @@
 package io.flowstamp.internal.kylo;
 
+import io.flowstamp.internal.names.ClassNames;
 import io.flowstamp.internal.tree.Json;
 import io.flowstamp.internal.tree.Tree;
 import java.util.ArrayList;
@@ -54,9 +55,7 @@ final class KyloPolicies {
             "properties",
             rule.get("properties").items().stream().map(KyloPolicies::property).toList())
         .keep("objectClassType")
-        .set(
-            "objectShortClassType",
-            type.isEmpty() ? null : type.substring(type.lastIndexOf('.') + 1))
+        .set("objectShortClassType", type.isEmpty() ? null : ClassNames.simple(type))
         .nulls("propertyValuesDisplayString")
         .keep("sequence")
         .tree();

@@ -4,6 +4,7 @@ import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Descriptor;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** What is known of components beyond the properties that they list. */
 public interface TypeKnowledge {
@@ -19,6 +20,11 @@ public interface TypeKnowledge {
    */
   default List<Descriptor> meant(Component component, String typedName) {
     return List.of();
+  }
+
+  /** All the names of the properties that {@link #meant} can find. */
+  default Set<String> names(Component component) {
+    return Set.of();
   }
 
   /** Whether the type is known to take dynamic properties. */

@@ -7,6 +7,7 @@ import io.flowstamp.adopt.internal.extract.Slot.Part;
 import io.flowstamp.adopt.internal.text.Column;
 import io.flowstamp.adopt.internal.text.Piece.Word;
 import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.nifi.internal.document.Format;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -49,15 +50,24 @@ final class FieldNames {
 
   private static final Map<String, String> SETTINGS =
       Map.of(
-          "schedulingPeriod", "run schedule",
-          "concurrentlySchedulableTaskCount", "concurrent tasks",
-          "scheduledState", "state",
-          "backPressureObjectThreshold", "back pressure count",
-          "backPressureDataSizeThreshold", "back pressure size",
-          "flowFileExpiration", "expiration",
-          "annotationData", "advanced rules",
-          "parameterContextName", "parameter context",
-          "targetUris", "remote url");
+          "schedulingPeriod",
+          "run schedule",
+          "concurrentlySchedulableTaskCount",
+          "concurrent tasks",
+          "scheduledState",
+          "state",
+          "backPressureObjectThreshold",
+          "back pressure count",
+          "backPressureDataSizeThreshold",
+          "back pressure size",
+          "flowFileExpiration",
+          "expiration",
+          "annotationData",
+          "advanced rules",
+          Format.CONTEXT,
+          "parameter context",
+          "targetUris",
+          "remote url");
 
   /**
    * A hole that a field fills.

@@ -7,6 +7,7 @@ import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.nifi.internal.document.Format;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -223,7 +224,7 @@ final class OuterServices {
                 Sort.SERVICE.list(),
                 services))
         .with("variables", variables.isEmpty() ? Tree.ABSENT : Tree.of(variables))
-        .with(Slots.CONTEXT_NAME, context);
+        .with(Format.CONTEXT, context);
   }
 
   /** An identifier that is the same in every run. */

@@ -17,6 +17,7 @@ import io.flowstamp.nifi.internal.definition.FlowDiff.PropertyChanged;
 import io.flowstamp.nifi.internal.definition.FlowDiff.SettingChanged;
 import io.flowstamp.nifi.internal.definition.Pairing;
 import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.nifi.internal.document.Format;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
@@ -126,7 +127,7 @@ final class RoundTrip {
           differs(changed.element(), changed.key());
         }
       } else if (delta instanceof SettingChanged changed) {
-        if (!changed.field().equals(Prose.FIELD) && !changed.field().equals(Slots.CONTEXT_NAME)) {
+        if (!changed.field().equals(Prose.FIELD) && !changed.field().equals(Format.CONTEXT)) {
           differs(changed.element(), changed.field());
         }
       } else {

@@ -12,6 +12,7 @@ import io.flowstamp.nifi.internal.definition.FlowDiff.Delta;
 import io.flowstamp.nifi.internal.definition.FlowDiff.PropertyChanged;
 import io.flowstamp.nifi.internal.definition.FlowDiff.SettingChanged;
 import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.nifi.internal.document.Format;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -28,7 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists every value of a lineup, in the order of its first copy. */
 final class Slots {
-  static final String CONTEXT_NAME = "parameterContextName";
 
   private final Lineup lineup;
   private final Map<Element, Map<String, Map<Integer, PropertyChanged>>> properties =
@@ -100,7 +100,7 @@ final class Slots {
     fields.addAll(settings.row(element).keySet());
     fields.remove(Prose.FIELD);
     if (!lineup.contexts().isEmpty()) {
-      fields.remove(CONTEXT_NAME);
+      fields.remove(Format.CONTEXT);
     }
     for (String field : fields) {
       boolean differs = settings.contains(element, field);

@@ -13,6 +13,7 @@ import io.flowstamp.internal.rules.Spelling;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.nifi.internal.document.Format;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -114,8 +115,7 @@ final class TemplateDraft {
 
   private static boolean isChoice(Slot slot) {
     return slot.part() == Part.SETTING
-        && !List.of("name", "annotationData", "targetUris", Slots.CONTEXT_NAME)
-            .contains(slot.key());
+        && !List.of("name", "annotationData", "targetUris", Format.CONTEXT).contains(slot.key());
   }
 
   private boolean wantsRule(Slot slot) {

@@ -9,6 +9,7 @@ import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.Export;
 import io.flowstamp.nifi.internal.definition.Sort;
 import io.flowstamp.nifi.internal.document.Flow;
+import io.flowstamp.nifi.internal.document.Format;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -168,8 +169,8 @@ final class TemplateJson {
     if (element.sort() == Sort.LABEL) {
       return json.with("label", Tree.of(Secrets.masked(element.name())));
     }
-    String context = contextNames.get(json.get(Slots.CONTEXT_NAME).text());
-    json = context == null ? json : json.with(Slots.CONTEXT_NAME, Tree.of(context));
+    String context = contextNames.get(json.get(Format.CONTEXT).text());
+    json = context == null ? json : json.with(Format.CONTEXT, Tree.of(context));
     for (Sort sort : element.children().stream().map(Element::sort).distinct().toList()) {
       List<Tree> children =
           element.children(sort).stream()

@@ -13,6 +13,7 @@ import io.flowstamp.nifi.internal.definition.FlowDiff.Delta;
 import io.flowstamp.nifi.internal.definition.FlowDiff.PropertyChanged;
 import io.flowstamp.nifi.internal.definition.Sort;
 import io.flowstamp.nifi.internal.document.Flow;
+import io.flowstamp.nifi.internal.document.Format;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
@@ -190,8 +191,7 @@ public final class Pulling {
     }
     List<CanvasEdit> overruled = new ArrayList<>();
     for (CanvasEdit edit : edits) {
-      boolean comparable =
-          !edit.key().equals("comments") && !edit.key().equals("parameterContextName");
+      boolean comparable = !edit.key().equals("comments") && !edit.key().equals(Format.CONTEXT);
       if (comparable && left.containsKey(edit.spot())) {
         overruled.add(edit);
         problems.add(

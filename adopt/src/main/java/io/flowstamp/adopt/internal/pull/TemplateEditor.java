@@ -13,6 +13,7 @@ import io.flowstamp.nifi.internal.definition.ElementSettings;
 import io.flowstamp.nifi.internal.definition.Export;
 import io.flowstamp.nifi.internal.definition.FlowDiff.Moved;
 import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.nifi.internal.document.Format;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -29,7 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes edits of the canvas in the definition of the template. */
 final class TemplateEditor {
-  private static final String CONTEXT = "parameterContextName";
   private static final String IDENTIFIER = "identifier";
 
   private final Counterparts way;
@@ -91,7 +91,7 @@ final class TemplateEditor {
     Tree value = Export.portable(live.sort(), live.json()).get(field);
     if (field.equals("comments")) {
       return Tree.of(Mark.without(value.text()));
-    } else if (field.equals(CONTEXT)) {
+    } else if (field.equals(Format.CONTEXT)) {
       return context(live);
     }
     boolean prose = field.equals("label") || value.shape() != Tree.Shape.TEXT;

@@ -14,6 +14,7 @@ import io.flowstamp.deploy.internal.state.Resource;
 import io.flowstamp.deploy.internal.state.Trees;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.nifi.internal.document.Format;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -96,7 +97,7 @@ final class ComponentEditor {
                 case "scheduledState" ->
                     component.put(
                         "state", value.text().equals("DISABLED") ? "DISABLED" : "STOPPED");
-                case "parameterContextName" ->
+                case Format.CONTEXT ->
                     component
                         .putObject("parameterContext")
                         .put("id", value.text().isEmpty() ? null : contexts.id(value.text()));

@@ -83,10 +83,7 @@ public final class Executor {
     Executor executor = new Executor(ExecutionContext.of(questions, state, revisions), course);
     for (FlowPlan plan : plans) {
       executor.names.add(plan.name());
-      executor.open.put(
-          plan.name(),
-          new PlanExecution(
-              plan, executor.tools, name -> !course.isOver(name) || course.hasFailed(name)));
+      executor.open.put(plan.name(), executor.prepared(plan));
     }
     leftovers(state).forEach(it -> Canvas.delete(questions.rest(), Resource.group(it.id())));
     executor.run();
@@ -111,6 +108,10 @@ public final class Executor {
       int count = rest.get(Resource.within(id, Sort.GROUP)).path(Sort.GROUP.list()).size();
       id = Canvas.create(rest, id, Sort.GROUP, name, Canvas.position(count));
     }
+  }
+
+  private PlanExecution prepared(FlowPlan plan) {
+    return new PlanExecution(plan, tools, name -> !course.isOver(name) || course.hasFailed(name));
   }
 
   private void run() {
@@ -140,7 +141,7 @@ public final class Executor {
       if (goesBeside && !due.isRefused()) {
         beside.add(application);
       } else {
-        end(List.of(due.isRefused() ? Result.of(due, List.of()) : apply(application)));
+        end(List.of(due.isRefused() ? prepared(due).finish() : apply(application)));
       }
     }
     applyBeside();

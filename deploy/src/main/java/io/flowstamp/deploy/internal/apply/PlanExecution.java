@@ -143,7 +143,11 @@ final class PlanExecution {
       recover(failed);
     }
     tools.editor().done(ledger.groupId());
-    return new Result(plan, problems, failed != null || unverified, Optional.ofNullable(failed));
+    return new Result(
+        plan,
+        problems,
+        failed != null || unverified || plan.isRefused(),
+        Optional.ofNullable(failed));
   }
 
   private void takeWhile(Predicate<Step> due) {

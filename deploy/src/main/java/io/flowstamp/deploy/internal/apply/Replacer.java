@@ -21,6 +21,7 @@ import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -39,6 +40,24 @@ record Replacer(ExecutionContext tools, MarkKeeper ledger, FlowPlan plan) {
   private static final String HISTORY =
       "flow/history?offset=0&sortColumn=timestamp&sortOrder=desc&count=";
   private static final int MOST_ACTIONS = 200;
+
+  /** What NiFi's history calls the sorts of component. */
+  private static final Map<String, Sort> RECORDED =
+      Map.of(
+          "Processor",
+          Sort.PROCESSOR,
+          "ControllerService",
+          Sort.SERVICE,
+          "Connection",
+          Sort.CONNECTION,
+          "InputPort",
+          Sort.INPUT_PORT,
+          "OutputPort",
+          Sort.OUTPUT_PORT,
+          "Funnel",
+          Sort.FUNNEL,
+          "RemoteProcessGroup",
+          Sort.REMOTE_GROUP);
 
   /** Replaces the contents of a group that is still as planned for, and gives it as it then is. */
   FlowDefinition replace(FlowDefinition planned, Tree snapshot, Consumer<Problem> problems) {
@@ -71,13 +90,15 @@ record Replacer(ExecutionContext tools, MarkKeeper ledger, FlowPlan plan) {
     tools.revisions().renew(rest, List.of(plan));
     FlowDefinition after = tools.reader().download(id);
     plan.steps(Edit.class).forEach(it -> requireAsPlanned(it, before, after));
+    List<JsonNode> meanwhile =
+        actions(MOST_ACTIONS)
+            .filter(it -> it.path("id").asLong() > known)
+            .sorted(Comparator.comparingLong(it -> it.path("id").asLong()))
+            .toList();
+    lostAdditions(meanwhile).forEach(problems);
     Table<String, String, JsonNode> edits = HashBasedTable.create();
-    actions(MOST_ACTIONS)
-        .filter(
-            it ->
-                it.path("id").asLong() > known
-                    && it.at("/action/operation").asText().equals("Configure"))
-        .sorted(Comparator.comparingLong(it -> it.path("id").asLong()))
+    meanwhile.stream()
+        .filter(it -> did(it, "Configure"))
         .forEach(
             it ->
                 edits.put(
@@ -90,6 +111,35 @@ record Replacer(ExecutionContext tools, MarkKeeper ledger, FlowPlan plan) {
           .forEach((name, edit) -> restore(after, element, name, edit).ifPresent(problems));
     }
     return after;
+  }
+
+  private static boolean did(JsonNode action, String... operations) {
+    return Set.of(operations).contains(action.at("/action/operation").asText());
+  }
+
+  /** What people added just before the replace. Only a replace removes a component unrecorded. */
+  private Stream<Problem> lostAdditions(List<JsonNode> actions) {
+    Map<String, JsonNode> added = new LinkedHashMap<>();
+    for (JsonNode it : actions) {
+      Sort sort = RECORDED.get(it.at("/action/sourceType").asText());
+      if (sort != null && did(it, "Add", "Connect")) {
+        added.put(Resource.of(sort, RestJson.text(it, "sourceId")), it.path("action"));
+      } else if (sort != null && did(it, "Remove", "Disconnect")) {
+        added.remove(Resource.of(sort, RestJson.text(it, "sourceId")));
+      }
+    }
+    String message =
+        "%s added it by hand just as NiFi replaced this group, and it is gone; add it again";
+    return Maps.filterKeys(added, path -> tools.rest().find(path).isEmpty()).values().stream()
+        .map(
+            it ->
+                Problem.of(
+                    Kind.DEPLOY_REFUSED,
+                    RestJson.text(it, "sourceType")
+                        + " \""
+                        + RestJson.text(it, "sourceName")
+                        + "\"",
+                    message.formatted(RestJson.text(it, "userIdentity"))));
   }
 
   /** The renewed revisions would let an edit through that came right after the replace. */

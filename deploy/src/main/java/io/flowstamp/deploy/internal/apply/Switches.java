@@ -10,6 +10,7 @@ import io.flowstamp.deploy.internal.rest.ServerException;
 import io.flowstamp.deploy.internal.rest.ServerException.Reason;
 import io.flowstamp.deploy.internal.state.Activity;
 import io.flowstamp.deploy.internal.state.Resource;
+import io.flowstamp.internal.names.ClassNames;
 import io.flowstamp.nifi.internal.definition.Sort;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
@@ -76,10 +77,7 @@ final class Switches {
     Problem problem() {
       JsonNode component = entity.path("component");
       String type = RestJson.text(component, "type");
-      String what =
-          type.contains(".")
-              ? type.substring(type.lastIndexOf('.') + 1)
-              : isGroup() ? "group" : "port";
+      String what = type.contains(".") ? ClassNames.simple(type) : isGroup() ? "group" : "port";
       String state =
           reasons().isEmpty() ? "did not start in time" : "is invalid, so it is left stopped:";
       return Problem.of(

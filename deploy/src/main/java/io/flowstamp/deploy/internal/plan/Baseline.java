@@ -11,6 +11,7 @@ import io.flowstamp.deploy.internal.state.Seal;
 import io.flowstamp.nifi.internal.definition.FlowDiff.Delta;
 import io.flowstamp.nifi.internal.definition.FlowDiff.SettingChanged;
 import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.nifi.internal.document.Format;
 import io.flowstamp.problem.Problem;
 import java.util.ArrayList;
 import java.util.List;
@@ -140,7 +141,7 @@ record Baseline(Drift drift, Mark mark, SecretUpdates sealing, List<Problem> obj
         || field.equals(VisibleValues.BUNDLE)) {
       return Cause.KEPT;
     }
-    return field.equals(Bindings.FIELD) ? Cause.GIT : Cause.UNCLEAR;
+    return field.equals(Format.CONTEXT) ? Cause.GIT : Cause.UNCLEAR;
   }
 
   private static SecretUpdates sealing(LiveComparison comparison, Mark mark, PlanningContext run) {

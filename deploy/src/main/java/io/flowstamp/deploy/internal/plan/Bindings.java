@@ -6,6 +6,7 @@ import io.flowstamp.flow.Descriptor;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.nifi.internal.document.Format;
 import io.flowstamp.nifi.internal.expression.ParameterUse;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,8 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** How the components of a flow read parameters. */
 final class Bindings {
-  /** The field of a group that names its parameter context. */
-  static final String FIELD = "parameterContextName";
 
   /** A property that reads a parameter. */
   record Use(Element user, String property, String parameter) {}
@@ -56,7 +55,7 @@ final class Bindings {
       Function<Element, String> bindingAfter) {
     List<Use> changed = new ArrayList<>();
     for (Element group : live.all(Sort.GROUP)) {
-      Map<String, Parameter> old = Context.effective(group.text(FIELD), before);
+      Map<String, Parameter> old = Context.effective(group.text(Format.CONTEXT), before);
       Map<String, Parameter> now = Context.effective(bindingAfter.apply(group), after);
       in(group).stream()
           .filter(
@@ -76,7 +75,7 @@ final class Bindings {
 
   /** The context that git binds a live group to. */
   static String bindingInGit(LiveComparison comparison, Element group) {
-    return comparison.wanted(group).orElse(group).text(FIELD);
+    return comparison.wanted(group).orElse(group).text(Format.CONTEXT);
   }
 
   /** Only its seal tells one secret from another. */

@@ -17,6 +17,7 @@ import io.flowstamp.deploy.internal.state.ServerState.Held;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.Pairing;
+import io.flowstamp.nifi.internal.document.Format;
 import io.flowstamp.problem.Problem;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -307,7 +308,7 @@ final class ContextPlanner {
       FlowDefinition live = group.definition();
       for (Use use :
           Bindings.changed(
-              live, state.contexts(), after, it -> nameAfter(it.text(Bindings.FIELD)))) {
+              live, state.contexts(), after, it -> nameAfter(it.text(Format.CONTEXT)))) {
         Risks.ofProperty(
                 live, use.user(), use.property(), "a new value of the parameter " + use.parameter())
             .map(it -> new Risk(it.path(), group + " / " + it.label(), it.consequence()))

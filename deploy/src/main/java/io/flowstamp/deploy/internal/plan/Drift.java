@@ -21,6 +21,7 @@ import io.flowstamp.nifi.internal.definition.FlowDiff.PropertyChanged;
 import io.flowstamp.nifi.internal.definition.FlowDiff.Removed;
 import io.flowstamp.nifi.internal.definition.FlowDiff.SettingChanged;
 import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.nifi.internal.document.Format;
 import io.flowstamp.project.Member;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -66,8 +67,7 @@ public final class Drift {
 
     /** Its digests once that is done. */
     Part after() {
-      return new Part(
-          pair.meant().digest(), pair.held().taking(pair.meant(), due()).digest(), null);
+      return pair.held().taking(pair.meant(), due()).asSeen(pair.meant().digest());
     }
 
     /** Its digests while that is being done. */
@@ -79,7 +79,7 @@ public final class Drift {
       // values.
       String between = pair.held().terminatingOnlyAs(pair.meant()).digest();
       boolean staged = pair.wanted() != null && !between.equals(pair.held().digest());
-      return new Part(base.given(), base.seen(), (staged ? between + "." : "") + after().seen());
+      return base.before((staged ? between + "." : "") + after().seen());
     }
   }
 
@@ -128,7 +128,7 @@ public final class Drift {
             it ->
                 it.element().sort() == Sort.PARAMETER_CONTEXT
                     || (it instanceof SettingChanged setting
-                        && (setting.field().equals(Bindings.FIELD)
+                        && (setting.field().equals(Format.CONTEXT)
                             || (it.element().equals(later.top())
                                 && setting.field().matches("name|comments")))));
   }
@@ -175,12 +175,17 @@ public final class Drift {
     }
     Optional<Set<Delta>> inGit = changedInGit(pair, part.given());
     Cause rest = edited ? Cause.HAND : Cause.KEPT;
-    Cause all = edited ? Cause.UNCLEAR : Cause.GIT;
+    // Git may have taken an edit over, which then is no difference, and have changed more.
+    Function<Delta, Cause> byValue =
+        delta -> !edited || pair.held().keeps(delta, part) ? Cause.GIT : Cause.UNCLEAR;
     return item(
         comparison,
         pair,
         part,
-        delta -> inGit.map(it -> it.contains(delta) ? Cause.GIT : rest).orElse(all),
+        delta ->
+            inGit
+                .map(it -> it.contains(delta) ? Cause.GIT : rest)
+                .orElseGet(() -> byValue.apply(delta)),
         inGit.isEmpty() && !part.given().equals(part.seen()));
   }
 
@@ -208,11 +213,11 @@ public final class Drift {
     Part base;
     if (causes.containsValue(Cause.HAND) || causes.containsValue(Cause.UNCLEAR)) {
       // An overwrite that fails must not make the edits that it found pass for deployed.
-      base = new Part(part.given(), part.seen(), null);
+      base = part.before(null);
     } else if (causes.containsValue(Cause.GIT)) {
-      base = new Part(held.equals(part.seen()) ? part.given() : held, held, null);
+      base = pair.held().asSeen(held.equals(part.seen()) ? part.given() : held);
     } else {
-      base = new Part(pair.meant().digest(), held, null);
+      base = pair.held().asSeen(pair.meant().digest());
     }
     return new Item(pair, causes, base, rewritten);
   }

@@ -9,6 +9,7 @@ import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.nifi.internal.document.Format;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,7 +33,7 @@ final class FlowContexts {
         .forEach(it -> all.put(it.identifier(), read(it, wanted, services)));
     Set<String> named = new TreeSet<>(all.keySet());
     all.values().forEach(it -> named.addAll(it.inherits()));
-    flow.all(Sort.GROUP).forEach(it -> named.add(it.text(Bindings.FIELD)));
+    flow.all(Sort.GROUP).forEach(it -> named.add(it.text(Format.CONTEXT)));
     named.remove("");
     named.forEach(it -> all.putIfAbsent(it, new Context(it, "", List.of(), Map.of())));
     Map<String, Context> ordered = new LinkedHashMap<>();

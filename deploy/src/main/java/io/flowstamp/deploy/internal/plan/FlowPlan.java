@@ -3,6 +3,7 @@ package io.flowstamp.deploy.internal.plan;
 import com.google.common.collect.Sets;
 import io.flowstamp.deploy.internal.plan.Step.DropParameters;
 import io.flowstamp.deploy.internal.plan.Step.SetParameters;
+import io.flowstamp.deploy.internal.plan.Step.Stop;
 import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.problem.Problem;
@@ -22,7 +23,7 @@ import java.util.stream.Stream;
  *
  * @param sync how the server stands to git
  * @param reasons what differs, a line each
- * @param steps in their order; none if it is refused
+ * @param steps in their order; at most a {@link Stop} if it is refused
  * @param problems why it is refused, with any warnings and notes
  * @param risks what the steps would do to components if those hold state, which a plan cannot know
  * @param needs the names of the plans that must not have failed
@@ -83,9 +84,10 @@ public record FlowPlan(
   public record Risk(String path, String label, String consequence) {}
 
   /** The plan of something that cannot be deployed as it stands. */
-  static FlowPlan refused(Subject subject, Sync sync, List<Problem> problems) {
+  static FlowPlan refused(Subject subject, Sync sync, List<Step> steps, List<Problem> problems) {
     List<String> reasons = problems.stream().filter(Problem::isError).map(PlanText::of).toList();
-    return new FlowPlan(subject, sync, reasons, List.of(), problems, List.of(), Set.of());
+    return new FlowPlan(subject, sync, reasons, steps, List.of(), List.of(), Set.of())
+        .with(problems);
   }
 
   /**
@@ -127,11 +129,16 @@ public record FlowPlan(
     return Problem.anyError(problems);
   }
 
-  /** This plan with further problems; an error leaves it no steps. */
+  /** This plan with further problems. An error leaves it no steps, but for stopping what runs. */
   public FlowPlan with(List<Problem> more) {
     List<Problem> all = Stream.concat(problems.stream(), more.stream()).toList();
     return new FlowPlan(
-        subject, sync, reasons, Problem.anyError(all) ? List.of() : steps, all, risks, needs);
+        subject, sync, reasons, Problem.anyError(all) ? stops() : steps, all, risks, needs);
+  }
+
+  /** Whoever pauses a feed may be in a hurry, and stopping loses nothing. */
+  private List<Step> stops() {
+    return steps.stream().filter(it -> it instanceof Stop stop && !stop.paths().isEmpty()).toList();
   }
 
   /** This plan, held up also by the failure of these others. */

@@ -37,6 +37,7 @@ import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.nifi.internal.document.Format;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
 import java.util.ArrayList;
@@ -184,6 +185,9 @@ final class FlowPlanner {
       steps.add(new Check());
     }
     refuseUpdate(baseline, updates, wiring, !changes.isEmpty());
+    if (updates.addsRunnables()) {
+      running.leavesNewPartsStopped().ifPresent(problems::add);
+    }
     Standing standing = new Standing(baseline, place.path(), contexts, changes, running);
     List<Risk> risks = Stream.concat(updates.risks.stream(), contextRisks()).toList();
     return plan(
@@ -304,8 +308,12 @@ final class FlowPlanner {
     boolean onlyMarks =
         steps.stream()
             .allMatch(it -> it instanceof Finish || it instanceof Check || it instanceof SaveKey);
+    // Not even stopping is for a group that people made, until it can be taken over.
+    boolean theirs =
+        Problem.anyError(problems) && place.group().filter(LiveGroup::isDeployed).isEmpty();
     List<Step> due =
         steps.stream()
+            .filter(it -> !theirs)
             .filter(it -> versioned.isEmpty() || !onlyMarks || it instanceof Check)
             .toList();
     Set<String> needs = new TreeSet<>(wiring.needs());
@@ -465,7 +473,7 @@ final class FlowPlanner {
     comparison
         .live()
         .all(Sort.GROUP)
-        .forEach(it -> names.add(run.contexts().nameAfter(it.text(Bindings.FIELD))));
+        .forEach(it -> names.add(run.contexts().nameAfter(it.text(Format.CONTEXT))));
     names.remove("");
     return Snapshots.contexts(wanted.flow(), names, created, run.contexts().after());
   }

@@ -18,6 +18,7 @@ import io.flowstamp.nifi.internal.definition.FlowDiff.Delta;
 import io.flowstamp.nifi.internal.definition.FlowDiff.Removed;
 import io.flowstamp.nifi.internal.definition.FlowDiff.SettingChanged;
 import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.nifi.internal.document.Format;
 import io.flowstamp.nifi.internal.expression.ParameterUse;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -266,7 +267,7 @@ public final class LiveComparison {
   private boolean leavesParentBound(Delta delta) {
     return wanted.isService()
         && delta instanceof SettingChanged it
-        && it.field().equals(Bindings.FIELD)
+        && it.field().equals(Format.CONTEXT)
         && it.values().to() == null;
   }
 

@@ -14,6 +14,7 @@ import io.flowstamp.internal.names.Nearest;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.nifi.internal.document.Format;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
 import java.util.ArrayList;
@@ -80,7 +81,7 @@ record Obstacles(LiveComparison comparison, PlanningContext run) {
   }
 
   private List<Problem> missingParameters(Element group) {
-    String context = group.text(Bindings.FIELD);
+    String context = group.text(Format.CONTEXT);
     Set<String> readable = Context.effective(context, run.contexts().after()).keySet();
     boolean provided =
         comparison.wanted().flow().contexts(group).stream().anyMatch(FlowContexts::isProvided);
@@ -129,7 +130,7 @@ record Obstacles(LiveComparison comparison, PlanningContext run) {
 
   /** What people filled in does not follow a group to another context. */
   private List<Problem> lostValues(Element group) {
-    String from = group.text(Bindings.FIELD);
+    String from = group.text(Format.CONTEXT);
     String to = Bindings.bindingInGit(comparison, group);
     if (to.isEmpty() || run.contexts().nameAfter(from).equals(to)) {
       return List.of();

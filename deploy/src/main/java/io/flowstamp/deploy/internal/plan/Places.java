@@ -147,12 +147,10 @@ final class Places {
       List<String> paths = state.groups().values().stream().map(LiveGroup::toString).toList();
       String message =
           "there is no group \"" + name + "\" to take over" + Nearest.offer(name, paths);
-      // A new environment has none, but one that is a slip away would be loaded twice.
+      // A new environment has none, but the data of one that was meant would be loaded twice.
       boolean slip =
-          paths.stream()
-              .filter(it -> Nearest.isSlip(name, it))
-              .anyMatch(
-                  it -> !listed.contains(it) && !marked.containsKey(it) && !formers.contains(it));
+          state.groups().values().stream()
+              .anyMatch(it -> !it.path().isEmpty() && mayMean(path, it) && isFree(it));
       problems.add(
           PlanText.refusal("deploy.formerly", message).as(slip ? Severity.ERROR : Severity.NOTE));
     } else if (flows(state.top()).stream().anyMatch(holding(found.get()))) {
@@ -160,6 +158,20 @@ final class Places {
           PlanText.refusal("deploy.formerly", "\"" + name + "\" is a part of a deployed flow"));
     }
     return found;
+  }
+
+  private boolean isFree(LiveGroup group) {
+    String name = group.toString();
+    return !listed.contains(name)
+        && !marked.containsKey(name)
+        && !formers.contains(name)
+        && flows(group).isEmpty()
+        && flows(state.top()).stream().noneMatch(holding(group));
+  }
+
+  private static boolean mayMean(List<String> path, LiveGroup group) {
+    return Nearest.isSlip(String.join("/", path), group.toString())
+        || LiveGroup.last(path).equalsIgnoreCase(LiveGroup.last(group.path()));
   }
 
   private static Predicate<LiveGroup> holding(LiveGroup inner) {

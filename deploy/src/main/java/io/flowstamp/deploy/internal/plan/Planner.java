@@ -170,9 +170,18 @@ public final class Planner {
             group.filter(LiveGroup::isWhole).map(LiveGroup::definition),
             Optional.empty(),
             List.of());
+    boolean pauses =
+        member.state().equals(Optional.of(Member.State.STOPPED))
+            && groups.containsKey(member.name())
+            && group.filter(LiveGroup::isDeployed).isPresent();
+    List<Step> stop =
+        subject.live().filter(it -> pauses).stream()
+            .<Step>map(it -> new Step.Stop(Runnables.running(it, state.activity())))
+            .toList();
     return FlowPlan.refused(
         subject,
         group.isEmpty() && !member.path().isEmpty() ? Sync.MISSING : Sync.CHANGED,
+        stop,
         problems);
   }
 
@@ -185,7 +194,21 @@ public final class Planner {
                             .splitToList(it.getKey().mark().orElseThrow().origin().name()))
                     == role)
         .sorted(Comparator.comparing(it -> it.getKey().toString()))
-        .map(it -> retirement.of(it.getKey(), it.getValue(), needs))
+        .map(it -> retirement.of(it.getKey(), it.getValue(), needs).with(claimsTo(it.getKey())))
+        .toList();
+  }
+
+  /** A slip in {@code deploy.formerly} must not cost the group that it means its state. */
+  private List<Problem> claimsTo(LiveGroup orphan) {
+    String template = orphan.mark().orElseThrow().origin().template();
+    String message =
+        "not removed, since the deploy.formerly of %s (%s) names no group, and may mean this one; correct or delete it";
+    return request.flows().stream()
+        .filter(it -> choices.contains(RunOption.PRUNE) && placeOf(it).group().isEmpty())
+        .map(Stamped::member)
+        .filter(it -> it.formerly().isPresent() && it.template().name().equals(template))
+        .limit(1)
+        .map(it -> PlanText.refusal("", message.formatted(it.name(), it.origin())))
         .toList();
   }
 

@@ -86,7 +86,7 @@ public record ReadBack(
                   && isOfImport(pair, wasImported)
                   && untouched.test(Resource.of(element)));
       if (asLeft) {
-        parts.put(pair.key(), new Part(pair.meant().digest(), pair.held().digest(), null));
+        parts.put(pair.key(), pair.held().asSeen(pair.meant().digest()));
         open.stream()
             .filter(
                 it ->

@@ -114,7 +114,7 @@ record Retirement(PlanningContext run, ContextUsers users) {
         "the project deployed it and no longer lists it; list it again, remove it with --prune"
             + otherRemedy;
     return FlowPlan.refused(
-        subject, Sync.ORPHANED, List.of(Problem.of(Kind.ORPHANED, "", message)));
+        subject, Sync.ORPHANED, List.of(), List.of(Problem.of(Kind.ORPHANED, "", message)));
   }
 
   private static FlowPlan removal(

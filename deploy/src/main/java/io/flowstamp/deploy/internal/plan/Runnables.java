@@ -100,6 +100,11 @@ public final class Runnables {
         .toList();
   }
 
+  /** The REST paths of all the processors, ports and stateless groups that run. */
+  static Set<String> running(FlowDefinition flow, Activity activity) {
+    return running(flow, in(flow), activity);
+  }
+
   /** The REST paths of what has to stop so that these elements are at rest. */
   public static Set<String> running(
       FlowDefinition flow, Collection<Element> elements, Activity activity) {

@@ -13,6 +13,7 @@ import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.Export;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.nifi.internal.document.Format;
 import io.flowstamp.nifi.internal.expression.ParameterUse;
 import java.util.Collection;
 import java.util.HashMap;
@@ -84,8 +85,8 @@ final class Snapshots {
       if (!live.type().isEmpty()) {
         json = json.with("properties", keepingDefaults(live, json.get("properties")));
       }
-    } else if (!live.text(Bindings.FIELD).isEmpty()) {
-      json = json.with(Bindings.FIELD, Tree.of(renamed.apply(live.text(Bindings.FIELD))));
+    } else if (!live.text(Format.CONTEXT).isEmpty()) {
+      json = json.with(Format.CONTEXT, Tree.of(renamed.apply(live.text(Format.CONTEXT))));
     }
     Stream<Map.Entry<Sort, Tree>> ofGit =
         wanted.children().stream()

@@ -13,6 +13,9 @@ import io.flowstamp.deploy.internal.state.Service;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.problem.Kind;
+import io.flowstamp.problem.Problem;
+import io.flowstamp.problem.Severity;
 import io.flowstamp.project.Member;
 import java.util.List;
 import java.util.Objects;
@@ -57,9 +60,7 @@ record StartPlanner(Wanted wanted, FlowDefinition live, Mark mark, PlanningConte
       Set<String> paths = new TreeSet<>(running());
       // A shared service starts again what it had to stop.
       run.serviceMarks().forEach(it -> paths.addAll(Sets.intersection(it.owed(), switches())));
-      return paths.isEmpty() && !changes
-          ? List.of()
-          : List.of(new Stop(paths, paths.isEmpty() ? List.of() : List.of("stop")));
+      return paths.isEmpty() && !changes ? List.of() : List.of(new Stop(paths));
     }
     boolean all = isToStart() && (adds || !isAllRunning() || !run.wiring().runs(wiring.hops()));
     boolean owes = !mark.owed().isEmpty();
@@ -78,6 +79,15 @@ record StartPlanner(Wanted wanted, FlowDefinition live, Mark mark, PlanningConte
             opensWays ? wiring.hops() : List.of(),
             run.pathsOfServices(sharedServices),
             lines));
+  }
+
+  /** The warning that is due if processors or ports are added. */
+  Optional<Problem> leavesNewPartsStopped() {
+    String message =
+        "its new processors and ports stay stopped while the rest runs, so FlowFiles may wait before them;"
+            + " pass --start, or give the feed deploy.state: running";
+    return Optional.of(Problem.of(Kind.NOT_STARTED, "", message).as(Severity.WARNING))
+        .filter(it -> !isToStart() && !isToStop() && !running().isEmpty());
   }
 
   /** Whether anything is known to be invalid, or not known yet to be valid. */
@@ -126,7 +136,7 @@ record StartPlanner(Wanted wanted, FlowDefinition live, Mark mark, PlanningConte
   }
 
   private Set<String> running() {
-    return Runnables.running(live, Runnables.in(live), run.state().activity());
+    return Runnables.running(live, run.state().activity());
   }
 
   private Set<String> switches() {

@@ -125,7 +125,12 @@ public sealed interface Step {
       implements Step {}
 
   /** Stops these processors and ports, to stay so. */
-  record Stop(Set<String> paths, List<String> lines) implements Step {}
+  record Stop(Set<String> paths) implements Step {
+    @Override
+    public List<String> lines() {
+      return paths.isEmpty() ? List.of() : List.of("stop");
+    }
+  }
 
   /** Leaves this mark, or the one that {@link Verify} settled, if the group has another. */
   record Finish(Mark mark) implements Step {}

@@ -12,6 +12,7 @@ import io.flowstamp.deploy.internal.state.Parameter;
 import io.flowstamp.deploy.internal.state.ServerState;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
+import io.flowstamp.nifi.internal.document.Format;
 import io.flowstamp.problem.Problem;
 import java.util.Collection;
 import java.util.Collections;
@@ -98,7 +99,7 @@ final class Twins {
     Set<Object> inputs = new HashSet<>();
     for (Element input : Runnables.inputs(flow)) {
       Map<String, Parameter> parameters =
-          Context.effective(flow.parent(input).orElseThrow().text(Bindings.FIELD), contexts);
+          Context.effective(flow.parent(input).orElseThrow().text(Format.CONTEXT), contexts);
       Map<String, String> values = new HashMap<>();
       input
           .properties()

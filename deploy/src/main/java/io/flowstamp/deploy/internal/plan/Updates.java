@@ -24,6 +24,7 @@ import io.flowstamp.nifi.internal.definition.FlowDiff.PropertyChanged;
 import io.flowstamp.nifi.internal.definition.FlowDiff.Rerouted;
 import io.flowstamp.nifi.internal.definition.FlowDiff.SettingChanged;
 import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.nifi.internal.document.Format;
 import io.flowstamp.nifi.internal.expression.ParameterUse;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -131,10 +132,10 @@ final class Updates {
 
   private boolean followsRenamedContext(Delta delta) {
     return delta instanceof SettingChanged it
-        && it.field().equals(Bindings.FIELD)
+        && it.field().equals(Format.CONTEXT)
         && contexts
-            .nameAfter(it.before().text(Bindings.FIELD))
-            .equals(it.element().text(Bindings.FIELD));
+            .nameAfter(it.before().text(Format.CONTEXT))
+            .equals(it.element().text(Format.CONTEXT));
   }
 
   private boolean needsImport(Item item, Element wanted, List<Delta> due) {
@@ -261,7 +262,7 @@ final class Updates {
     }
     List<Element> users = new ArrayList<>();
     for (Delta delta : due) {
-      if (VisibleValues.nameOf(delta).equals(Bindings.FIELD)) {
+      if (VisibleValues.nameOf(delta).equals(Format.CONTEXT)) {
         Bindings.in(live).forEach(use -> users.add(use.user()));
       } else if (delta instanceof PropertyChanged
           || VisibleValues.nameOf(delta).equals("executionEngine")) {
@@ -299,12 +300,9 @@ final class Updates {
       ElementSettings.layout(wanted)
           .keySet()
           .forEach(field -> fields.put(field, wanted.json().get(field)));
-      Stream.of("position", "bends", "style")
+      Stream.of(wanted.sort() == Sort.CONNECTION ? "bends" : "position", "style")
           .filter(field -> wanted.json().get(field).isContainer())
           .forEach(field -> fields.put(field, wanted.json().get(field)));
-      fields
-          .keySet()
-          .removeIf(field -> field.equals("position") && wanted.sort() == Sort.CONNECTION);
       if (onCanvas && comparison.live(wanted).isPresent() && !fields.isEmpty()) {
         layouts.put(Resource.of(moved.before()), fields);
       }

@@ -11,6 +11,7 @@ import com.google.common.collect.Streams;
 import io.flowstamp.deploy.internal.state.Catalog;
 import io.flowstamp.deploy.internal.state.Digests;
 import io.flowstamp.deploy.internal.state.Mark;
+import io.flowstamp.deploy.internal.state.Mark.Part;
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Element;
@@ -48,6 +49,8 @@ public final class VisibleValues {
   /** The bundle counts only where the server has a choice. */
   static final String BUNDLE = "bundle";
 
+  private static final String SORT = "sort";
+  private static final Set<String> TOLD_APART = Set.of(Sort.PROCESSOR.name(), Sort.SERVICE.name());
   private static final String PROPERTY = "property ";
   private static final String DESTINATION = "destination";
   private static final String TERMINATED = "autoTerminatedRelationships";
@@ -90,7 +93,7 @@ public final class VisibleValues {
       Function<Element, String> identifier,
       BiFunction<String, String, Optional<String>> service) {
     SortedMap<String, String> values = new TreeMap<>(ElementSettings.of(element));
-    values.put("sort", element.sort().name());
+    values.put(SORT, element.sort().name());
     if (element.equals(flow.top())) {
       values.remove("name");
     }
@@ -209,6 +212,19 @@ public final class VisibleValues {
 
   private static List<String> items(@Nullable String list) {
     return Splitter.on(", ").omitEmptyStrings().splitToList(Strings.nullToEmpty(list));
+  }
+
+  /** What a mark keeps of a component that the server has like this, and git with that digest. */
+  Part asSeen(String given) {
+    // Little else is changed on both sides, and a mark should stay short.
+    boolean apart = TOLD_APART.contains(values.getOrDefault(SORT, ""));
+    return new Part(given, digest(), null, apart ? ValuePrints.of(values) : "");
+  }
+
+  /** Whether a mark shows that nobody has edited the value that a difference is about. */
+  boolean keeps(Delta delta, Part part) {
+    return (delta instanceof PropertyChanged || delta instanceof SettingChanged)
+        && ValuePrints.isKept(part.prints(), values, nameOf(delta));
   }
 
   /** Empty if the component is not there. */

@@ -7,6 +7,7 @@ import io.flowstamp.nifi.descriptors.Descriptors;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.nifi.internal.document.Format;
 import io.flowstamp.nifi.internal.expression.ParameterUse;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
@@ -92,7 +93,7 @@ public record Wanted(
         .forEach(it -> others.put(it.identifier(), it.name()));
     String contexts = Sort.PARAMETER_CONTEXT.list();
     Tree snapshot =
-        Service.snapshot("", flow.top().text(Bindings.FIELD), List.of(service.json()), others)
+        Service.snapshot("", flow.top().text(Format.CONTEXT), List.of(service.json()), others)
             .with(contexts, flow.snapshot().get(contexts));
     return new Wanted(
         member,
@@ -126,8 +127,8 @@ public record Wanted(
     FlowDefinition renamed =
         flow.edit(
             (element, json) -> {
-              String name = names.get(element.text(Bindings.FIELD));
-              return name == null ? json : json.with(Bindings.FIELD, Tree.of(name));
+              String name = names.get(element.text(Format.CONTEXT));
+              return name == null ? json : json.with(Format.CONTEXT, Tree.of(name));
             });
     return new Wanted(member, service, renamed, resolved, resolvedSecrets, lacksSecrets, remarks);
   }

@@ -33,8 +33,18 @@ public record WantedState(
       try {
         return new Stamped(member, Wanted.of(member, descriptors), List.of());
       } catch (FlowstampException e) {
-        return new Stamped(member, List.of(), e.problems());
+        return new Stamped(
+            member, List.of(), e.problems().stream().map(it -> traced(it, member)).toList());
       }
+    }
+
+    /** The error is at the template's line, and the mistake may be in the feed's. */
+    private static Problem traced(Problem problem, Member member) {
+      return member.feed().isPresent()
+              && !problem.isOfMachine()
+              && !member.origin().equals(problem.origin())
+          ? problem.within("the feed at " + member.origin())
+          : problem;
     }
   }
 

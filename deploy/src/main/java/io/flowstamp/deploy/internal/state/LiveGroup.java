@@ -5,6 +5,8 @@ import com.google.common.collect.ImmutableList;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.nifi.internal.document.Flow;
+import io.flowstamp.nifi.internal.document.Format;
 import io.flowstamp.problem.FlowstampException;
 import java.util.ArrayList;
 import java.util.List;
@@ -82,7 +84,7 @@ public final class LiveGroup {
         group.instanceId(),
         path,
         group.text("comments"),
-        new Contents(groups, ports, wires, 0, group.text("parameterContextName")),
+        new Contents(groups, ports, wires, 0, group.text(Format.CONTEXT)),
         () -> download.within(group));
   }
 
@@ -132,7 +134,7 @@ public final class LiveGroup {
 
   /** Whether any release of Flowstamp has deployed it. */
   public boolean isDeployed() {
-    return comments.contains("[flowstamp ")
+    return comments.contains(Flow.MARK)
         && (mark().isPresent() || FirstMark.in(comments).isPresent() || Mark.isNewer(comments));
   }
 

@@ -68,15 +68,25 @@ public record Mark(
    * @param seen as the server then had it, which differs where NiFi rewrote it
    * @param next as a run that may have been killed was about to make it, after a dot for each stage
    *     on the way
+   * @param prints of each of the values that were seen; empty where they are not told apart
    */
-  public record Part(String given, String seen, @Nullable String next) {
+  public record Part(String given, String seen, @Nullable String next, String prints) {
     /** Neither side had it. */
-    public static final Part ABSENT = new Part("", "", null);
+    public static final Part ABSENT = new Part("", "", null, "");
 
-    private static Part read(List<String> digests) {
-      String given = digests.isEmpty() ? "" : digests.get(0);
+    private static Part read(String text) {
+      List<String> halves = Splitter.on('~').splitToList(text);
+      List<String> digests = Splitter.on(':').splitToList(halves.get(0));
       return new Part(
-          given, digests.size() > 1 ? digests.get(1) : given, Iterables.get(digests, 2, null));
+          digests.get(0),
+          digests.get(digests.size() > 1 ? 1 : 0),
+          Iterables.get(digests, 2, null),
+          halves.size() > 1 ? halves.get(1) : "");
+    }
+
+    /** This part with what a run is about to make of it; null for no such run. */
+    public Part before(@Nullable String stages) {
+      return new Part(given, seen, stages, prints);
     }
 
     /** Whether Flowstamp left the component like this. */
@@ -87,9 +97,11 @@ public record Mark(
 
     @Override
     public String toString() {
-      return next != null
-          ? String.join(":", given, seen, next)
-          : given.equals(seen) ? given : given + ":" + seen;
+      String digests =
+          next != null
+              ? String.join(":", given, seen, next)
+              : given.equals(seen) ? given : given + ":" + seen;
+      return prints.isEmpty() ? digests : digests + "~" + prints;
     }
   }
 
@@ -146,7 +158,7 @@ public record Mark(
             service),
         field.apply("layout"),
         Maps.transformValues(keyed(field.apply("parts")), Part::read),
-        Maps.transformValues(keyed(field.apply("seals")), seal -> String.join("", seal)),
+        keyed(field.apply("seals")),
         ImmutableSet.copyOf(ITEMS.split(field.apply("agreed"))),
         restPaths(field.apply("owed")),
         fields.containsKey("ran"));
@@ -157,11 +169,11 @@ public record Mark(
     return ITEMS.splitToStream(list).filter(it -> it.matches("[a-z-]+/[\\w-]+")).collect(toSet());
   }
 
-  private static Map<String, List<String>> keyed(String list) {
-    Map<String, List<String>> items = new HashMap<>();
+  private static Map<String, String> keyed(String list) {
+    Map<String, String> items = new HashMap<>();
     for (String item : ITEMS.split(list)) {
-      List<String> digests = Splitter.on(':').splitToList(item);
-      items.put(digests.get(0), digests.subList(1, digests.size()));
+      String[] halves = item.split(":", 2);
+      items.put(halves[0], halves.length > 1 ? halves[1] : "");
     }
     return items;
   }

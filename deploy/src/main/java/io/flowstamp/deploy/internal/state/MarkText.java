@@ -6,6 +6,7 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import com.google.common.escape.Escaper;
 import com.google.common.net.PercentEscaper;
+import io.flowstamp.nifi.internal.document.Flow;
 import java.net.URLDecoder;
 import java.util.HashMap;
 import java.util.List;
@@ -24,7 +25,7 @@ final class MarkText {
   private static final Pattern VERSIONED = Pattern.compile("\\[flowstamp (\\d+) ([^\\]\\n]*)]");
   private static final Pattern ANY = Pattern.compile("(\\r?\\n)?(" + FIRST + "|" + VERSIONED + ")");
   private static final Pattern STRAY_PERCENT = Pattern.compile("%(?!\\p{XDigit}{2})");
-  private static final Escaper ESCAPER = new PercentEscaper("-_./:,", false);
+  private static final Escaper ESCAPER = new PercentEscaper("-_./:,~", false);
   private static final String VERSION_FIELD = "";
 
   private MarkText() {}
@@ -54,7 +55,7 @@ final class MarkText {
   /** The text with a further mark at its end. Empty fields are left out. */
   static String append(String text, Map<String, String> fields) {
     StringBuilder out = new StringBuilder(text).append(text.isEmpty() ? "" : "\n");
-    out.append("[flowstamp ").append(VERSION);
+    out.append(Flow.MARK).append(VERSION);
     fields.forEach(
         (name, value) ->
             out.append(value.isEmpty() ? "" : " " + name + "=" + ESCAPER.escape(value)));

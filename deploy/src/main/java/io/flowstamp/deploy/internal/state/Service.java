@@ -8,6 +8,7 @@ import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.nifi.internal.document.Format;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -60,10 +61,14 @@ public record Service(JsonNode component, List<String> reasons) {
       String groupId, String context, List<Tree> services, Map<String, String> others) {
     Map<String, Object> top =
         Map.of(
-            "identifier", "services",
-            "instanceIdentifier", groupId,
-            "parameterContextName", context,
-            "controllerServices", services);
+            "identifier",
+            "services",
+            "instanceIdentifier",
+            groupId,
+            Format.CONTEXT,
+            context,
+            "controllerServices",
+            services);
     return Tree.of(
         Map.of("flowContents", top, Sort.EXTERNAL_SERVICE.list(), Trees.external(others)));
   }

@@ -21,10 +21,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The plans for feeds that come, move, pause and go. */
 class LifeOfAFeedTest {
@@ -249,5 +252,40 @@ class LifeOfAFeedTest {
             "connect sales/b \"failed\" to sales \"errors/in\"",
             "connect sales \"errors/in\" to shared \"errors/in\"",
             "connect shared \"errors/in\" to shared/errors \"in\"");
+  }
+
+  @Test
+  void aFeedIsPausedAlthoughAllElseOfItIsRefused() {
+    stage.running().feeds("feedName,category,deploy.state", "a,misc,stopped");
+    stage.edit("Store", "Directory", "/mine");
+    for (String value : List.of("/new", "${config.nothing}")) {
+      FlowPlan plan = stage.config("nifi.putfile.directory=" + value).plan();
+      assertThat(plan.isRefused()).isTrue();
+      assertThat(plan.steps())
+          .containsExactly(
+              new Step.Stop(Set.of("processors/misc-a-List", "processors/misc-a-Store")));
+    }
+    stage.group("a").put("comments", "made by hand");
+    assertThat(stage.plan().steps()).isEmpty();
+    assertThat(stage.config().plan().steps()).isEmpty();
+  }
+
+  @Test
+  void aSlipInFormerlyDoesNotHaveTheGroupThatItMeansPruned() {
+    Map<String, FlowPlan> plans =
+        stage.feeds(FORMERLY, "b,finance,old/orders").plans(RunOption.PRUNE);
+    assertThat(plans.get("misc/a").steps()).isEmpty();
+    assertThat(said(plans.get("misc/a"))).contains("finance/b", "feeds.csv:2", "names no group");
+    assertThat(plans.get("finance/b").needs()).containsExactly("misc/a");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Load b", "misc/load B", "attic/Load b"})
+  void aFormerlyThatNearlyNamesAGroupOfPeoplesMakesNoSecondCopy(String formerly) {
+    ObjectNode group = Stage.imported(Draft.listing("9-").top.put("name", "Load b"), "hand");
+    stage.folder(stage.parent, "misc").withArrayProperty("processGroups").add(group);
+    FlowPlan plan = stage.feeds(FORMERLY, "a,misc,", "b,misc," + formerly).plans().get("misc/b");
+    assertThat(plan.isRefused()).isTrue();
+    assertThat(said(plan)).contains("there is no group");
   }
 }

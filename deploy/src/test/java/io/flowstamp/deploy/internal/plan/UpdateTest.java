@@ -290,4 +290,45 @@ class UpdateTest {
     stage.group("a").put("comments", "[flowstamp 3 feed=misc/a]");
     assertThat(said(stage.plan(RunOption.OVERWRITE))).contains("a later release");
   }
+
+  @Test
+  void gitMayTakeAnEditOverAndChangeMoreOfThatComponent() {
+    stage.edit("Store", "Directory", "/mine").edit("Store", "Maximum File Count", "7");
+    String takenOver = "nifi.putfile.directory=/mine\nnifi.putfile.maximum_file_count=7";
+    FlowPlan plan =
+        stage
+            .config(takenOver, "nifi.putfile.owner=etl", "nifi.putfile.@run_schedule=9 sec")
+            .plan();
+    assertThat(plan.problems()).isEmpty();
+    assertThat(plan.steps(Edit.class).get(0).properties()).isEqualTo(Map.of("Owner", "etl"));
+    assertThat(plan.steps(Edit.class).get(0).settings()).containsOnlyKeys("schedulingPeriod");
+
+    plan = stage.config("nifi.putfile.directory=/mine", "nifi.putfile.owner=etl").plan();
+    assertThat(plan.isRefused()).isTrue();
+    assertThat(said(plan))
+        .containsSubsequence("by hand", "Maximum File Count", "Changed in git", "Owner");
+  }
+
+  @Test
+  void aValueThatPeopleRemovedIsNotTakenForOneThatGitAdds() {
+    Draft.named(stage.group("a"), "Store").withObjectProperty("properties").remove("Directory");
+    assertThat(stage.config("nifi.putfile.directory=/new").plan().isRefused()).isTrue();
+  }
+
+  @Test
+  void aRunSaysThatWhatItAddsToARunningFeedStaysStopped() {
+    Draft draft = Draft.listing("1-");
+    draft.processor("Log", "LogAttribute");
+    assertThat(stage.template(draft).plan().problems()).isEmpty();
+    assertThat(said(stage.running().plan())).contains("warning", "--start");
+    assertThat(stage.plan(RunOption.START).problems()).isEmpty();
+  }
+
+  @Test
+  void anErrorInTheTemplateNamesTheFeedsLineToo() {
+    stage.template(Draft.listing("1-").set("Store", "Directory", "${metadata.d}"));
+    assertThat(said(stage.plan()))
+        .contains("load.json:1", "feeds.csv:2")
+        .doesNotContain("did you mean");
+  }
 }

@@ -16,11 +16,11 @@ class MarkTest {
           "LLLLLL",
           Map.of(
               "same",
-              new Part("g", "g", null),
+              new Part("g", "g", null, "AbbbCddd"),
               "going",
-              new Part("g", "s", ""),
+              new Part("g", "s", "", ""),
               "made",
-              new Part("", "s", null)),
+              new Part("", "s", null, "")),
           Map.of("slot", "seal"),
           Set.of("agreed"),
           Set.of("processors/1"),
@@ -32,7 +32,7 @@ class MarkTest {
     assertThat(comments)
         .isEqualTo(
             "Ask sales.\n[flowstamp 2 feed=misc/a template=load owner=acme%20%26%20co%5D parent=p-1 ran=yes"
-                + " layout=LLLLLL parts=going:g:s:,made::s,same:g seals=slot:seal agreed=agreed owed=processors/1]");
+                + " layout=LLLLLL parts=going:g:s:,made::s,same:g~AbbbCddd seals=slot:seal agreed=agreed owed=processors/1]");
     assertThat(Mark.in(comments)).contains(MARK);
     assertThat(Mark.without(comments)).isEqualTo("Ask sales.");
   }

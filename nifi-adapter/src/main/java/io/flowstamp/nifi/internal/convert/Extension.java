@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Property;
+import io.flowstamp.internal.names.ClassNames;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
@@ -71,7 +72,7 @@ final class Extension {
 
   /** The place is that of the converted flow, where a rule may yet replace the value. */
   void report(Kind kind, Severity severity, String key, String message) {
-    String type = text("type").substring(text("type").lastIndexOf('.') + 1);
+    String type = ClassNames.simple(text("type"));
     String self = written.toString();
     self = type.isEmpty() ? self : self.replace(written.simpleType() + " \"", type + " \"");
     report.problems.add(

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flowstamp.nifi.internal.document.Format;
 import io.flowstamp.nifi.internal.expression.ParameterUse;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -116,10 +117,10 @@ final class VariableContexts {
     if (own.isEmpty() && outer.parameters().isEmpty()) {
       return Scope.NONE;
     }
-    String original = group.path("parameterContextName").asText("");
+    String original = group.path(Format.CONTEXT).asText("");
     boolean anotherContext = !original.isEmpty() && !original.equals(outer.original());
     if (own.isEmpty() && original.equals(outer.original())) {
-      group.put("parameterContextName", outer.context());
+      group.put(Format.CONTEXT, outer.context());
       return outer;
     }
     String name = path + " variables";
@@ -153,7 +154,7 @@ final class VariableContexts {
               .put("sensitive", false)
               .put("value", value);
         });
-    group.put("parameterContextName", name);
+    group.put(Format.CONTEXT, name);
     return new Scope(seen, name, original);
   }
 

@@ -5,6 +5,7 @@ import com.google.common.graph.Traverser;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Property;
+import io.flowstamp.internal.names.ClassNames;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.problem.Location;
 import java.util.LinkedHashMap;
@@ -67,7 +68,7 @@ public record Element(
 
   /** The class name without its package, or else its sort. */
   public String kind() {
-    return type().isEmpty() ? sort.toString() : type().substring(type().lastIndexOf('.') + 1);
+    return type().isEmpty() ? sort.toString() : ClassNames.simple(type());
   }
 
   /** The field that maps its properties, or those of a group its variables. */

@@ -77,6 +77,10 @@ public final class ElementSettings {
   public static SortedMap<String, String> layout(Element element) {
     SortedMap<String, String> layout = new TreeMap<>();
     LAYOUT.forEach(it -> layout.put(it, text(element.json().get(it), it.equals("bends"))));
+    if (element.sort() == Sort.CONNECTION || element.sort() == Sort.SERVICE) {
+      // NiFi draws neither at a position, and drops one that a file gives.
+      layout.remove("position");
+    }
     layout.values().removeIf(text -> text.isEmpty() || text.equals("0"));
     return layout;
   }

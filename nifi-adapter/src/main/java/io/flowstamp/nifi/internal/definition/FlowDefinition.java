@@ -16,6 +16,7 @@ import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.descriptors.Descriptors;
 import io.flowstamp.nifi.internal.convert.FlowConverter;
 import io.flowstamp.nifi.internal.document.Flow;
+import io.flowstamp.nifi.internal.document.Format;
 import io.flowstamp.nifi.internal.document.Node;
 import io.flowstamp.nifi.internal.document.Snapshot;
 import io.flowstamp.nifi.internal.versions.NifiTarget;
@@ -186,8 +187,7 @@ public final class FlowDefinition {
         Traverser.forGraph(
             context -> contexts(context.json().get("inheritedParameterContexts").items()));
     return ImmutableList.copyOf(
-        inheritance.depthFirstPreOrder(
-            contexts(List.of(group.json().get("parameterContextName")))));
+        inheritance.depthFirstPreOrder(contexts(List.of(group.json().get(Format.CONTEXT)))));
   }
 
   private List<Element> contexts(List<Tree> names) {

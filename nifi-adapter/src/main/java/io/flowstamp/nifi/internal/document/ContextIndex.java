@@ -36,7 +36,7 @@ final class ContextIndex {
 
   /** The name of the context that a group is bound to; empty if there is none. */
   String boundTo(Node group) {
-    String reference = format.text(group, "parameterContextName");
+    String reference = format.text(group, Format.CONTEXT);
     return namesById.getOrDefault(reference, reference);
   }
 

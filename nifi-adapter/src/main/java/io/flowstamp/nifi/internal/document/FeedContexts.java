@@ -90,7 +90,7 @@ final class FeedContexts {
         bound = added.computeIfAbsent(original, o -> unique(name + suffix));
       }
       if (bound != null) {
-        edits.set(outline.node(group), "parameterContextName", Tree.of(bound));
+        edits.set(outline.node(group), Format.CONTEXT, Tree.of(bound));
       }
     }
     added.forEach(

@@ -32,6 +32,9 @@ public enum Format {
           selectedRelationships=relationship autoTerminatedRelationships=autoTerminatedRelationship \
           parameterContextName=parameterContextId inheritedParameterContexts=inheritedParameterContextId"""));
 
+  /** The field of a group that names its parameter context. */
+  public static final String CONTEXT = "parameterContextName";
+
   /** The members and elements that are always read; others only if they hold a placeholder. */
   static final Set<String> WANTED =
       words(

@@ -167,7 +167,7 @@ final class Outline {
     format.all(node, "remoteProcessGroups").forEach(it -> remoteGroup(it, group));
     connections(node, group, ends);
     Draft own = draft(node, Role.GROUP, parent == null ? Group.NONE : parent);
-    own.texts().reference(node.get("parameterContextName"));
+    own.texts().reference(node.get(Format.CONTEXT));
     if (parent != null) {
       finish(own, name, List.of(), Set.of(Setting.PRESENT));
     }

@@ -1,5 +1,6 @@
 package io.flowstamp.nifi.internal.history;
 
+import com.google.common.collect.Sets;
 import java.util.Optional;
 import java.util.Set;
 
@@ -23,4 +24,9 @@ public record KnownProperty(
     Set<String> displayNames,
     boolean sensitive,
     Optional<Boolean> expressions,
-    boolean clearsState) {}
+    boolean clearsState) {
+  /** All by which people may know it. */
+  public Set<String> names() {
+    return Sets.union(keys, displayNames);
+  }
+}

@@ -1,5 +1,6 @@
 package io.flowstamp.nifi.internal.versions;
 
+import com.google.common.collect.Sets;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Property;
@@ -8,6 +9,7 @@ import io.flowstamp.nifi.internal.types.ComponentType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /**
@@ -39,6 +41,12 @@ public record FlowKnowledge(
       held(component, property).or(() -> toAdd(component.type(), property)).ifPresent(meant::add);
     }
     return meant;
+  }
+
+  @Override
+  public Set<String> names(Component component) {
+    return Sets.filter(
+        target.propertyNames(component.type()), name -> !meant(component, name).isEmpty());
   }
 
   // Where a file has two of its names, the import keeps the value of the former.

@@ -1,6 +1,6 @@
 package io.flowstamp.nifi.internal.versions;
 
-import com.google.common.collect.Sets;
+import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Descriptor.Expressions;
 import io.flowstamp.flow.Property;
@@ -21,6 +21,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 
 /**
  * The NiFi that is to run a flow: what its descriptors tell, and what the table of NiFi's history
@@ -32,6 +33,7 @@ public final class NifiTarget {
   public static final String LAST_OF_NIFI_1 = "1.28.1";
 
   private static final int ASSUMED_MAJOR_VERSION = 2;
+  private static final String NO_STATE = "Do not store state";
 
   private final Descriptors descriptors;
   private final String release;
@@ -206,6 +208,14 @@ public final class NifiTarget {
         .toList();
   }
 
+  /** Every key and display name that the table has for the properties of a type. */
+  public Set<String> propertyNames(String type) {
+    return stock(type).stream()
+        .flatMap(known -> known.properties().stream())
+        .flatMap(property -> property.names().stream())
+        .collect(Collectors.toSet());
+  }
+
   private PropertyIdentity identity(String type, Descriptor declared) {
     Set<String> keys =
         stock(type, declared.name()).map(KnownProperty::keys).orElse(Set.of(declared.name()));
@@ -214,9 +224,7 @@ public final class NifiTarget {
 
   private static boolean wasCalled(KnownProperty property, String name) {
     List<Property> names =
-        Sets.union(property.keys(), property.displayNames()).stream()
-            .map(one -> new Property(Descriptor.named(one), null, 0))
-            .toList();
+        property.names().stream().map(one -> new Property(Descriptor.named(one), null, 0)).toList();
     return !Spelling.match(name, names).isEmpty();
   }
 
@@ -310,6 +318,16 @@ public final class NifiTarget {
         .map(known -> known.has(Trait.STATEFUL))
         .or(() -> stock(type).map(KnownType::stateful))
         .orElse(true);
+  }
+
+  /**
+   * Whether a component with these properties may. Most flows have an UpdateAttribute that does
+   * not.
+   */
+  public boolean keepsState(String type, Map<String, String> properties) {
+    return Component.setsAttributes(type)
+        ? !properties.getOrDefault("Store State", NO_STATE).equals(NO_STATE)
+        : isStateful(type);
   }
 
   /** Whether {@link #clearsState} knows, rather than assumes the worst. */

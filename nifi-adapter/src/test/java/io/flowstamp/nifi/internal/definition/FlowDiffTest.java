@@ -4,6 +4,7 @@ import static io.flowstamp.nifi.internal.definition.Sketch.flow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flowstamp.nifi.internal.definition.FlowDiff.Delta;
+import java.util.List;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -79,6 +80,15 @@ class FlowDiffTest {
     assertThat(diff("'x':1", "'x':5").layout())
         .extracting(it -> it.element().name())
         .containsExactly("Get");
+  }
+
+  @Test
+  void aPositionThatNifiDropsIsNoLayout() {
+    String text = "{'processors':[],'%s':[{'identifier':'a','name':'a'%s}]}";
+    for (String list : List.of("connections", "controllerServices")) {
+      FlowDefinition placed = flow(text.formatted(list, ",'position':{'x':0,'y':0}"));
+      assertThat(FlowDiff.of(placed, flow(text.formatted(list, ""))).layout()).isEmpty();
+    }
   }
 
   @Test

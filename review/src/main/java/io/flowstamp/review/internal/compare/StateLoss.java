@@ -1,9 +1,9 @@
 package io.flowstamp.review.internal.compare;
 
-import io.flowstamp.flow.Component;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.Pairing;
 import io.flowstamp.nifi.internal.definition.Sort;
+import io.flowstamp.nifi.internal.document.Format;
 import io.flowstamp.nifi.internal.expression.ParameterUse;
 import io.flowstamp.nifi.internal.versions.NifiTarget;
 import java.util.List;
@@ -15,11 +15,8 @@ import java.util.stream.Stream;
 
 /** Which components forget what they have done, such as the files that they have listed. */
 public final class StateLoss {
-  private static final String NO_STATE = "Do not store state";
   private static final Set<ValueKey> BINDINGS =
-      Set.of(
-          new ValueKey(true, "parameterContextName"),
-          new ValueKey(true, "inheritedParameterContexts"));
+      Set.of(new ValueKey(true, Format.CONTEXT), new ValueKey(true, "inheritedParameterContexts"));
 
   private final Pairing pairing;
   private final Version was;
@@ -44,13 +41,8 @@ public final class StateLoss {
         .toList();
   }
 
-  // Most flows have an UpdateAttribute, which keeps state only if it is told to.
   private static boolean keepsState(Element element, NifiTarget target) {
-    Component component = element.component();
-    if (component != null && component.setsAttributes()) {
-      return !element.properties().getOrDefault("Store State", NO_STATE).equals(NO_STATE);
-    }
-    return !element.type().isEmpty() && target.isStateful(element.type());
+    return !element.type().isEmpty() && target.keepsState(element.type(), element.properties());
   }
 
   /** Those that lose it to another value in a slot, which they may read as a parameter. */

@@ -4,6 +4,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
 import com.google.common.graph.Traverser;
+import io.flowstamp.internal.names.ClassNames;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.Sort;
@@ -143,7 +144,7 @@ final class ChapterWriter {
   }
 
   private String type(Element element) {
-    String simple = element.type().substring(element.type().lastIndexOf('.') + 1);
+    String simple = ClassNames.simple(element.type());
     return switch (element.sort()) {
       case PROCESSOR -> simple;
       case SERVICE -> "Service · " + simple;
