@@ -291,6 +291,8 @@ final class PlanExecution {
             live(),
             path ->
                 readBack.wanted().isService()
+                    // The import itself raises the revision of the group that it makes.
+                    || (isNew && Resource.id(path).equals(ledger.groupId()))
                     || known.contains(Resource.id(path))
                     || rest.find(path).map(Entities::version).orElse(0L) == 0,
             tools.questions()::isAtDefault);

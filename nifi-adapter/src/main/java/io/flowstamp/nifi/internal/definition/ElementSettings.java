@@ -21,6 +21,9 @@ public final class ElementSettings {
   private static final List<String> LAYOUT =
       List.of("position", "style", "bends", "labelIndex", "zIndex", "width", "height");
 
+  /** What NiFi makes of a layout that a file leaves out. */
+  private static final Set<String> NOWHERE = Set.of("", "0", "x=0, y=0");
+
   /** What identifies an element, is compared in another way, or is the server's to choose. */
   private static final Set<String> OTHER =
       ImmutableSet.<String>builder()
@@ -31,7 +34,8 @@ public final class ElementSettings {
                       identifier instanceIdentifier groupIdentifier remoteGroupId targetId \
                       componentType type bundle properties propertyDescriptors variables \
                       parameters source destination controllerServiceApis \
-                      versionedFlowCoordinates componentState targetUri"""))
+                      versionedFlowCoordinates componentState targetUri \
+                      externalControllerServiceReferences"""))
           .addAll(LAYOUT)
           .addAll(Lists.transform(Sort.IN_GROUPS, Sort::list))
           .build();
@@ -81,7 +85,7 @@ public final class ElementSettings {
       // NiFi draws neither at a position, and drops one that a file gives.
       layout.remove("position");
     }
-    layout.values().removeIf(text -> text.isEmpty() || text.equals("0"));
+    layout.values().removeIf(text -> NOWHERE.contains(text));
     return layout;
   }
 

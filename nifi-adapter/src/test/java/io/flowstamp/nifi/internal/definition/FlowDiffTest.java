@@ -83,12 +83,14 @@ class FlowDiffTest {
   }
 
   @Test
-  void aPositionThatNifiDropsIsNoLayout() {
+  void aPositionThatNifiDropsOrFillsInIsNoLayout() {
     String text = "{'processors':[],'%s':[{'identifier':'a','name':'a'%s}]}";
     for (String list : List.of("connections", "controllerServices")) {
-      FlowDefinition placed = flow(text.formatted(list, ",'position':{'x':0,'y':0}"));
+      FlowDefinition placed = flow(text.formatted(list, ",'position':{'x':5,'y':0}"));
       assertThat(FlowDiff.of(placed, flow(text.formatted(list, ""))).layout()).isEmpty();
     }
+    FlowDefinition atZero = flow(text.formatted("funnels", ",'position':{'x':0.0,'y':0.0}"));
+    assertThat(FlowDiff.of(atZero, flow(text.formatted("funnels", ""))).layout()).isEmpty();
   }
 
   @Test

@@ -187,6 +187,32 @@ class LifeIT {
   }
 
   @OnBothServers
+  void aFieldOfTheTopGroupThatNifiDropsIsNoEdit(Nifi nifi) throws IOException {
+    Sketch flow = generating("one");
+    flow.json().withObjectProperty("flowContents").put("ofALaterRelease", "yes");
+    try (Project project = new Project(nifi, dir).template(flow)) {
+      assertThat(project.start(CREATED)).doesNotContain("by hand");
+      project.settled();
+    }
+  }
+
+  @OnBothServers
+  void aFeedThatWasEditedIsStillPaused(Nifi nifi) throws IOException {
+    try (Project project = new Project(nifi, dir)) {
+      write("flowstamp.yaml", "name: acme\n");
+      write("flows/say.json", generating("one"));
+      write("feeds.csv", "feedName,deploy.state\na,running\n");
+      succeed(project, it -> it, CREATED);
+      Group feed = project.parent.child("a");
+      feed.editByHand("make", Map.of("generate-ff-custom-text", "by hand"));
+
+      write("feeds.csv", "feedName,deploy.state\na,stopped\n");
+      assertThat(deploy(project, it -> it, FAILED)).contains("failed a\n  stop", "Edited by hand");
+      assertThat(feed.processor("make").at("/component/state").asText()).isEqualTo("STOPPED");
+    }
+  }
+
+  @OnBothServers
   void failingFastCreatesNothingAfterTheFirstFailure(Nifi nifi) throws IOException {
     try (Project project = new Project(nifi, dir)) {
       write("flowstamp.yaml", "name: acme\n");
