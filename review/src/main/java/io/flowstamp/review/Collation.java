@@ -1,8 +1,7 @@
 package io.flowstamp.review;
 
 import com.google.common.collect.Iterables;
-import com.google.common.collect.LinkedHashMultimap;
-import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import io.flowstamp.feeds.StampedFlow;
 import io.flowstamp.feeds.internal.kylo.SharedLink;
@@ -74,19 +73,38 @@ final class Collation {
 
   private record Texts(@Nullable String before, @Nullable String after) {}
 
-  private record Key(Subject subject, Object common) {}
+  private record Key(Subject subject, Causes causes) {}
+
+  /** One way in which one flow differs, as a report tells it. */
+  private record Finding(Key key, Texts texts, Anchor anchor, List<Loss> losses) {}
+
+  /** All in which two stampings differ, and whether a secret was not at hand to be compared. */
+  static final class Findings {
+    private final List<Finding> all;
+    private final boolean withheld;
+
+    private Findings(List<Finding> all, boolean withheld) {
+      this.all = all;
+      this.withheld = withheld;
+    }
+  }
 
   private static final class Heap {
-    final SetMultimap<Texts, Owner> values = LinkedHashMultimap.create();
+    final Map<Texts, List<Owner>> values = new LinkedHashMap<>();
     final Set<Cause> causes = new LinkedHashSet<>();
     final Set<Loss> losses = new LinkedHashSet<>();
     final Set<Anchor> anchors = new LinkedHashSet<>();
 
-    void add(Heap other) {
-      values.putAll(other.values);
+    List<Owner> owners(Texts texts) {
+      return values.computeIfAbsent(texts, it -> new ArrayList<>(1));
+    }
+
+    Heap add(Heap other) {
+      other.values.forEach((texts, owners) -> owners(texts).addAll(owners));
       causes.addAll(other.causes);
       losses.addAll(other.losses);
       anchors.addAll(other.anchors);
+      return this;
     }
   }
 
@@ -101,38 +119,52 @@ final class Collation {
     this.baseLines = baseLines;
   }
 
-  /** Compares two stampings. The name of the top group is no part of them where it is a feed's. */
-  void compare(Owner owner, StampedFlow before, StampedFlow after, boolean named) {
+  /**
+   * Compares two stampings. It gathers nothing, so several threads may ask at once.
+   *
+   * @param named whether the name of the top group counts, which a feed's does not
+   */
+  Findings find(StampedFlow before, StampedFlow after, boolean named) {
     TemplateComparison comparison = comparisons.of(before, after);
-    FlowDefinition flow = comparison.definition();
+    List<Finding> all = new ArrayList<>();
     for (Contrast contrast : comparison.between(before, after)) {
       if (named || !contrast.renamesTheFlow()) {
-        add(owner, flow, contrast);
+        all.add(finding(comparison.definition(), contrast));
       }
     }
-    withheld = withheld || withholds(before) || withholds(after);
+    return new Findings(all, withholds(before) || withholds(after));
   }
 
   private static boolean withholds(StampedFlow flow) {
     return Iterables.any(flow.resolution().outcomes(), VersionValue::withholds);
   }
 
+  void add(Owner owner, Findings findings) {
+    findings.all.forEach(finding -> add(owner, finding));
+    withheld |= findings.withheld;
+  }
+
   void add(Owner owner, FlowDefinition flow, Contrast contrast) {
+    add(owner, finding(flow, contrast));
+  }
+
+  private void add(Owner owner, Finding finding) {
+    Heap heap = heap(owner, finding.key(), finding.texts());
+    heap.anchors.add(finding.anchor());
+    finding.losses().forEach(heap.losses::add);
+  }
+
+  private static Finding finding(FlowDefinition flow, Contrast contrast) {
     Kind kind = Kind.valueOf(contrast.kind().name());
-    Subject subject = new Subject(kind, contrast.component(), contrast.property());
-    Heap heap =
-        kind == Kind.CHANGED
-            ? heap(
-                owner,
-                subject,
-                meaning(contrast.before()),
-                meaning(contrast.after()),
-                contrast.causes())
-            : heap(owner, subject, null, null, contrast.causes());
-    heap.anchors.add(new Anchor(flow, contrast.at()));
     FlowDefinition losing =
         kind == Kind.REMOVED ? Objects.requireNonNull(contrast.before()).flow() : flow;
-    heap.losses.addAll(losses(losing, contrast.losses()));
+    return new Finding(
+        new Key(new Subject(kind, contrast.component(), contrast.property()), contrast.causes()),
+        kind == Kind.CHANGED
+            ? new Texts(meaning(contrast.before()), meaning(contrast.after()))
+            : new Texts(null, null),
+        new Anchor(flow, contrast.at()),
+        losses(losing, contrast.losses()));
   }
 
   private static @Nullable String meaning(@Nullable VersionValue value) {
@@ -214,9 +246,8 @@ final class Collation {
   }
 
   private static List<Loss> losses(FlowDefinition flow, List<Element> components) {
-    return components.stream()
-        .map(it -> new Loss(flow.label(it), flow.target().knowsStateOf(it.type())))
-        .toList();
+    return Lists.transform(
+        components, it -> new Loss(flow.label(it), flow.target().knowsStateOf(it.type())));
   }
 
   private Heap heap(
@@ -225,12 +256,18 @@ final class Collation {
       @Nullable String before,
       @Nullable String after,
       Causes causes) {
-    Heap heap = byCause.computeIfAbsent(new Key(subject, causes), key -> new Heap());
+    return heap(owner, new Key(subject, causes), new Texts(before, after));
+  }
+
+  private Heap heap(Owner owner, Key key, Texts texts) {
+    Heap heap = byCause.computeIfAbsent(key, it -> new Heap());
     if (heap.values.isEmpty()) {
-      causes.written().forEach(line -> heap.causes.add(new Cause(line, false)));
-      causes.dropped().forEach(line -> heap.causes.add(new Cause(baseLines.apply(line), true)));
+      key.causes().written().forEach(line -> heap.causes.add(new Cause(line, false)));
+      key.causes()
+          .dropped()
+          .forEach(line -> heap.causes.add(new Cause(baseLines.apply(line), true)));
     }
-    heap.values.put(new Texts(before, after), owner);
+    heap.owners(texts).add(owner);
     return heap;
   }
 
@@ -244,32 +281,29 @@ final class Collation {
     return withheld;
   }
 
-  /** The differences. The same edit in the lines of many feeds is one as well. */
+  /** The differences, which ends the gathering. The same edit in the lines of many feeds is one. */
   List<Entry> entries() {
-    Map<Key, Heap> merged = new LinkedHashMap<>();
+    Map<Map.Entry<Subject, ?>, Heap> merged = new LinkedHashMap<>();
     byCause.forEach(
         (key, heap) -> {
           Set<Texts> texts = heap.values.keySet();
-          Key alike = texts.size() == 1 ? new Key(key.subject(), Set.copyOf(texts)) : key;
-          merged.computeIfAbsent(alike, it -> new Heap()).add(heap);
+          Object common = texts.size() == 1 ? Set.copyOf(texts) : key.causes();
+          merged.merge(Map.entry(key.subject(), common), heap, Heap::add);
         });
     return merged.entrySet().stream()
         .map(
-            it ->
-                new Entry(difference(it.getKey().subject(), it.getValue()), it.getValue().anchors))
+            it -> new Entry(difference(it.getKey().getKey(), it.getValue()), it.getValue().anchors))
         .sorted(Comparator.comparing(entry -> !entry.anchors().isEmpty()))
         .toList();
   }
 
   private static Difference difference(Subject subject, Heap heap) {
     List<Values> values = new ArrayList<>();
-    heap.values
-        .asMap()
-        .forEach(
-            (texts, owners) ->
-                values.add(
-                    new Values(
-                        texts.before(), texts.after(), names(owners, true), names(owners, false))));
+    heap.values.forEach(
+        (texts, owners) ->
+            values.add(
+                new Values(
+                    texts.before(), texts.after(), names(owners, true), names(owners, false))));
     return new Difference(
         subject.kind(),
         Secrets.masked(subject.component()),
@@ -280,9 +314,12 @@ final class Collation {
   }
 
   private static List<String> names(Collection<Owner> owners, boolean feeds) {
-    return owners.stream()
-        .filter(owner -> owner.isFeed() == feeds && !owner.name().isEmpty())
-        .map(Owner::name)
-        .toList();
+    Set<String> names = new LinkedHashSet<>();
+    for (Owner owner : owners) {
+      if (owner.isFeed() == feeds && !owner.name().isEmpty()) {
+        names.add(owner.name());
+      }
+    }
+    return List.copyOf(names);
   }
 }

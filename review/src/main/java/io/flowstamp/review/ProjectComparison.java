@@ -3,6 +3,7 @@ package io.flowstamp.review;
 import com.google.common.base.Joiner;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.SetMultimap;
 import io.flowstamp.feeds.StampedFlow;
@@ -16,6 +17,7 @@ import io.flowstamp.project.Member;
 import io.flowstamp.project.Project;
 import io.flowstamp.project.Template;
 import io.flowstamp.resolve.Option;
+import io.flowstamp.review.Collation.Findings;
 import io.flowstamp.review.Collation.Owner;
 import io.flowstamp.review.internal.compare.Causes;
 import io.flowstamp.review.internal.compare.TemplateComparison;
@@ -27,11 +29,18 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Holds one environment of a project against the same one of its base. Used once. */
 final class ProjectComparison {
+  private static final int AT_ONCE = 256;
+
+  /** A member as it is now, with what differs unless it is new. */
+  private record Compared(Member member, List<Problem> problems, Optional<Findings> findings) {}
+
   private final Environment head;
   private final Base base;
   private final Collation collation;
@@ -112,28 +121,43 @@ final class ProjectComparison {
   private void compareMembers(List<Member> before, Inventory after) {
     Map<List<String>, Member> unclaimed = new LinkedHashMap<>();
     before.forEach(member -> unclaimed.put(member.path(), member));
-    Map<String, Member> newcomers = new HashMap<>();
+    Map<Member, Member> earlier = new HashMap<>();
     for (Member now : after.members()) {
-      StampedFlow stamped = now.stamp();
-      stamped.problems().stream()
-          .filter(Problem::isError)
-          .forEach(it -> errors.put(it, now.name()));
-      Optional<Member> then =
-          Optional.ofNullable(unclaimed.remove(now.path()))
-              .or(() -> now.formerly().map(unclaimed::remove));
-      if (then.isPresent()) {
-        compareEntries(then.get(), now);
-        compareWiring(base.project().orElseThrow(), then.get(), now);
-        collation.compare(Owner.of(now), then.get().stamp(), stamped, false);
-      } else {
-        add(now);
-        now.feed().ifPresent(feed -> newcomers.putIfAbsent(now.template().name(), now));
+      Optional.ofNullable(unclaimed.remove(now.path()))
+          .or(() -> now.formerly().map(unclaimed::remove))
+          .ifPresent(then -> earlier.put(now, then));
+    }
+    Map<String, Member> newcomers = new HashMap<>();
+    for (List<Member> some : Lists.partition(after.members(), AT_ONCE)) {
+      for (Compared it :
+          some.parallelStream().map(now -> compare(earlier.get(now), now)).toList()) {
+        Member now = it.member();
+        it.problems().stream()
+            .filter(Problem::isError)
+            .forEach(error -> errors.put(error, now.name()));
+        if (it.findings().isPresent()) {
+          Member then = Objects.requireNonNull(earlier.get(now));
+          compareEntries(then, now);
+          compareWiring(base.project().orElseThrow(), then, now);
+          collation.add(Owner.of(now), it.findings().get());
+        } else {
+          add(now);
+          now.feed().ifPresent(feed -> newcomers.putIfAbsent(now.template().name(), now));
+        }
       }
     }
     // A feed whose line cannot be read has not gone.
     if (after.problems().isEmpty()) {
       unclaimed.values().forEach(gone -> remove(gone, newcomers));
     }
+  }
+
+  private Compared compare(@Nullable Member then, Member now) {
+    StampedFlow stamped = now.stamp();
+    return new Compared(
+        now,
+        stamped.problems(),
+        Optional.ofNullable(then).map(it -> collation.find(it.stamp(), stamped, false)));
   }
 
   private void add(Member now) {

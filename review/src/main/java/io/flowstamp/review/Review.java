@@ -94,7 +94,7 @@ public final class Review {
   }
 
   private static void compareArchives(FeedTemplate one, FeedTemplate other, Collation found) {
-    found.compare(Owner.NONE, stamped(one), stamped(other), true);
+    found.add(Owner.NONE, found.find(stamped(one), stamped(other), true));
     found.compareWiring(
         Owner.NONE,
         one.links(),
@@ -109,7 +109,7 @@ public final class Review {
       if (then == null) {
         found.add(owner, Location.of(flow.template().file()));
       } else {
-        found.compare(owner, then, flow, true);
+        found.add(owner, found.find(then, flow, true));
       }
     }
     gone.forEach(
@@ -137,7 +137,7 @@ public final class Review {
       StampedFlow flow = flows.get(i);
       Owner owner =
           flows.size() == 1 ? Owner.NONE : new Owner(flow.name(), flow.feed().isPresent());
-      found.compare(owner, flow, others.get(i), true);
+      found.add(owner, found.find(flow, others.get(i), true));
     }
     found.forgetLosses();
     List<Problem> errors =

@@ -83,7 +83,8 @@ public final class Secrets {
    * Whether a text has a placeholder such as {@code ${db.password:text}}, with a secret default.
    */
   public static boolean hasSecretDefault(String text) {
-    return DEFAULTED.matcher(text).results().anyMatch(name -> looksSecret(name.group(1)));
+    return text.contains("${")
+        && DEFAULTED.matcher(text).results().anyMatch(name -> looksSecret(name.group(1)));
   }
 
   /** Whether a name has a secret word anywhere in it, as {@code db.password.prod} has. */

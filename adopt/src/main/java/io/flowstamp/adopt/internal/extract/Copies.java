@@ -1,9 +1,9 @@
 package io.flowstamp.adopt.internal.extract;
 
+import static com.google.common.collect.ImmutableListMultimap.toImmutableListMultimap;
 import static java.util.Comparator.comparingInt;
 
 import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Multimaps;
 import com.google.common.collect.Multiset;
 import io.flowstamp.adopt.internal.text.Column;
 import io.flowstamp.internal.names.Nearest;
@@ -20,6 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Finds the copies on some canvases. */
@@ -114,7 +115,9 @@ public final class Copies {
 
   /** The copies of each shape, in the order found. */
   static Map<Long, Collection<Copy>> byShape(List<Copy> copies) {
-    return Multimaps.index(copies, copy -> Pairing.shape(copy.flow())).asMap();
+    return copies.parallelStream()
+        .collect(toImmutableListMultimap(copy -> Pairing.shape(copy.flow()), Function.identity()))
+        .asMap();
   }
 
   /** Every group, the tops too. */

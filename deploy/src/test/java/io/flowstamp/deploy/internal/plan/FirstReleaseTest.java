@@ -122,7 +122,7 @@ class FirstReleaseTest {
         plans("ingest.json", "application.properties", "feeds", Map.of()).get("sales/orders");
     assertThat(plan.steps(Finish.class).get(0).mark().onto(""))
         .contains(
-            "layout=g1VDGr parts=47DEQp:IQzbjP,5rc7Wm:FkSmnC~tt_eNcGG88pv8N9TR33u15P5mfiBr9ifGARy,6cUk26:QwqM_j,")
+            "layout=j5yKB4 parts=47DEQp:IQzbjP,5rc7Wm:FkSmnC~tt_eNcGG88pv8N9TR33u15P5mfiBr9ifGARy,6cUk26:QwqM_j,")
         .contains(
             "rAKhbY:z6HD-Y~NcGG89fZ8N9TPmZ2nU_bQSoz1gZBmfiBr9ifGARy,sSBLXI:w-Nv4n seals=wO0uRy:f3a393374c14");
   }

@@ -24,9 +24,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pairing the two flows, and which of their elements are counterparts
  * @param changes what was removed, then the rest in the order of the second flow
- * @param layout what only looks different
  */
-public record FlowDiff(Pairing pairing, List<Delta> changes, List<Moved> layout) {
+public record FlowDiff(Pairing pairing, List<Delta> changes) {
   /** One difference. */
   public sealed interface Delta {
     /** What it is about: an element of the second flow, unless it was removed. */
@@ -73,7 +72,7 @@ public record FlowDiff(Pairing pairing, List<Delta> changes, List<Moved> layout)
 
   /** Compares the flows of a pairing. */
   public static FlowDiff of(Pairing pairing) {
-    FlowDiff diff = new FlowDiff(pairing, new ArrayList<>(), new ArrayList<>());
+    FlowDiff diff = new FlowDiff(pairing, new ArrayList<>());
     pairing.before().elements().stream()
         .filter(old -> pairing.after(old).isEmpty())
         .forEach(old -> diff.changes.add(new Removed(old)));
@@ -82,13 +81,25 @@ public record FlowDiff(Pairing pairing, List<Delta> changes, List<Moved> layout)
           .before(now)
           .ifPresentOrElse(old -> diff.compare(old, now), () -> diff.changes.add(new Added(now)));
     }
-    return new FlowDiff(pairing, List.copyOf(diff.changes), List.copyOf(diff.layout));
+    return new FlowDiff(pairing, List.copyOf(diff.changes));
+  }
+
+  /** What only looks different. */
+  public List<Moved> layout() {
+    return pairing.after().elements().stream()
+        .flatMap(now -> pairing.before(now).map(old -> new Moved(old, now)).stream())
+        .filter(
+            it -> !ElementSettings.layout(it.before()).equals(ElementSettings.layout(it.element())))
+        .toList();
   }
 
   private void compare(Element old, Element now) {
     Map<String, String> from = ElementSettings.of(old);
     Map<String, String> to = ElementSettings.of(now);
-    for (String field : new TreeSet<>(Sets.union(from.keySet(), to.keySet()))) {
+    for (String field :
+        from.equals(to)
+            ? Set.<String>of()
+            : new TreeSet<>(Sets.union(from.keySet(), to.keySet()))) {
       if (!Objects.equals(from.get(field), to.get(field)) && !onlyRenamed(old, now, field)) {
         changes.add(
             new SettingChanged(
@@ -104,9 +115,6 @@ public record FlowDiff(Pairing pairing, List<Delta> changes, List<Moved> layout)
       changes.add(new Rerouted(old, now));
     }
     properties(old, now);
-    if (!ElementSettings.layout(old).equals(ElementSettings.layout(now))) {
-      layout.add(new Moved(old, now));
-    }
   }
 
   private boolean onlyRenamed(Element old, Element now, String field) {

@@ -5,6 +5,7 @@ import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Descriptor.Expressions;
 import io.flowstamp.flow.Property;
 import io.flowstamp.internal.rules.Spelling;
+import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.descriptors.Descriptors;
 import io.flowstamp.nifi.internal.history.KnownProperty;
 import io.flowstamp.nifi.internal.history.KnownType;
@@ -324,9 +325,9 @@ public final class NifiTarget {
    * Whether a component with these properties may. Most flows have an UpdateAttribute that does
    * not.
    */
-  public boolean keepsState(String type, Map<String, String> properties) {
+  public boolean keepsState(String type, Tree properties) {
     return Component.setsAttributes(type)
-        ? !properties.getOrDefault("Store State", NO_STATE).equals(NO_STATE)
+        ? !Set.of("", NO_STATE).contains(properties.get("Store State").text())
         : isStateful(type);
   }
 

@@ -42,7 +42,8 @@ public final class StateLoss {
   }
 
   private static boolean keepsState(Element element, NifiTarget target) {
-    return !element.type().isEmpty() && target.keepsState(element.type(), element.properties());
+    return !element.type().isEmpty()
+        && target.keepsState(element.type(), element.json().get("properties"));
   }
 
   /** Those that lose it to another value in a slot, which they may read as a parameter. */
@@ -61,8 +62,8 @@ public final class StateLoss {
 
   private boolean clears(Element element, ValueKey slot) {
     return !slot.isSetting()
-        && keepsState(pairing.before(element).orElse(element), target)
-        && target.clearsState(element.type(), slot.name());
+        && target.clearsState(element.type(), slot.name())
+        && keepsState(pairing.before(element).orElse(element), target);
   }
 
   private List<Element> readersOf(Predicate<String> parameters) {

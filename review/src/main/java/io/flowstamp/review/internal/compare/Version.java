@@ -1,24 +1,18 @@
 package io.flowstamp.review.internal.compare;
 
-import com.google.common.base.Strings;
 import com.google.common.collect.Table;
 import com.google.common.collect.Tables;
-import io.flowstamp.flow.Component;
-import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Property;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.nifi.internal.definition.Element;
-import io.flowstamp.nifi.internal.definition.ElementSettings;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.versions.NifiTarget;
 import io.flowstamp.resolve.Change;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** One flow of a comparison: a template, and what a stamping decided on top of it. */
 final class Version {
@@ -73,7 +67,8 @@ final class Version {
 
   VersionValue value(Element element, ValueKey slot) {
     Change change = decided.get(element, slot);
-    Property property = change == null ? written(element, slot) : change.property();
+    Property property =
+        change == null ? template.written(element, slot, target) : change.property();
     return new VersionValue(definition(), element, property, change, feed, false);
   }
 
@@ -85,30 +80,5 @@ final class Version {
         .filter(context -> decided.contains(context, slot) || context.keys().contains(name))
         .findFirst()
         .map(context -> value(context, slot));
-  }
-
-  private Property written(Element element, ValueKey slot) {
-    Optional<Component> component = Optional.ofNullable(element.component());
-    if (slot.equals(ValueKey.PRESENCE)) {
-      return plain(slot.name(), "true");
-    }
-    if (slot.isSetting()) {
-      // Rules have their own words for some settings, as "@enabled=false" is for DISABLED.
-      return component.stream()
-          .flatMap(it -> it.settings().entrySet().stream())
-          .filter(it -> ValueKey.setting(it.getKey().toString()).equals(slot))
-          .map(it -> plain(it.getKey().toString(), Strings.emptyToNull(it.getValue())))
-          .findFirst()
-          .orElseGet(() -> plain("@" + slot.name(), ElementSettings.of(element).get(slot.name())));
-    }
-    return component.stream()
-        .flatMap(it -> it.properties().stream())
-        .filter(it -> ValueKey.property(element, it.key(), target).equals(slot))
-        .min(Comparator.comparing(it -> it.value() == null))
-        .orElseGet(() -> plain(slot.name(), element.properties().get(slot.name())));
-  }
-
-  private static Property plain(String key, @Nullable String value) {
-    return new Property(Descriptor.named(key), value, 0);
   }
 }
