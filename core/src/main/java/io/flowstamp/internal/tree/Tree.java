@@ -208,11 +208,24 @@ public final class Tree {
     // A name may hold dots itself, so each longer run of steps is tried after the shorter.
     for (int end = from; end <= path.length(); end++) {
       if (end == path.length() || path.charAt(end) == '.' || path.charAt(end) == '[') {
-        Tree field = get(path.substring(from, end));
+        Tree field = step(path, from, end);
         Tree found = field.shape == Shape.ABSENT ? field : field.rest(path, end);
         if (found.shape != Shape.ABSENT) {
           return found;
         }
+      }
+    }
+    return ABSENT;
+  }
+
+  // Each feed is asked for each path, so no part of it is copied.
+  private Tree step(String path, int from, int end) {
+    if (index != null) {
+      return get(path.substring(from, end));
+    }
+    for (int i = 0; i < names.length; i++) {
+      if (names[i].length() == end - from && path.startsWith(names[i], from)) {
+        return parts[i];
       }
     }
     return ABSENT;
