@@ -79,7 +79,7 @@ public final class Drift {
       // values.
       String between = pair.held().terminatingOnlyAs(pair.meant()).digest();
       boolean staged = pair.wanted() != null && !between.equals(pair.held().digest());
-      return base.before((staged ? between + "." : "") + after().seen());
+      return base.becoming(after(), staged ? List.of(between) : List.of());
     }
   }
 
@@ -213,7 +213,7 @@ public final class Drift {
     Part base;
     if (causes.containsValue(Cause.HAND) || causes.containsValue(Cause.UNCLEAR)) {
       // An overwrite that fails must not make the edits that it found pass for deployed.
-      base = part.before(null);
+      base = part.settled();
     } else if (causes.containsValue(Cause.GIT)) {
       base = pair.held().asSeen(held.equals(part.seen()) ? part.given() : held);
     } else {

@@ -3,7 +3,6 @@ package io.flowstamp.deploy.internal.plan;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.Maps;
 import com.google.common.hash.Hashing;
 import com.google.common.io.BaseEncoding;
 import java.util.List;
@@ -20,7 +19,9 @@ final class ValuePrints {
   private ValuePrints() {}
 
   static String of(Map<String, String> values) {
-    return String.join("", Maps.transformEntries(values, ValuePrints::print).values());
+    StringBuilder prints = new StringBuilder();
+    values.forEach((name, value) -> prints.append(print(name, value)));
+    return prints.toString();
   }
 
   /** Whether the value of this name, or its absence, is as it was when the prints were taken. */

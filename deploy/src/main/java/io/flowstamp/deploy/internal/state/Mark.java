@@ -10,6 +10,7 @@ import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import io.flowstamp.deploy.internal.rest.ParentLock;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -68,7 +69,8 @@ public record Mark(
    * @param seen as the server then had it, which differs where NiFi rewrote it
    * @param next as a run that may have been killed was about to make it, after a dot for each stage
    *     on the way
-   * @param prints of each of the values that were seen; empty where they are not told apart
+   * @param prints of each of the values that were seen, or are next; empty where they are not told
+   *     apart
    */
   public record Part(String given, String seen, @Nullable String next, String prints) {
     /** Neither side had it. */
@@ -84,9 +86,16 @@ public record Mark(
           halves.size() > 1 ? halves.get(1) : "");
     }
 
-    /** This part with what a run is about to make of it; null for no such run. */
-    public Part before(@Nullable String stages) {
-      return new Part(given, seen, stages, prints);
+    /** This part while a run makes it the other one, by way of these stages. */
+    public Part becoming(Part after, List<String> stages) {
+      List<String> all = new ArrayList<>(stages);
+      all.add(after.seen);
+      return new Part(given, seen, String.join(".", all), prints + after.prints);
+    }
+
+    /** This part without what a run was about to make of it. */
+    public Part settled() {
+      return new Part(given, seen, null, prints);
     }
 
     /** Whether Flowstamp left the component like this. */

@@ -134,15 +134,7 @@ class RandomEditsIT {
     }
     byHand.forEach((knob, value) -> set(knob.key(), value));
     byHand.clear();
-    Result result = feed.run(it -> it.start(true));
-    // Where git has changed more of an edited component, its one digest cannot tell who set what.
-    if (result.failed()) {
-      assertThat(result.toString())
-          .contains("perhaps changed in git too")
-          .doesNotContain("Edited by hand:");
-      story.add("overwrite after: " + result);
-      feed.run(it -> it.start(true).overwrite(true)).succeeds();
-    }
+    feed.run(it -> it.start(true)).succeeds();
   }
 
   private void set(String key, String value) {
