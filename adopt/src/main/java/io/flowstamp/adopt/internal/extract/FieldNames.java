@@ -49,25 +49,16 @@ final class FieldNames {
           clue("://[^\\s?]*/", "path"));
 
   private static final Map<String, String> SETTINGS =
-      Map.of(
-          "schedulingPeriod",
-          "run schedule",
-          "concurrentlySchedulableTaskCount",
-          "concurrent tasks",
-          "scheduledState",
-          "state",
-          "backPressureObjectThreshold",
-          "back pressure count",
-          "backPressureDataSizeThreshold",
-          "back pressure size",
-          "flowFileExpiration",
-          "expiration",
-          "annotationData",
-          "advanced rules",
-          Format.CONTEXT,
-          "parameter context",
-          "targetUris",
-          "remote url");
+      Map.ofEntries(
+          Map.entry("schedulingPeriod", "run schedule"),
+          Map.entry("concurrentlySchedulableTaskCount", "concurrent tasks"),
+          Map.entry("scheduledState", "state"),
+          Map.entry("backPressureObjectThreshold", "back pressure count"),
+          Map.entry("backPressureDataSizeThreshold", "back pressure size"),
+          Map.entry("flowFileExpiration", "expiration"),
+          Map.entry("annotationData", "advanced rules"),
+          Map.entry(Format.CONTEXT, "parameter context"),
+          Map.entry("targetUris", "remote url"));
 
   /**
    * A hole that a field fills.

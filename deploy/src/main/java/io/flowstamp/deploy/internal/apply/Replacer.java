@@ -43,21 +43,14 @@ record Replacer(ExecutionContext tools, MarkKeeper ledger, FlowPlan plan) {
 
   /** What NiFi's history calls the sorts of component. */
   private static final Map<String, Sort> RECORDED =
-      Map.of(
-          "Processor",
-          Sort.PROCESSOR,
-          "ControllerService",
-          Sort.SERVICE,
-          "Connection",
-          Sort.CONNECTION,
-          "InputPort",
-          Sort.INPUT_PORT,
-          "OutputPort",
-          Sort.OUTPUT_PORT,
-          "Funnel",
-          Sort.FUNNEL,
-          "RemoteProcessGroup",
-          Sort.REMOTE_GROUP);
+      Map.ofEntries(
+          Map.entry("Processor", Sort.PROCESSOR),
+          Map.entry("ControllerService", Sort.SERVICE),
+          Map.entry("Connection", Sort.CONNECTION),
+          Map.entry("InputPort", Sort.INPUT_PORT),
+          Map.entry("OutputPort", Sort.OUTPUT_PORT),
+          Map.entry("Funnel", Sort.FUNNEL),
+          Map.entry("RemoteProcessGroup", Sort.REMOTE_GROUP));
 
   /** Replaces the contents of a group that is still as planned for, and gives it as it then is. */
   FlowDefinition replace(FlowDefinition planned, Tree snapshot, Consumer<Problem> problems) {

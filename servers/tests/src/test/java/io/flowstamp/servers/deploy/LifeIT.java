@@ -306,6 +306,31 @@ class LifeIT {
     }
   }
 
+  /** NiFi's history is the whole server's, so no other replace may run beside this one. */
+  @OnBothServers
+  void aProcessorThatIsAddedAtThatMomentIsReportedAsLost(Nifi nifi) throws IOException {
+    try (Project project = new Project(nifi, dir).template(generating("one"))) {
+      project.deploy(CREATED);
+      Sketch flow = generating("one");
+      flow.processor("more", "GenerateFlowFile", Map.of());
+      Map<String, ?> mine =
+          Map.of("name", "mine", "type", "org.apache.nifi.processors.standard.LogAttribute");
+      try (Relay relay =
+          Relay.to(
+              nifi,
+              request -> {
+                if (request.path().endsWith("/replace-requests")) {
+                  project.feed().add("processors", mine);
+                }
+                return Fate.PASSED;
+              })) {
+        assertThat(report(project.template(flow).through(relay, it -> it)))
+            .contains("error:", "\"mine\"", "add it again");
+      }
+      project.deploy(UNCHANGED);
+    }
+  }
+
   @OnBothServers
   void aDryRunAsksNifiWhetherTheNewValuesAreValid(Nifi nifi) throws IOException {
     try (Project project = new Project(nifi, dir).template(generating("one"))) {

@@ -173,23 +173,6 @@ class RunningFeedIT {
     feed.flows().settled();
   }
 
-  @OnEachFeed
-  void aProcessorThatTheReplaceItselfRemovesIsReported(Ingest feed) {
-    feed.detours++;
-    Result result =
-        feed.through(
-            request -> {
-              if (request.path().endsWith("/replace-requests")) {
-                String type = "org.apache.nifi.processors.standard.LogAttribute";
-                feed.group().add("processors", Map.of("name", "mine", "type", type));
-              }
-              return Fate.PASSED;
-            },
-            it -> it.start(true));
-    assertThat(result.failure()).contains("\"mine\"", "add it again");
-    feed.flows().settled();
-  }
-
   /** The edit comes at the worst time: after the plan, and before the first change. */
   private static Result editedDuringRun(Ingest feed, String processor, String key, String value) {
     AtomicBoolean edited = new AtomicBoolean();
