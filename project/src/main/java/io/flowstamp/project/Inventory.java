@@ -1,5 +1,6 @@
 package io.flowstamp.project;
 
+import com.google.common.collect.Lists;
 import io.flowstamp.feeds.FeedEntry;
 import io.flowstamp.feeds.FeedList;
 import io.flowstamp.feeds.FeedTemplate;
@@ -17,6 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -24,6 +27,8 @@ import java.util.stream.Stream;
  * feed with its template. It comes from an {@link Environment}, or from one flow. Immutable.
  */
 public final class Inventory {
+  private static final int AT_ONCE = 256;
+
   private final Optional<String> owner;
   private final List<Template> templates;
   private final Optional<Member> services;
@@ -169,6 +174,21 @@ public final class Inventory {
   /** The services, the shared flows and the feeds, each before those that need it. */
   public List<Member> members() {
     return Stream.of(services.stream().toList(), shared, feeds()).flatMap(List::stream).toList();
+  }
+
+  /**
+   * Works on the members on all cores, a few at a time so that their results need not all be held.
+   *
+   * @param listener hears of each in order, on the calling thread
+   * @hidden
+   */
+  public <T> void forEachMember(Function<Member, T> work, BiConsumer<Member, T> listener) {
+    for (List<Member> some : Lists.partition(members(), AT_ONCE)) {
+      List<T> results = some.parallelStream().map(work).toList();
+      for (int i = 0; i < some.size(); i++) {
+        listener.accept(some.get(i), results.get(i));
+      }
+    }
   }
 
   /** Why entries of the list are not among the feeds, each with its file and line. */

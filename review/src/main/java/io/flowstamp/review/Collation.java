@@ -53,15 +53,11 @@ final class Collation {
     static final Owner NONE = new Owner("", false);
 
     static Owner of(Member member) {
-      return new Owner(member.name(), !member.path().isEmpty() && !isShared(member));
+      return new Owner(member.name(), !member.path().isEmpty() && !member.isSharedFlow());
     }
 
     static Owner shared(String name) {
       return new Owner(Member.SHARED + "/" + name, false);
-    }
-
-    private static boolean isShared(Member member) {
-      return member.path().size() > 1 && member.path().get(0).equals(Member.SHARED);
     }
   }
 

@@ -3,7 +3,6 @@ package io.flowstamp.review;
 import com.google.common.base.Joiner;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.LinkedHashMultimap;
-import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.SetMultimap;
 import io.flowstamp.feeds.StampedFlow;
@@ -36,10 +35,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds one environment of a project against the same one of its base. Used once. */
 final class ProjectComparison {
-  private static final int AT_ONCE = 256;
-
-  /** A member as it is now, with what differs unless it is new. */
-  private record Compared(Member member, List<Problem> problems, Optional<Findings> findings) {}
+  /** What is wrong with a member as it is now, and what differs unless it is new. */
+  private record Compared(List<Problem> problems, Optional<Findings> findings) {}
 
   private final Environment head;
   private final Base base;
@@ -128,24 +125,22 @@ final class ProjectComparison {
           .ifPresent(then -> earlier.put(now, then));
     }
     Map<String, Member> newcomers = new HashMap<>();
-    for (List<Member> some : Lists.partition(after.members(), AT_ONCE)) {
-      for (Compared it :
-          some.parallelStream().map(now -> compare(earlier.get(now), now)).toList()) {
-        Member now = it.member();
-        it.problems().stream()
-            .filter(Problem::isError)
-            .forEach(error -> errors.put(error, now.name()));
-        if (it.findings().isPresent()) {
-          Member then = Objects.requireNonNull(earlier.get(now));
-          compareEntries(then, now);
-          compareWiring(base.project().orElseThrow(), then, now);
-          collation.add(Owner.of(now), it.findings().get());
-        } else {
-          add(now);
-          now.feed().ifPresent(feed -> newcomers.putIfAbsent(now.template().name(), now));
-        }
-      }
-    }
+    after.forEachMember(
+        now -> compare(earlier.get(now), now),
+        (now, it) -> {
+          it.problems().stream()
+              .filter(Problem::isError)
+              .forEach(error -> errors.put(error, now.name()));
+          if (it.findings().isPresent()) {
+            Member then = Objects.requireNonNull(earlier.get(now));
+            compareEntries(then, now);
+            compareWiring(base.project().orElseThrow(), then, now);
+            collation.add(Owner.of(now), it.findings().get());
+          } else {
+            add(now);
+            now.feed().ifPresent(feed -> newcomers.putIfAbsent(now.template().name(), now));
+          }
+        });
     // A feed whose line cannot be read has not gone.
     if (after.problems().isEmpty()) {
       unclaimed.values().forEach(gone -> remove(gone, newcomers));
@@ -155,7 +150,6 @@ final class ProjectComparison {
   private Compared compare(@Nullable Member then, Member now) {
     StampedFlow stamped = now.stamp();
     return new Compared(
-        now,
         stamped.problems(),
         Optional.ofNullable(then).map(it -> collation.find(it.stamp(), stamped, false)));
   }

@@ -1,6 +1,5 @@
 package io.flowstamp.project.internal.output;
 
-import com.google.common.collect.Lists;
 import io.flowstamp.feeds.Batch;
 import io.flowstamp.feeds.Batch.Outcome;
 import io.flowstamp.feeds.Batch.Status;
@@ -23,8 +22,6 @@ import java.util.function.Consumer;
 
 /** A folder with a file for each member of a project. */
 public final class OutputFolder {
-  private static final int AT_ONCE = 256;
-
   private final Path folder;
   private final Inventory inventory;
   private final List<Path> inputs;
@@ -57,15 +54,14 @@ public final class OutputFolder {
     WrittenFiles ledger = WrittenFiles.read(folder);
     List<String> own = new ArrayList<>(ledger.filesOf(owner()));
     own.removeIf(name -> !Files.exists(folder.resolve(name)));
-    for (List<Member> some : Lists.partition(inventory.members(), AT_ONCE)) {
-      List<Outcome> outcomes = some.parallelStream().map(member -> write(member, read)).toList();
-      for (int i = 0; i < some.size(); i++) {
-        if (outcomes.get(i).status() != Status.FAILED) {
-          own.add(fileName(some.get(i)));
-        }
-      }
-      outcomes.forEach(listener);
-    }
+    inventory.forEachMember(
+        member -> write(member, read),
+        (member, outcome) -> {
+          if (outcome.status() != Status.FAILED) {
+            own.add(fileName(member));
+          }
+          listener.accept(outcome);
+        });
     ledger.save(owner(), own);
   }
 

@@ -280,27 +280,31 @@ class LifeIT {
     }
   }
 
+  /** Deploys one more processor, lets people act just before the replace, and gives the report. */
+  private static String growsAfter(Project project, Runnable byHand) throws IOException {
+    Sketch flow = generating("one");
+    flow.processor("more", "GenerateFlowFile", Map.of());
+    try (Relay relay =
+        Relay.to(
+            project.nifi,
+            request -> {
+              if (request.method().equals("POST") && request.path().endsWith("/replace-requests")) {
+                byHand.run();
+              }
+              return Fate.PASSED;
+            })) {
+      return report(project.template(flow).through(relay, it -> it));
+    }
+  }
+
   @OnBothServers
   void anEditAtTheLastMomentBeforeAReplaceIsKept(Nifi nifi) throws IOException {
     try (Project project = new Project(nifi, dir).template(generating("one"))) {
       project.deploy(CREATED);
-      Sketch flow = generating("one");
-      flow.processor("more", "GenerateFlowFile", Map.of());
       Map<String, ?> edit =
           Map.of("config", Map.of("properties", Map.of("generate-ff-custom-text", "by hand")));
-      try (Relay relay =
-          Relay.to(
-              nifi,
-              request -> {
-                if (request.method().equals("POST")
-                    && request.path().endsWith("/replace-requests")) {
-                  nifi.edit(project.pathOf("make"), edit);
-                }
-                return Fate.PASSED;
-              })) {
-        assertThat(report(project.template(flow).through(relay, it -> it)))
-            .contains("updated", "edited by hand during the run");
-      }
+      assertThat(growsAfter(project, () -> nifi.edit(project.pathOf("make"), edit)))
+          .contains("updated", "edited by hand during the run");
       assertThat(project.property("make", "generate-ff-custom-text")).isEqualTo("by hand");
       assertThat(project.refused()).contains("Edited by hand");
     }
@@ -311,22 +315,10 @@ class LifeIT {
   void aProcessorThatIsAddedAtThatMomentIsReportedAsLost(Nifi nifi) throws IOException {
     try (Project project = new Project(nifi, dir).template(generating("one"))) {
       project.deploy(CREATED);
-      Sketch flow = generating("one");
-      flow.processor("more", "GenerateFlowFile", Map.of());
       Map<String, ?> mine =
           Map.of("name", "mine", "type", "org.apache.nifi.processors.standard.LogAttribute");
-      try (Relay relay =
-          Relay.to(
-              nifi,
-              request -> {
-                if (request.path().endsWith("/replace-requests")) {
-                  project.feed().add("processors", mine);
-                }
-                return Fate.PASSED;
-              })) {
-        assertThat(report(project.template(flow).through(relay, it -> it)))
-            .contains("error:", "\"mine\"", "add it again");
-      }
+      assertThat(growsAfter(project, () -> project.feed().add("processors", mine)))
+          .contains("error:", "\"mine\"", "add it again");
       project.deploy(UNCHANGED);
     }
   }
