@@ -91,7 +91,7 @@ public final class Puller {
     return pull(
         feed,
         download,
-        saved.isEmpty() ? Catalog.read(rest).target().descriptors() : saved,
+        saved.isEmpty() ? Catalog.ask(rest).get().target().descriptors() : saved,
         new Inspection(rest)::entryOf);
   }
 

@@ -23,6 +23,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -199,7 +200,7 @@ public final class Deployer {
    */
   public List<Outcome> deploy(Environment environment) {
     ParentSession visit = ParentSession.to(server.connect(), parent, environment);
-    return run(visit, inventory(environment, visit), environment.rollout());
+    return run(visit, () -> inventory(environment, visit), environment.rollout());
   }
 
   /**
@@ -215,7 +216,7 @@ public final class Deployer {
     Inventory inventory = Inventory.of(compile(flow, builder, visit), feeds);
     return inventory.feeds().isEmpty() && inventory.problems().isEmpty()
         ? List.of()
-        : run(visit, inventory, Optional.empty());
+        : run(visit, () -> inventory, Optional.empty());
   }
 
   /**
@@ -225,7 +226,7 @@ public final class Deployer {
    */
   public List<Outcome> deploy(Path flow, FeedTemplate.Builder builder) {
     ParentSession visit = ParentSession.to(server.connect(), parent);
-    return run(visit, Inventory.of(compile(flow, builder, visit)), Optional.empty());
+    return run(visit, () -> Inventory.of(compile(flow, builder, visit)), Optional.empty());
   }
 
   /**
@@ -239,7 +240,7 @@ public final class Deployer {
   public List<FeedStatus> status(Environment environment, Consumer<Problem> remarks) {
     ParentSession visit = ParentSession.to(server.connect(), parent, environment);
     return Statuses.of(
-        visit, dryRun(true).inventory(environment, visit).only(patterns), visit.mandate(), remarks);
+        visit, () -> dryRun(true).inventory(environment, visit).only(patterns), remarks);
   }
 
   /**
@@ -271,7 +272,7 @@ public final class Deployer {
     FeedTemplate template = dryRun(true).compile(flow, builder, visit);
     Inventory inventory =
         feeds.map(it -> Inventory.of(template, it)).orElseGet(() -> Inventory.of(template));
-    return Statuses.of(visit, inventory.only(patterns), visit.mandate(), remarks);
+    return Statuses.of(visit, () -> inventory.only(patterns), remarks);
   }
 
   /** How far the deployed feeds of a project have read: those that {@link #only} picks. */
@@ -283,12 +284,15 @@ public final class Deployer {
         listeners.waiting());
   }
 
-  private List<Outcome> run(ParentSession visit, Inventory whole, Optional<Rollout> configured) {
-    Mandate mandate =
-        visit.mandate().narrowed(whole, patterns).with(mostPruned, stateFile.map(SavedState::read));
+  private List<Outcome> run(
+      ParentSession visit, Supplier<Inventory> listed, Optional<Rollout> configured) {
     Optional<Rollout> rollout =
         watch.map(configured.orElse(Rollout.DEFAULT)::watching).or(() -> configured);
-    return new Run(visit, choices, rollout, listeners).deploy(whole.only(patterns), mandate);
+    Run run = new Run(visit, choices, rollout, listeners);
+    Inventory whole = listed.get();
+    Mandate mandate =
+        visit.mandate().narrowed(whole, patterns).with(mostPruned, stateFile.map(SavedState::read));
+    return run.deploy(whole.only(patterns), mandate);
   }
 
   private Inventory inventory(Environment environment, ParentSession visit) {

@@ -45,14 +45,22 @@ final class Run {
   private final Optional<Rollout> rollout;
   private final Listeners listeners;
   private final Outcomes outcomes;
+  private final QuietSince quiet;
+  private final ParentSession.Surveyor surveyor;
   private final List<FlowId> passed = new ArrayList<>();
 
+  /** Sets about reading the server. */
   Run(ParentSession visit, Set<RunOption> choices, Optional<Rollout> rollout, Listeners listeners) {
     this.visit = visit;
     this.choices = choices;
     this.rollout = rollout;
     this.listeners = listeners;
     this.outcomes = new Outcomes(choices, listeners);
+    this.quiet =
+        choices.contains(RunOption.DRY_RUN)
+            ? new QuietSince(List.of())
+            : QuietSince.now(visit.api());
+    this.surveyor = visit.survey();
   }
 
   List<Outcome> deploy(Inventory inventory, Mandate mandate) {
@@ -69,9 +77,8 @@ final class Run {
               List.of(),
               List.of(problem)));
     }
-    QuietSince quiet = dry ? new QuietSince(List.of()) : QuietSince.now(visit.api());
     ParentSession.Survey survey =
-        visit.survey(inventory, visit.api().rest().confidential(), mandate);
+        surveyor.of(inventory, visit.api().rest().confidential(), mandate);
     ServerChecks questions = new ServerChecks(visit.api(), visit.reader(), choices);
     ServerState state = survey.state();
     List<FlowPlan> plans =
@@ -102,8 +109,7 @@ final class Run {
         apply(
             new HeldParent(new NifiApi(lock.rest()), visit.reader(), parent, choices),
             survey,
-            plans,
-            quiet);
+            plans);
       }
     }
     return outcomes.all();
@@ -152,8 +158,7 @@ final class Run {
   /**
    * The first plans were made without the lock, so they stand only if nothing has happened since.
    */
-  private void apply(
-      HeldParent run, ParentSession.Survey survey, List<FlowPlan> first, QuietSince quiet) {
+  private void apply(HeldParent run, ParentSession.Survey survey, List<FlowPlan> first) {
     WantedState request = survey.request();
     Function<ServerState, List<FlowPlan>> planner =
         state -> run.reviewed(request, state, it -> !outcomes.isOver(it));

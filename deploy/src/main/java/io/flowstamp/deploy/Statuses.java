@@ -14,7 +14,6 @@ import io.flowstamp.deploy.internal.plan.FlowPlan;
 import io.flowstamp.deploy.internal.plan.Planner;
 import io.flowstamp.deploy.internal.plan.Validity;
 import io.flowstamp.deploy.internal.record.FlowId;
-import io.flowstamp.deploy.internal.request.Mandate;
 import io.flowstamp.deploy.internal.request.Refusals;
 import io.flowstamp.deploy.internal.request.RunOption;
 import io.flowstamp.deploy.internal.run.ParentSession;
@@ -58,10 +57,12 @@ final class Statuses {
   }
 
   static List<FeedStatus> of(
-      ParentSession visit, Inventory inventory, Mandate mandate, Consumer<Problem> remarks) {
-    inventory.problems().forEach(remarks);
+      ParentSession visit, Supplier<Inventory> listed, Consumer<Problem> remarks) {
+    ParentSession.Surveyor surveyor = visit.survey();
     Supplier<List<Bulletin>> errors = Meanwhile.start(visit.api()::errors);
-    ParentSession.Survey survey = visit.survey(inventory, true, mandate);
+    Inventory inventory = listed.get();
+    inventory.problems().forEach(remarks);
+    ParentSession.Survey survey = surveyor.of(inventory, true, visit.mandate());
     List<FlowPlan> plans =
         Planner.plan(survey.request(), survey.state(), Set.of(RunOption.DRY_RUN));
     Statuses statuses = new Statuses(visit.api(), survey, errors.get());

@@ -40,9 +40,10 @@ public record Inspection(Rest rest) {
    */
   public Drift drift(Environment environment, String feed) {
     ParentSession visit = ParentSession.to(rest, Optional.empty(), environment);
+    ParentSession.Surveyor surveyor = visit.survey();
     Inventory all = environment.withDescriptors(visit.descriptors()).asDryRun().inventory();
     FlowId id = FlowId.flow(all.feed(feed).name());
-    ParentSession.Survey survey = visit.survey(all.only(List.of(id.name())), true, visit.mandate());
+    ParentSession.Survey survey = surveyor.of(all.only(List.of(id.name())), true, visit.mandate());
     FlowPlan plan =
         Planner.plan(survey.request(), survey.state(), Set.of(RunOption.DRY_RUN)).stream()
             .filter(it -> it.id().equals(id))

@@ -35,7 +35,13 @@ public record ParentSession(
   /** What git wants, and what the server holds. */
   public record Survey(WantedState request, ServerState state) {}
 
-  /** One about this parent, or else the top of the canvas. It reads the server's types. */
+  /** A reading of the server that is under way. */
+  public interface Surveyor {
+    /** Resolves the flows, and waits for the server's answers. */
+    Survey of(Inventory inventory, boolean confidential, Mandate mandate);
+  }
+
+  /** One about this parent, or else the top of the canvas. It asks for the server's types. */
   public static ParentSession to(Rest rest, Optional<String> parent) {
     return to(rest, parent.orElse(TOP), Optional.empty());
   }
@@ -47,7 +53,7 @@ public record ParentSession(
 
   private static ParentSession to(Rest rest, String where, Optional<Environment> project) {
     NifiApi api = new NifiApi(rest);
-    return new ParentSession(api, new ServerReader(api, Catalog.read(rest)), where, project);
+    return new ParentSession(api, new ServerReader(api, Catalog.ask(rest)), where, project);
   }
 
   /** The server's types. */
@@ -94,12 +100,11 @@ public record ParentSession(
     return reader.read(parent());
   }
 
-  /** Resolves the flows while the server answers. */
-  public Survey survey(Inventory inventory, boolean confidential, Mandate mandate) {
-    Supplier<WantedState> request =
-        Meanwhile.start(() -> WantedState.of(inventory, descriptors(), confidential, mandate));
-    ServerState state = read();
-    return new Survey(request.get(), state);
+  /** Sets about reading that, so that the flows can be compiled and resolved meanwhile. */
+  public Surveyor survey() {
+    Supplier<ServerState> state = Meanwhile.start(this::read);
+    return (inventory, confidential, mandate) ->
+        new Survey(WantedState.of(inventory, descriptors(), confidential, mandate), state.get());
   }
 
   /**

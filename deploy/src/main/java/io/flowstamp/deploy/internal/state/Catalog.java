@@ -7,6 +7,7 @@ import com.google.common.cache.LoadingCache;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
+import io.flowstamp.deploy.internal.api.Meanwhile;
 import io.flowstamp.deploy.internal.api.Trees;
 import io.flowstamp.deploy.internal.record.Applied.Build;
 import io.flowstamp.deploy.internal.rest.Rest;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 
 /**
  * The release of a server, and the component types that it has.
@@ -30,10 +32,14 @@ public record Catalog(NifiTarget target, ListMultimap<String, Tree> bundles) {
   private static final LoadingCache<ComponentType, Map<String, String>> DEFAULTS =
       CacheBuilder.newBuilder().weakKeys().build(CacheLoader.from(Catalog::defaults));
 
-  /** Asks the server. */
-  public static Catalog read(Rest rest) {
+  /** Asks the server. It takes its time to answer, in which the caller can go on. */
+  public static Supplier<Catalog> ask(Rest rest) {
     // First a small question, whose answer shows a wrong address for what it is.
     rest.get("flow/about");
+    return Meanwhile.start(() -> read(rest));
+  }
+
+  private static Catalog read(Rest rest) {
     Descriptors descriptors = RuntimeManifest.read(rest).descriptors();
     // The manifest omits the types of NARs that were built without one.
     ImmutableListMultimap.Builder<String, Tree> bundles = ImmutableListMultimap.builder();

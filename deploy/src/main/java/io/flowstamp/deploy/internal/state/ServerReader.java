@@ -27,8 +27,16 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Reads a parent in four requests, however many feeds it holds. */
-public record ServerReader(NifiApi api, Catalog catalog) {
+/**
+ * Reads a parent in four requests, however many feeds it holds.
+ *
+ * @param types waits for the server's types, which only the answers need
+ */
+public record ServerReader(NifiApi api, Supplier<Catalog> types) {
+  /** The server's release and types. */
+  public Catalog catalog() {
+    return types.get();
+  }
 
   /** Reads all below a parent. */
   public ServerState read(Parent parent) {
@@ -38,7 +46,7 @@ public record ServerReader(NifiApi api, Catalog catalog) {
         Meanwhile.start(() -> api.services(parent.id(), parent.exists()));
     Supplier<List<Entity>> contexts = Meanwhile.start(api::contexts);
     LiveGroup top = parent.exists() ? top(parent.id()) : absent();
-    return ServerState.of(catalog, parent, top, activity.get(), services.get(), contexts.get());
+    return ServerState.of(catalog(), parent, top, activity.get(), services.get(), contexts.get());
   }
 
   /** A parent with the groups below it. */
@@ -49,14 +57,16 @@ public record ServerReader(NifiApi api, Catalog catalog) {
   /** One group as NiFi exports it. */
   public FlowDefinition download(String groupId) {
     return FlowDefinition.parse(
-        "the download of group " + groupId, api.download(groupId), catalog.target().descriptors());
+        "the download of group " + groupId,
+        api.download(groupId),
+        catalog().target().descriptors());
   }
 
   /** The shared service of this name, as {@link Service#alone} gives it. */
   public FlowDefinition service(String parentId, String name) {
     String context = contextOf(api.get(ComponentRef.group(parentId)).component());
     return Service.alone(
-        name, parentId, context, Service.in(api.services(parentId, false)), catalog);
+        name, parentId, context, Service.in(api.services(parentId, false)), catalog());
   }
 
   /** The records of all parents on the server, as far as this user may view them. */
