@@ -29,6 +29,13 @@ public final class Feed {
   /** What the names of a feed's fields start with in a placeholder. */
   public static final String PREFIX = "metadata.";
 
+  /**
+   * What the fields start with that give a parameter context its whole name.
+   *
+   * @hidden
+   */
+  public static final String OWN_CONTEXT = PREFIX + "ownContext";
+
   private static final String TABLE = "metadata.table.";
 
   // Without these a feed goes on, so one typed in another case would be ignored silently.
@@ -159,6 +166,15 @@ public final class Feed {
    */
   public Optional<Location> ownOrigin() {
     return Optional.ofNullable(ownOrigin);
+  }
+
+  /**
+   * Whether a template's context of this name is a feed's own by its word, and so is not renamed.
+   *
+   * @hidden
+   */
+  public static boolean namesOwnContext(String name) {
+    return name.startsWith("${" + OWN_CONTEXT);
   }
 
   private static boolean isNothingOr(Tree value, Shape shape) {

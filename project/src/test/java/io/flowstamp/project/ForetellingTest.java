@@ -134,6 +134,27 @@ class ForetellingTest extends Folder {
       delimiter = '|',
       quoteCharacter = '`',
       value = {
+        "'parameters': [{'name': 'p', 'value': '${metadata.folder}'}] | that of p",
+        "'inheritedParameterContexts': ['Base'] | what it inherits from"
+      })
+  void twoFeedsThatCallOneContextTheirOwn(String content, String aspect) {
+    String own = "'${metadata.ownContext}'";
+    template(
+        "t",
+        store("/#{p}", "'success', 'failure'") + ", 'parameterContextName': " + own,
+        ", 'parameterContexts': {%s: {'name': %1$s, %s},".formatted(own, content)
+            + " 'Base': {'name': 'Base', 'parameters': [{'name': 'p', 'value': '${metadata.folder}'}]}}");
+    file("feeds.csv", "feedName,folder,ownContext", "a,/a,one", "b,/b,two");
+    assertThat(check()).isEmpty();
+    file("feeds.csv", "feedName,folder,ownContext", "a,/a,one", "b,/b,one");
+    refuses("a gives it other values in this run, such as " + aspect, "b");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {
         "'processGroups': [{'identifier': 'e', 'name': 'E', 'versionedFlowCoordinates': {'version': 1}}] | deployed empty",
         "'inputPorts': [{'identifier': 'x', 'name': 'in'}, {'identifier': 'y', 'name': 'in'}] | two ports of one name",
         "'connections': [{'identifier': 'c', 'source': {'id': 'p'}, 'destination': {'id': 'q'}}] | its destination is not in the flow"

@@ -7,6 +7,7 @@ import com.google.common.collect.Sets;
 import io.flowstamp.flow.Component.Role;
 import io.flowstamp.flow.Group;
 import io.flowstamp.internal.tree.Tree;
+import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.resolve.Change;
@@ -29,9 +30,6 @@ import java.util.UUID;
  * values of one that exists, so any context with a value of the feed's must carry the feed's name.
  */
 final class FeedContexts {
-  /** A context that is named by such a field is the feed's own by its word, and keeps that name. */
-  private static final String OWN = "${metadata.ownContext";
-
   private final Outline outline;
   private final Edits edits;
   private final List<Problem> problems;
@@ -58,7 +56,7 @@ final class FeedContexts {
     for (Change change : changes) {
       if (mayOwn && change.component().role() == Role.PARAMETERS && change.isFeedSpecific()) {
         (change.key().equals("@name") ? named : specific).add(change.component().name());
-        if (change.key().equals("@name") && change.component().name().startsWith(OWN)) {
+        if (change.key().equals("@name") && Feed.namesOwnContext(change.component().name())) {
           kept.add(change.component().name());
         }
       }

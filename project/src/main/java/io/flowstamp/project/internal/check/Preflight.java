@@ -6,11 +6,13 @@ import io.flowstamp.feeds.FeedTemplate;
 import io.flowstamp.feeds.StampedFlow;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Component.Role;
+import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.project.Inventory;
 import io.flowstamp.project.Member;
 import io.flowstamp.project.Template;
 import io.flowstamp.project.internal.Build;
+import io.flowstamp.resolve.Change;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -42,11 +44,13 @@ public final class Preflight {
       CacheBuilder.newBuilder().concurrencyLevel(1).maximumSize(REMEMBERED).build();
 
   private final Set<String> contextNames;
+  private final boolean anyOwnContext;
   private final SharedContexts contexts = new SharedContexts();
   private final SharedPorts ports = new SharedPorts();
 
   private Preflight(Set<String> contextNames) {
     this.contextNames = contextNames;
+    this.anyOwnContext = contextNames.stream().anyMatch(Feed::namesOwnContext);
   }
 
   /** For the members of an inventory. */
@@ -91,7 +95,15 @@ public final class Preflight {
 
   private SentFlow read(StampedFlow flow) {
     // A feed's own context has its name.
-    String name = contextNames.contains(flow.name()) ? flow.name() : "";
+    String name = contextNames.contains(flow.name()) || namesItsContext(flow) ? flow.name() : "";
     return alike.asMap().computeIfAbsent(List.of(Build.of(flow), name), key -> SentFlow.of(flow));
+  }
+
+  /** Two feeds may give the same name, so what each puts into that context has to be read. */
+  private boolean namesItsContext(StampedFlow flow) {
+    return anyOwnContext
+        && flow.resolution().outcomes().stream()
+            .map(Change::component)
+            .anyMatch(it -> it.role() == Role.PARAMETERS && Feed.namesOwnContext(it.name()));
   }
 }
