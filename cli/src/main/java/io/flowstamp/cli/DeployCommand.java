@@ -38,6 +38,9 @@ import picocli.CommandLine.Option;
       "  flowstamp deploy ingest.json -c app.yml -p prod -f feeds --url https://nifi:8443 --start"
     })
 final class DeployCommand implements Callable<Integer> {
+  /** What {@code --prune} has without a number. Zero is a limit like any other. */
+  private static final int USUAL_LIMIT = Integer.MIN_VALUE;
+
   @Option(names = "--dry-run", description = "Only tell what would happen.")
   boolean dryRun;
 
@@ -58,7 +61,7 @@ final class DeployCommand implements Callable<Integer> {
   @Option(
       names = "--prune",
       arity = "0..1",
-      fallbackValue = "0",
+      fallbackValue = "" + USUAL_LIMIT,
       paramLabel = "N",
       description =
           "Drain and remove what the project no longer lists: one feed or up to half of them, or up to N.")
@@ -103,7 +106,8 @@ final class DeployCommand implements Callable<Integer> {
     to.inputs.require(
         prune == null || to.flow == null, "--prune is for a project; leave out the FLOW");
     to.inputs.require(
-        prune == null || prune >= 0, "--prune takes a number of feeds, as in --prune=12");
+        prune == null || prune == USUAL_LIMIT || prune >= 0,
+        "--prune takes a number of feeds, as in --prune=12");
     to.inputs.require(
         to.format != DeployOptions.Format.PROMETHEUS, "--format prometheus is for status");
     if (prune != null && !to.only.patterns.isEmpty()) {
@@ -138,7 +142,7 @@ final class DeployCommand implements Callable<Integer> {
             .onEach(this::print)
             .onWait(console::status)
             .onWave(this::printWave, console::countdown);
-    deployer = prune == null || prune == 0 ? deployer : deployer.prune(prune);
+    deployer = prune == null || prune == USUAL_LIMIT ? deployer : deployer.prune(prune);
     deployer = state == null ? deployer : deployer.state(state);
     if (watch != null) {
       to.inputs.require(Durations.parse(watch).isPresent(), "--watch takes " + Durations.EXPECTED);
