@@ -51,7 +51,7 @@ public final class Config {
   private final @Nullable Config lower;
   private final Stack stack;
   private final List<Problem> problems;
-  private final Set<String> secrets;
+  private final SecretList secrets;
   private final Set<String> notSecrets;
 
   private Config(Sources sources, @Nullable Config lower, Stack stack, List<Problem> problems) {
@@ -59,10 +59,13 @@ public final class Config {
     this.lower = lower;
     this.stack = stack;
     this.problems = List.copyOf(problems);
+    Entry secret = stack.entries.get(Stack.SECRETS);
     this.secrets =
-        listed(stack.entries.get(Stack.SECRETS), lower == null ? Set.of() : lower.secrets);
-    this.notSecrets =
-        listed(stack.entries.get(NOT_SECRETS), lower == null ? Set.of() : lower.notSecrets);
+        secret != null
+            ? SecretList.of(listed(secret))
+            : lower == null ? SecretList.EMPTY : lower.secrets;
+    Entry plain = stack.entries.get(NOT_SECRETS);
+    this.notSecrets = plain != null ? listed(plain) : lower == null ? Set.of() : lower.notSecrets;
   }
 
   /**
@@ -220,13 +223,8 @@ public final class Config {
    * @hidden
    */
   public boolean isSecret(String name) {
-    return (Secrets.readsAsSecret(name) || (!secrets.isEmpty() && isListed(name)))
+    return (Secrets.readsAsSecret(name) || secrets.covers(name))
         && !isPublic(name);
-  }
-
-  private boolean isListed(String name) {
-    String list = name.endsWith("]") ? name.replaceFirst("(\\[\\d+])+$", "") : name;
-    return secrets.contains(name) || secrets.contains(list);
   }
 
   /**
@@ -244,7 +242,7 @@ public final class Config {
    * @hidden
    */
   public boolean hasSameSecrets(Config other) {
-    return secrets.equals(other.secrets) && notSecrets.equals(other.notSecrets);
+    return secrets.names().equals(other.secrets.names()) && notSecrets.equals(other.notSecrets);
   }
 
   /**
@@ -289,10 +287,8 @@ public final class Config {
     return new Config(sources, this, upper, problems);
   }
 
-  private static Set<String> listed(@Nullable Entry entry, Set<String> below) {
-    return entry == null
-        ? below
-        : ImmutableSet.copyOf(Splitter.on(',').trimResults().split(entry.rawValue()));
+  private static Set<String> listed(Entry entry) {
+    return ImmutableSet.copyOf(Splitter.on(',').trimResults().split(entry.rawValue()));
   }
 
   @Override

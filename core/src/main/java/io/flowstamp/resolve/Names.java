@@ -108,16 +108,15 @@ record Names(Config config, @Nullable Feed feed, Set<String> secretKeys, boolean
     return new Found(presence(name, field), value.readAsField(name));
   }
 
-  /** A field of an item, which is a secret if its name with {@code [*]} or its list is one. */
+  /** A field of an item, which is a secret too if its list is named as one. */
   Found item(String typed, String name) {
     Found found = field(name);
     if (config.isPublic(typed)) {
       return new Found(found.presence(), found.value().withSecret(null));
     }
     boolean secret =
-        config.isSecret(typed)
-            || ListSyntax.listsIn(typed).stream()
-                .anyMatch(list -> config.isSecret(Copy.NONE.fieldOf(list)));
+        ListSyntax.listsIn(typed).stream()
+            .anyMatch(list -> config.isSecret(Copy.NONE.fieldOf(list)));
     return new Found(found.presence(), found.value().secretIf(secret, name));
   }
 
