@@ -101,7 +101,10 @@ class RepetitionTest {
   void refusesListsThatTellNoItemsApart() {
     FeedTemplate template = branches().compile();
     assertThat(errors(template.stamp(feed("'tables': 'x,y,x'"))))
-        .contains("item 3 of metadata.tables is given twice, as x");
+        .contains("item 3 of metadata.tables is the same as item 1;");
+    assertThat(errors(template.stamp(feed("'tables': [{'token': 'hush'}, {'token': 'hush'}]"))))
+        .contains("the first value of item 2 of metadata.tables is the same as that of item 1;")
+        .doesNotContain("hush");
     assertThat(errors(template.stamp(feed("'tables': ['x', '']"))))
         .contains("item 2 of metadata.tables is empty");
     assertThat(errors(template.stamp(feed("'tabels': 'x'"))))

@@ -4,7 +4,6 @@ import com.google.common.collect.Sets;
 import io.flowstamp.internal.input.Limits;
 import io.flowstamp.internal.lists.Copy;
 import io.flowstamp.internal.names.Nearest;
-import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.FlowstampException;
@@ -73,11 +72,13 @@ public final class Items {
       String key = keyOf(item);
       if (key.isBlank() || !found.add(key)) {
         String what = item.fields().isEmpty() ? "" : "the first value of ";
+        // Positions only, since an item may be a secret.
         String why =
             key.isBlank()
                 ? " is empty"
-                : " is given twice, as "
-                    + Secrets.shown(field, key)
+                : " is the same as "
+                    + (what.isEmpty() ? "item " : "that of item ")
+                    + (List.copyOf(found).indexOf(key) + 1)
                     + "; each makes one copy, so remove one";
         String place = what + "item " + (found.size() + 1) + " of " + field;
         throw new FlowstampException(Kind.NOT_ALLOWABLE, feed.originOf(item), place + why);
