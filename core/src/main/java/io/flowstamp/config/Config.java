@@ -38,6 +38,13 @@ import org.jspecify.annotations.Nullable;
  * the caller's overrides. Immutable. Values are not evaluated until something uses them.
  */
 public final class Config {
+  /**
+   * How its files end; the lowest first, as in Spring Boot.
+   *
+   * @hidden
+   */
+  public static final List<String> ENDINGS = List.of(".yaml", ".yml", ".properties");
+
   private static final String NOT_SECRETS = "flowstamp.not-secrets";
 
   private record Sources(
@@ -223,8 +230,7 @@ public final class Config {
    * @hidden
    */
   public boolean isSecret(String name) {
-    return (Secrets.readsAsSecret(name) || secrets.covers(name))
-        && !isPublic(name);
+    return (Secrets.readsAsSecret(name) || secrets.covers(name)) && !isPublic(name);
   }
 
   /**

@@ -26,9 +26,6 @@ import org.apache.commons.text.lookup.StringLookup;
 
 /** Finds the files of a configuration, and puts the documents that apply in order. Used once. */
 final class ConfigFiles {
-  /** Lowest first, as in Spring Boot. */
-  private static final List<String> ENDINGS = List.of(".yaml", ".yml", ".properties");
-
   /** The file of one category. Its problems fail only the feeds of that category. */
   record Category(List<List<Line>> documents, List<Problem> problems) {}
 
@@ -102,7 +99,8 @@ final class ConfigFiles {
     for (Path file : Files.isDirectory(folder) ? Listing.files(folder) : List.<Path>of()) {
       String name = MoreFiles.getNameWithoutExtension(file);
       boolean own =
-          folder.equals(file.getParent()) && ENDINGS.stream().anyMatch(file.toString()::endsWith);
+          folder.equals(file.getParent())
+              && Config.ENDINGS.stream().anyMatch(file.toString()::endsWith);
       if (own && files.put(name, file) != null) {
         String message = "two files configure " + name + "; keep one";
         failures.add(Problem.of(Kind.MALFORMED_INPUT, Location.of(folder.toString()), message));
@@ -174,7 +172,7 @@ final class ConfigFiles {
     void addWithProfiles(Path file, String ending, boolean conditional) {
       add(file, ending, conditional);
       for (String profile : profiles.active()) {
-        for (String format : ENDINGS) {
+        for (String format : Config.ENDINGS) {
           Path sibling =
               file.resolveSibling(MoreFiles.getNameWithoutExtension(file) + "-" + profile + format);
           if (Files.exists(sibling)) {

@@ -33,10 +33,20 @@ import org.jspecify.annotations.Nullable;
  * with one feed a row. They are read as they are asked for, so a list may be of any length.
  */
 public final class FeedList {
-  private static final List<String> ENDINGS =
-      List.of("json", "jsonl", "ndjson", "yaml", "yml", "csv", "tsv");
+  /**
+   * How the files end that it reads.
+   *
+   * @hidden
+   */
+  public static final List<String> ENDINGS =
+      List.of("csv", "tsv", "yaml", "yml", "json", "jsonl", "ndjson");
 
-  private static final List<String> WORKBOOKS =
+  /**
+   * How the files end that it refuses, so that none is passed over.
+   *
+   * @hidden
+   */
+  public static final List<String> WORKBOOKS =
       List.of("xlsx", "xlsm", "xlsb", "xls", "ods", "numbers");
 
   private final List<Path> files;

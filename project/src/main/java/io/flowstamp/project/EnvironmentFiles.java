@@ -1,8 +1,12 @@
 package io.flowstamp.project;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MultimapBuilder;
 import com.google.common.io.MoreFiles;
+import io.flowstamp.config.Config;
+import io.flowstamp.feeds.FeedList;
 import io.flowstamp.internal.names.Nearest;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
@@ -16,16 +20,20 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The files that are named for an environment, as {@code feeds-prod.csv} is. An environment needs
  * none, so one that missed its name by a slip would leave production with the base values.
  */
 final class EnvironmentFiles {
-  private static final String CONFIGURATION = "\\.(?:properties|ya?ml)";
+  private static final String CONFIGURATION =
+      Config.ENDINGS.stream().map(Pattern::quote).collect(joining("|", "(?:", ")"));
 
   // A workbook is found too, so that it is refused and not passed over.
-  private static final String LIST = "(?i:\\.(?:[ct]sv|ya?ml|jsonl?|ndjson|xlsx?|ods))?";
+  private static final String LIST =
+      Stream.concat(FeedList.ENDINGS.stream(), FeedList.WORKBOOKS.stream())
+          .collect(joining("|", "(?i:\\.(?:", "))?"));
 
   private EnvironmentFiles() {}
 

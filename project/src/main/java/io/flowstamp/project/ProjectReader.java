@@ -2,6 +2,7 @@ package io.flowstamp.project;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import io.flowstamp.feeds.FeedList;
 import io.flowstamp.feeds.internal.kylo.SharedLink;
 import io.flowstamp.internal.input.Durations;
 import io.flowstamp.internal.input.Limits;
@@ -126,11 +127,12 @@ final class ProjectReader {
 
   // A workbook is named too, so that it is refused and not taken for no feeds at all.
   private List<Path> defaultFeeds() {
-    List<Path> lists =
-        existing(
-            Stream.of("", ".csv", ".tsv", ".yaml", ".yml", ".json", ".jsonl", ".ndjson")
-                .map(ending -> "feeds" + ending));
-    return lists.isEmpty() ? existing(Stream.of("feeds.xlsx", "feeds.xls", "feeds.ods")) : lists;
+    List<Path> lists = existing(Stream.concat(Stream.of("feeds"), feedFiles(FeedList.ENDINGS)));
+    return lists.isEmpty() ? existing(feedFiles(FeedList.WORKBOOKS)) : lists;
+  }
+
+  private static Stream<String> feedFiles(List<String> endings) {
+    return endings.stream().map(ending -> "feeds." + ending);
   }
 
   private List<Path> existing(Stream<String> names) {

@@ -3,11 +3,15 @@ package io.flowstamp.project;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flowstamp.problem.Location;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
+import java.util.Locale;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class OwnFeedsTest extends Folder {
   @BeforeEach
@@ -100,5 +104,15 @@ class OwnFeedsTest extends Folder {
     file("feeds-prd.csv", "feedName", "leads");
     assertThat(refusal(() -> in("dev")))
         .containsExactly("flowstamp.yaml:2 prod would not read feeds-prd.csv; rename one");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"xlsx", "xlsm", "XLSB", "numbers"})
+  void refusesAWorkbook(String ending) throws IOException {
+    file("feeds-prod." + ending, "PK");
+    assertThat(told(in("prod").problems())).singleElement().asString().contains("a workbook");
+    Files.delete(dir.resolve("feeds.csv"));
+    file("feeds." + ending.toLowerCase(Locale.ROOT), "PK");
+    assertThat(told(in("dev").problems())).singleElement().asString().contains("a workbook");
   }
 }
