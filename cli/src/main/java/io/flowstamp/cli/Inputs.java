@@ -9,6 +9,7 @@ import io.flowstamp.feeds.FeedEntry;
 import io.flowstamp.feeds.FeedList;
 import io.flowstamp.feeds.FeedTemplate;
 import io.flowstamp.feeds.FeedTemplate.Deferral;
+import io.flowstamp.feeds.internal.files.PartFiles;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.nifi.descriptors.Descriptors;
 import io.flowstamp.problem.FlowstampException;
@@ -172,6 +173,7 @@ final class Inputs {
   List<Path> files(Path flow, Config config) {
     List<Path> files = new ArrayList<>(config.files());
     files.add(flow);
+    files.addAll(PartFiles.list(List.of(PartFiles.folderOf(flow))));
     files.addAll(feeds().files());
     files.addAll(descriptorPaths);
     return files;

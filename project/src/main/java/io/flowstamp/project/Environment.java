@@ -3,6 +3,7 @@ package io.flowstamp.project;
 import io.flowstamp.config.Config;
 import io.flowstamp.feeds.FeedList;
 import io.flowstamp.feeds.FeedTemplate;
+import io.flowstamp.feeds.internal.files.PartFiles;
 import io.flowstamp.nifi.descriptors.Descriptors;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
@@ -122,6 +123,7 @@ public final class Environment {
     Stream.of(config().files(), file.flows(), file.feeds(), ownFeedLists(), otherFeeds)
         .forEach(inputs::addAll);
     inputs.addAll(FlowFiles.among(file.flows()));
+    inputs.addAll(PartFiles.list(file.parts()));
     Stream.of(file.feeds(), ownFeedLists(), otherFeeds)
         .forEach(lists -> inputs.addAll(FeedList.of(lists).files()));
     file.services().ifPresent(inputs::add);

@@ -1,9 +1,13 @@
 package io.flowstamp.project;
 
+import io.flowstamp.feeds.internal.files.PartFiles;
 import io.flowstamp.feeds.internal.kylo.SharedLink;
 import io.flowstamp.problem.Location;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -28,6 +32,26 @@ record ProjectFile(
     List<Connection> connections,
     List<Target> environments,
     Consumer<Path> fetch) {
+
+  /** The folders of parts: in or beside each of its flows, and that of "flows" for those below. */
+  List<Path> parts() {
+    Path usual = path.resolveSibling(PartFiles.FLOWS);
+    Map<Path, Path> folders = new LinkedHashMap<>();
+    for (Path root : flows) {
+      Path own =
+          Files.isDirectory(root)
+              ? root.resolve(PartFiles.FOLDER)
+              : root.resolveSibling(PartFiles.FOLDER);
+      for (Path folder :
+          PartFiles.isIn(usual, root)
+              ? List.of(own, usual.resolve(PartFiles.FOLDER))
+              : List.of(own)) {
+        folders.putIfAbsent(folder.toAbsolutePath().normalize(), folder);
+      }
+    }
+    folders.values().forEach(fetch);
+    return List.copyOf(folders.values());
+  }
 
   /** One line of {@code connect}. */
   record Connection(String template, SharedLink link, Location origin) {}

@@ -2,7 +2,9 @@ package io.flowstamp.project;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import io.flowstamp.config.Config;
 import io.flowstamp.feeds.FeedList;
+import io.flowstamp.feeds.internal.files.PartFiles;
 import io.flowstamp.feeds.internal.kylo.SharedLink;
 import io.flowstamp.internal.input.Durations;
 import io.flowstamp.internal.input.Limits;
@@ -58,7 +60,7 @@ final class ProjectReader {
 
   // As in Spring Boot, .properties wins.
   private static final List<String> CONFIGURATIONS =
-      List.of("application.yaml", "application.yml", "application.properties");
+      Config.ENDINGS.stream().map(ending -> "application" + ending).toList();
 
   private final Path file;
   private final Consumer<Path> fetch;
@@ -111,7 +113,7 @@ final class ProjectReader {
         formerly(root.get("formerly"), name),
         paths("config", root.get("config")).orElseGet(this::defaultConfig),
         paths("flows", root.get("flows"))
-            .orElseGet(() -> List.of(fetched(file.resolveSibling("flows")))),
+            .orElseGet(() -> List.of(fetched(file.resolveSibling(PartFiles.FLOWS)))),
         paths("feeds", root.get("feeds")).orElseGet(this::defaultFeeds),
         existingPath("services", root.get("services")),
         connections(root.get("connect")),

@@ -19,7 +19,6 @@ import io.flowstamp.project.ProjectFile.Connection;
 import io.flowstamp.project.internal.Delivery;
 import io.flowstamp.project.internal.FlowFiles;
 import io.flowstamp.resolve.Option;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -50,17 +49,16 @@ final class Templates {
     all.services =
         project.services().flatMap(file -> all.compile(file, plain.with(Option.SHARED), false));
     all.services.ifPresent(all::requireOnlyServices);
-    List<Path> parts =
-        project.flows().stream().map(root -> root.resolve(PartFiles.FOLDER)).toList();
-    FeedTemplate.Builder below =
-        plain.below(all.services.map(Template::serviceNames).orElse(List.of()));
+    List<Path> parts = project.parts();
     FeedTemplate.Builder builder =
-        parts.stream().anyMatch(Files::isDirectory) ? below.parts(PartFiles.in(parts)) : below;
+        plain
+            .below(all.services.map(Template::serviceNames).orElse(List.of()))
+            .parts(PartFiles.in(parts));
     FeedTemplate.Builder sharing = builder.with(Option.SHARED);
     for (Path root : project.flows()) {
       for (Path file : all.filesOf(root)) {
         if (!project.services().equals(Optional.of(file))
-            && parts.stream().noneMatch(file::startsWith)) {
+            && parts.stream().noneMatch(folder -> PartFiles.isIn(folder, file))) {
           boolean shared = file.startsWith(root.resolve(Member.SHARED));
           // Only where feeds name their templates does it show if one has been written over.
           boolean mayBeOther = !shared && !file.equals(root) && !project.feeds().isEmpty();

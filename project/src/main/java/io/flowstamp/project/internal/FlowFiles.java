@@ -5,7 +5,9 @@ import io.flowstamp.feeds.internal.files.PartFiles;
 import io.flowstamp.problem.FlowstampException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Tells the flows in a folder from the other files that people keep there. */
 public final class FlowFiles {
@@ -19,6 +21,20 @@ public final class FlowFiles {
    */
   public static List<Path> among(List<Path> paths) {
     return Folders.expand(paths, PartFiles.ENDINGS);
+  }
+
+  /** These flows outside a project, less the parts that are checked in others of them. */
+  public static List<Path> withoutParts(List<Path> files) {
+    Set<Path> folders = new HashSet<>();
+    for (Path file : files) {
+      Path folder = PartFiles.folderOf(file);
+      if (!PartFiles.isIn(folder, file)) {
+        folders.add(folder);
+      }
+    }
+    return files.stream()
+        .filter(file -> folders.stream().noneMatch(folder -> PartFiles.isIn(folder, file)))
+        .toList();
   }
 
   /** Whether a path is no folder, and ends as a flow's file does. */

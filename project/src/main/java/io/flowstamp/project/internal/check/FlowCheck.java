@@ -6,7 +6,6 @@ import io.flowstamp.feeds.FeedList;
 import io.flowstamp.feeds.FeedTemplate;
 import io.flowstamp.feeds.StampedFlow;
 import io.flowstamp.feeds.internal.files.FeedNames;
-import io.flowstamp.feeds.internal.files.PartFiles;
 import io.flowstamp.feeds.internal.inspect.DeployEntry;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.nifi.descriptors.Descriptors;
@@ -111,12 +110,8 @@ public final class FlowCheck {
 
     void run() {
       Set<Path> named = Set.copyOf(paths);
-      for (Path file : FlowFiles.among(paths)) {
-        // A part is checked in the templates that include it.
-        if (paths.stream().noneMatch(folder -> file.startsWith(folder.resolve(PartFiles.FOLDER)))) {
-          compile(file, named.contains(file));
-        }
-      }
+      FlowFiles.withoutParts(FlowFiles.among(paths))
+          .forEach(file -> compile(file, named.contains(file)));
       if (flows == 0 && allRead) {
         throw new FlowstampException(
             Kind.UNREADABLE_INPUT, Location.of(paths.get(0).toString()), "there is no flow in it");
