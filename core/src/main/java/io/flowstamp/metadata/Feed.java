@@ -294,6 +294,7 @@ public final class Feed {
               name ->
                   split(value.text()).stream()
                       .map(item -> Tree.scalar(Shape.TEXT, item, value.line()))
+                      .map(item -> item.from(originOf(value).file()))
                       .toList());
     };
   }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.flowstamp.problem.Location;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -117,5 +118,15 @@ class FeedTest {
     assertThatThrownBy(() -> json(text))
         .hasMessageContainingAll("feed.json", message)
         .hasMessageNotContaining("s3cr3t");
+  }
+
+  @Test
+  void theItemsOfATextStandWhereTheTextDoes() {
+    Feed listed = Feed.fromJson("feeds.json", "{\"feedName\": \"a\"}".getBytes(UTF_8));
+    Feed feed = listed.under(Feed.fromJson("own.json", "{\n\"tables\": \"x,y\"}".getBytes(UTF_8)));
+
+    assertThat(feed.items("metadata.tables"))
+        .map(feed::originOf)
+        .containsExactly(Location.of("own.json", 2), Location.of("own.json", 2));
   }
 }
