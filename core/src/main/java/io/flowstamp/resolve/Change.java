@@ -20,6 +20,13 @@ import org.jspecify.annotations.Nullable;
 
 /** What one property or setting becomes, and why. */
 public final class Change {
+  /**
+   * What its {@link #key} starts with if it renames a key, which then follows.
+   *
+   * @hidden
+   */
+  public static final String RENAMED_KEY = "@key ";
+
   /** All but the value, so that the feeds that differ only in that can share it. */
   record Reason(
       Site site,

@@ -28,8 +28,6 @@ import org.jspecify.annotations.Nullable;
  * A template resolved for one feed: the flow, what changed and why, and what is wrong. Immutable.
  */
 public final class StampedFlow {
-  /** What the change of a property's key has before that key. */
-  private static final String KEY = "@key ";
 
   private final Flow template;
   private final @Nullable Feed feed;
@@ -122,8 +120,8 @@ public final class StampedFlow {
     List<Change> changes = changesOf(identifier);
     String spelt =
         changes.stream()
-            .filter(it -> it.key().startsWith(KEY) && key.equals(it.after()))
-            .map(it -> it.key().substring(KEY.length()))
+            .filter(it -> it.key().startsWith(Change.RENAMED_KEY) && key.equals(it.after()))
+            .map(it -> it.key().substring(Change.RENAMED_KEY.length()))
             .findFirst()
             .orElse(key);
     return changes.stream().filter(it -> it.key().equals(spelt)).findFirst();

@@ -72,7 +72,11 @@ final class Stamping {
     return Stream.concat(
         component.properties().stream().map(Property::key),
         changesOf(component).values().stream()
-            .map(it -> it.key().startsWith("@key ") ? String.valueOf(it.after()) : it.key()));
+            .map(
+                it ->
+                    it.key().startsWith(Change.RENAMED_KEY)
+                        ? String.valueOf(it.after())
+                        : it.key()));
   }
 
   /** Whether a component is left out of the flow. */

@@ -15,6 +15,7 @@ import io.flowstamp.flow.Property;
 import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.nifi.internal.document.Node.Entry;
 import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.resolve.Change;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -29,6 +30,9 @@ import org.jspecify.annotations.Nullable;
  * be inert counts. A place that only repeats a name gets what becomes of that name.
  */
 final class Texts {
+  /** Each label gets its {@code @} when it is described. */
+  private static final String KEY = Change.RENAMED_KEY.substring(1);
+
   /** What a component's properties are read from. */
   private static final Set<String> OWN =
       Format.words(
@@ -149,7 +153,7 @@ final class Texts {
             namesakes = ImmutableSet.copyOf(Lists.transform(entries, Entry::key));
             descriptors = Multimaps.index(format.descriptors(component), Entry::key);
           }
-          SteeringText text = add("key " + entry.key(), entry.key(), entry.holder().line, "");
+          SteeringText text = add(KEY + entry.key(), entry.key(), entry.holder().line, "");
           text.namesakes = namesakes;
           text.keyOf(entry);
           descriptors.get(entry.key()).forEach(told -> describedBy(text, told));
@@ -185,7 +189,7 @@ final class Texts {
             child.name.isEmpty() || child.name.equals("config") || child.name.equals("contents");
         String at = wrapper ? path : path.isEmpty() ? child.name : path + "." + child.name;
         if (child.name.contains("${")) {
-          add("key " + at, child.name, child.line, "").keys.add(child);
+          add(KEY + at, child.name, child.line, "").keys.add(child);
         }
         if (child.text != null && child.text.contains("${")) {
           scalar(child, at, child.text);

@@ -373,7 +373,7 @@ final class FlowComparison {
         VersionValue from = was.builtValue(earlier, key, null);
         VersionValue value = is.builtValue(later, key, null);
         if (!Objects.equals(from.result().value(), value.result().value())
-            && key.startsWith(slot.isSetting() ? "@" + slot.name() : "@key")) {
+            && key.startsWith(slot.isSetting() ? "@" + slot.name() : Change.RENAMED_KEY)) {
           return Optional.of(Causes.of(from, value));
         }
       }

@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One flow of a comparison: the model of its build, and the values that its stamping decided. */
 final class Version {
-  private static final String KEY = "@key ";
 
   final Model model;
 
@@ -80,7 +79,7 @@ final class Version {
     Element origin = model.template().home(change.component());
     String key = model.template().key(change);
     boolean setting = key.startsWith("@") && (change.setting() != null || isText(change));
-    Change rekeyed = built.isEmpty() ? null : built.get(origin, KEY + key);
+    Change rekeyed = built.isEmpty() ? null : built.get(origin, Change.RENAMED_KEY + key);
     String sentKey = rekeyed == null ? key : Objects.toString(rekeyed.after(), key);
     model
         .sent(origin)
@@ -107,7 +106,8 @@ final class Version {
       return value(element, model.written(element, slot, target), null);
     }
     Property own = change.property();
-    boolean rekeyed = !built.isEmpty() && built.contains(model.origin(element), KEY + own.key());
+    boolean rekeyed =
+        !built.isEmpty() && built.contains(model.origin(element), Change.RENAMED_KEY + own.key());
     return value(
         element,
         rekeyed ? new Property(element.descriptor(slot.name()), own.value(), own.line()) : own,

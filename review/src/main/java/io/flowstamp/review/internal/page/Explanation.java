@@ -39,8 +39,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What a stamping has to say of each element of its template. */
 public final class Explanation {
-  /** What the change of a property's key has before that key. */
-  private static final String KEY = "@key ";
 
   private final Chapter chapter;
   private final ContextCards contexts;
@@ -102,13 +100,15 @@ public final class Explanation {
     Remarks all = on(element);
     Map<String, String> keys = new HashMap<>();
     for (Change change : outcomes.get(element)) {
-      if (change.key().startsWith(KEY)) {
-        keys.put(change.key().substring(KEY.length()), Strings.nullToEmpty(change.shownAfter()));
+      if (change.key().startsWith(Change.RENAMED_KEY)) {
+        keys.put(
+            change.key().substring(Change.RENAMED_KEY.length()),
+            Strings.nullToEmpty(change.shownAfter()));
       }
     }
     List<Row> values =
         Stream.concat(all.decided().stream(), all.untouched().stream())
-            .filter(row -> !row.key().startsWith(KEY) && !row.key().equals("@name"))
+            .filter(row -> !row.key().startsWith(Change.RENAMED_KEY) && !row.key().equals("@name"))
             .map(row -> row.result(Optional.ofNullable(keys.get(row.key()))))
             .toList();
     return new Remarks(
