@@ -2,6 +2,7 @@ package io.flowstamp.flow;
 
 import com.google.common.base.Enums;
 import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -70,6 +71,18 @@ public enum Setting {
           "none|(((FirstInFirstOut|(New|Old)estFlowFileFirst|PriorityAttribute)Prioritizer|\\w+\\.[\\w.$]+)(\\s*,\\s*|$))+",
           "none, or some of FirstInFirstOutPrioritizer, NewestFlowFileFirstPrioritizer,"
               + " OldestFlowFileFirstPrioritizer, PriorityAttributePrioritizer and classes with their package"));
+
+  /**
+   * What each field of a feed's {@code schedule} sets.
+   *
+   * @hidden
+   */
+  public static final ImmutableMap<String, Setting> OF_SCHEDULE =
+      ImmutableMap.of(
+          "schedulingPeriod", RUN_SCHEDULE,
+          "schedulingStrategy", SCHEDULING_STRATEGY,
+          "concurrentTasks", CONCURRENT_TASKS,
+          "executionNode", EXECUTION_NODE);
 
   private static final String NONE = "none";
   private static final String OF_NIFI = "org.apache.nifi.prioritizer.";

@@ -1,6 +1,5 @@
 package io.flowstamp.resolve;
 
-import com.google.common.collect.ImmutableMap;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Setting;
 import io.flowstamp.internal.kylo.PropertyEntry;
@@ -24,14 +23,6 @@ import java.util.function.Predicate;
 
 /** What a feed's {@code properties}, {@code schedule} and choice of input ask of the processors. */
 final class FeedEntries {
-  private static final Map<String, Setting> SCHEDULE =
-      ImmutableMap.<String, Setting>builder()
-          .put("schedulingPeriod", Setting.RUN_SCHEDULE)
-          .put("schedulingStrategy", Setting.SCHEDULING_STRATEGY)
-          .put("concurrentTasks", Setting.CONCURRENT_TASKS)
-          .put("executionNode", Setting.EXECUTION_NODE)
-          .buildOrThrow();
-
   /** By component, then by property or setting. */
   final Map<Integer, Map<String, Offer>> offers = new TreeMap<>();
 
@@ -185,13 +176,13 @@ final class FeedEntries {
   }
 
   private void schedule(int input, String field, Tree value) {
-    Setting setting = SCHEDULE.get(field);
+    Setting setting = Setting.OF_SCHEDULE.get(field);
     if (setting != null && !value.text().isEmpty()) {
       Source source = new Source(Rank.FEED, "the feed's schedule", feed.originOf(value));
       offer(new Place(input, setting.toString()), source, value.text());
     } else if (setting == null && isAsked(field, value)) {
-      String meant = Nearest.offer(field, SCHEDULE.keySet());
-      String mend = meant.isEmpty() ? "; it has " + SCHEDULE.keySet() : meant;
+      String meant = Nearest.offer(field, Setting.OF_SCHEDULE.keySet());
+      String mend = meant.isEmpty() ? "; it has " + Setting.OF_SCHEDULE.keySet() : meant;
       report(Kind.UNMATCHED_FEED_ENTRY, feed.originOf(value), "a schedule has no " + field + mend);
     }
   }

@@ -1,8 +1,8 @@
 package io.flowstamp.feeds;
 
 import com.google.common.base.CharMatcher;
-import com.google.common.base.Splitter;
 import com.google.common.collect.AbstractIterator;
+import io.flowstamp.feeds.internal.inspect.SteeringFields;
 import io.flowstamp.internal.input.ItemReader;
 import io.flowstamp.internal.input.Limits;
 import io.flowstamp.internal.names.Nearest;
@@ -25,6 +25,7 @@ import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.jspecify.annotations.Nullable;
@@ -43,13 +44,13 @@ final class FeedTable extends AbstractIterator<FeedEntry> {
 
   /** The headers that mean something, and the starts of such, as a feed must spell them. */
   private static final List<String> MEANINGFUL =
-      Splitter.on(' ')
-          .splitToList(
-              """
-              feedName systemFeedName templateName inputProcessorName inputProcessorType \
-              category category.name category.systemName category. config. \
-              deploy.state deploy.formerly deploy.expect deploy. schedule.schedulingPeriod \
-              schedule.schedulingStrategy schedule.concurrentTasks schedule.executionNode schedule.""");
+      Stream.of(
+              List.of("feedName", "systemFeedName", "category.name", "category.systemName"),
+              SteeringFields.PLAIN,
+              SteeringFields.NESTED,
+              List.of("category.", "config.", "deploy.", "schedule."))
+          .flatMap(List::stream)
+          .toList();
 
   private static final Pattern PROPERTY = Pattern.compile("(?i)properties(\\[\\d+]\\.)(.*)");
   private static final List<String> OF_A_PROPERTY =

@@ -53,9 +53,7 @@ public record DeployEntry(
             throw refusal(
                 feed,
                 value,
-                "there is no deploy."
-                    + key
-                    + (offer.isEmpty() ? "; use state, formerly or expect" : offer));
+                "there is no deploy." + key + (offer.isEmpty() ? "; use " + choices() : offer));
           } else if (value.isContainer()) {
             throw refusal(feed, value, "deploy." + key + " takes one value");
           }
@@ -64,6 +62,11 @@ public record DeployEntry(
         state(feed, entry.get("state")),
         formerly(feed, entry.get("formerly")),
         expect(feed, entry.get("expect")));
+  }
+
+  private static String choices() {
+    int last = KEYS.size() - 1;
+    return String.join(", ", KEYS.subList(0, last)) + " or " + KEYS.get(last);
   }
 
   private static Optional<State> state(Feed feed, Tree value) {
@@ -95,7 +98,7 @@ public record DeployEntry(
     return time;
   }
 
-  /** The same for a caller that will stamp the feed, and so hears of a slip in the entry. */
+  /** As {@link #of}, for a caller that will stamp the feed, and so hears of a slip in it. */
   public static DeployEntry orNone(Feed feed) {
     try {
       return of(feed);

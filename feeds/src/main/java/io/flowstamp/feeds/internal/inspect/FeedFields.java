@@ -1,5 +1,8 @@
 package io.flowstamp.feeds.internal.inspect;
 
+import static io.flowstamp.feeds.internal.inspect.SteeringFields.NESTED;
+import static io.flowstamp.feeds.internal.inspect.SteeringFields.TOP;
+
 import com.google.common.base.CharMatcher;
 import io.flowstamp.flow.Component;
 import io.flowstamp.internal.names.Nearest;
@@ -20,27 +23,6 @@ import java.util.stream.Stream;
 final class FeedFields {
   private static final int REMEMBERED = 10_000;
   private static final CharMatcher SEPARATOR = CharMatcher.anyOf("_- .");
-  private static final List<String> STEERING =
-      List.of(
-          "schedule",
-          "properties",
-          "config",
-          "templateName",
-          "inputProcessorName",
-          "inputProcessorType",
-          "deploy",
-          "category");
-
-  /** Those that are easily written without their dot, or without what comes before it. */
-  private static final List<String> NESTED =
-      List.of(
-          "deploy.state",
-          "deploy.formerly",
-          "deploy.expect",
-          "schedule.schedulingPeriod",
-          "schedule.schedulingStrategy",
-          "schedule.concurrentTasks",
-          "schedule.executionNode");
 
   private final Flow flow;
 
@@ -72,13 +54,13 @@ final class FeedFields {
   }
 
   private String offer(String name) {
-    if (harmless.contains(name) || STEERING.contains(name)) {
+    if (harmless.contains(name) || TOP.contains(name)) {
       return "";
     }
     String joined = SEPARATOR.removeFrom(name);
     List<String> meant =
         Stream.concat(
-                Stream.concat(STEERING.stream(), NESTED.stream()).filter(it -> isNear(joined, it)),
+                Stream.concat(TOP.stream(), NESTED.stream()).filter(it -> isNear(joined, it)),
                 NESTED.stream().filter(it -> it.equalsIgnoreCase("schedule." + joined)))
             .toList();
     if (meant.isEmpty() && harmless.size() < REMEMBERED) {
@@ -90,8 +72,7 @@ final class FeedFields {
   private static boolean isNear(String typed, String entry) {
     String real = SEPARATOR.removeFrom(entry);
     // Only by their spelling for the nested ones: a deployStage is a field of its own.
-    return typed.equalsIgnoreCase(real)
-        || (STEERING.contains(entry) && Nearest.isSlip(typed, real));
+    return typed.equalsIgnoreCase(real) || (TOP.contains(entry) && Nearest.isSlip(typed, real));
   }
 
   void deployEntry(Stamping stamping, Consumer<Problem> findings) {
