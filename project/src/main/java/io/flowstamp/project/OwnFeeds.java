@@ -1,20 +1,20 @@
 package io.flowstamp.project;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import io.flowstamp.feeds.FeedEntry;
 import io.flowstamp.internal.names.Nearest;
+import io.flowstamp.internal.names.Slips;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 
 /** Lays an environment's own list of feeds over the project's. Used once. */
@@ -22,7 +22,7 @@ final class OwnFeeds {
   private final List<FeedEntry> entries;
   private final ListMultimap<String, Integer> positions = ArrayListMultimap.create();
   private final Map<Integer, Feed> laid = new HashMap<>();
-  private final Slips slips = new Slips();
+  private final Supplier<Slips> slips = Suppliers.memoize(() -> new Slips(positions.keySet()));
 
   private OwnFeeds(List<FeedEntry> listed) {
     this.entries = new ArrayList<>(listed);
@@ -33,9 +33,7 @@ final class OwnFeeds {
     OwnFeeds all = new OwnFeeds(listed);
     for (int i = 0; i < listed.size(); i++) {
       if (listed.get(i).problems().isEmpty()) {
-        String name = nameOf(listed.get(i).feed());
-        all.positions.put(name, i);
-        all.slips.add(name);
+        all.positions.put(nameOf(listed.get(i).feed()), i);
       }
     }
     List<Feed> others = new ArrayList<>();
@@ -95,13 +93,17 @@ final class OwnFeeds {
                 .formatted(pathAt(namesake)));
       }
     }
-    for (String near : positions.containsKey(name) ? List.<String>of() : slips.of(name)) {
+    for (String near : positions.containsKey(name) ? List.<String>of() : slipsOf(name)) {
       throw refusal(
           own,
           "the project lists no feed %s; did you mean %s? If this is another feed, list it in the project, with deploy.state absent"
               .formatted(name, near));
     }
     return own.under(own);
+  }
+
+  private List<String> slipsOf(String typed) {
+    return slips.get().of(typed).filter(it -> !Nearest.differInDigits(typed, it)).sorted().toList();
   }
 
   private String pathAt(int position) {
@@ -114,34 +116,5 @@ final class OwnFeeds {
 
   private static FlowstampException refusal(Feed own, String message) {
     return new FlowstampException(Kind.UNMATCHED_FEED_ENTRY, own.origin(), message);
-  }
-
-  /** Names by each way to drop a letter, which two that are one slip apart have in common. */
-  private static final class Slips {
-    private final List<String> names = new ArrayList<>();
-    private final ListMultimap<String, String> byRest = ArrayListMultimap.create();
-
-    void add(String name) {
-      names.add(name);
-    }
-
-    List<String> of(String typed) {
-      if (byRest.isEmpty()) {
-        names.forEach(name -> rests(name).forEach(rest -> byRest.put(rest, name)));
-      }
-      return rests(typed).stream()
-          .flatMap(rest -> byRest.get(rest).stream())
-          .filter(name -> Nearest.isSlip(typed, name) && !Nearest.differInDigits(typed, name))
-          .sorted()
-          .toList();
-    }
-
-    private static Set<String> rests(String name) {
-      Set<String> rests = new HashSet<>(Set.of(name));
-      for (int i = 0; i < name.length(); i++) {
-        rests.add(name.substring(0, i) + name.substring(i + 1));
-      }
-      return rests;
-    }
   }
 }

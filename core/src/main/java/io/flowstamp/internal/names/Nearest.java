@@ -11,7 +11,8 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Finds what a misspelt name may have meant. */
 public final class Nearest {
-  private static final int LONGEST_NAME = 500;
+  /** No longer name is taken for a slip, as that would cost the square of its length. */
+  public static final int LONGEST_NAME = 500;
 
   private Nearest() {}
 

@@ -4,6 +4,7 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import io.flowstamp.flow.Component;
 import io.flowstamp.internal.names.Nearest;
+import io.flowstamp.internal.names.Slips;
 import io.flowstamp.internal.rules.Selector;
 import io.flowstamp.internal.rules.Spelling;
 import io.flowstamp.nifi.descriptors.Descriptors;
@@ -15,18 +16,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What rules can pick in some flows, and so what a rule that picks nothing may have meant. */
 final class RuleTargets {
-  private static final int LONGEST_NAME = 500;
-
   private final ListMultimap<String, Component> bySelector = ArrayListMultimap.create();
   private final Map<List<?>, Component> originals = new HashMap<>();
   private final Set<String> types = new HashSet<>();
 
-  // Two names that are one slip apart are alike once at most one letter is dropped from each. So
-  // no rule is compared with every selector, which would take the square of a project's size.
-  private final ListMultimap<String, String> byShortening = ArrayListMultimap.create();
+  // Made when a rule first needs it.
+  private @Nullable Slips selectors;
 
   void add(Descriptors target) {
     target.typeNames().forEach(type -> types.add(Spelling.of(type.replaceFirst(".*\\.", ""))));
@@ -45,7 +44,7 @@ final class RuleTargets {
         bySelector.put(selector.prefix(), first);
       }
     }
-    byShortening.clear();
+    selectors = null;
   }
 
   /** Whether a rule, as {@link Selector#spell} gives it, finds a component by type or name. */
@@ -63,11 +62,6 @@ final class RuleTargets {
     if (picksByKey(rule)) {
       return Optional.empty();
     }
-    if (byShortening.isEmpty()) {
-      for (String selector : bySelector.keySet()) {
-        shortenings(selector).forEach(shorter -> byShortening.put(shorter, selector));
-      }
-    }
     return selectorsIn(rule)
         .flatMap(typed -> mended(typed, rule.substring(typed.length())))
         .findFirst();
@@ -83,19 +77,15 @@ final class RuleTargets {
   }
 
   private Stream<String> slips(String typed) {
-    return shortenings(typed)
-        .flatMap(shorter -> byShortening.get(shorter).stream())
-        .filter(real -> Nearest.isSlip(typed, real) && !essence(typed).equals(essence(real)));
-  }
-
-  private static Stream<String> shortenings(String name) {
-    return IntStream.rangeClosed(0, name.length() > LONGEST_NAME ? -1 : name.length())
-        .mapToObj(i -> name.substring(0, i) + name.substring(Math.min(i + 1, name.length())));
+    if (selectors == null) {
+      selectors = new Slips(bySelector.keySet());
+    }
+    return selectors.of(typed).filter(real -> !essence(typed).equals(essence(real)));
   }
 
   /** Each start of a rule that could be its selector, as names may hold dots. */
   private static Stream<String> selectorsIn(String rule) {
-    return IntStream.range("nifi.".length(), Math.min(rule.length(), LONGEST_NAME))
+    return IntStream.range("nifi.".length(), Math.min(rule.length(), Nearest.LONGEST_NAME))
         .filter(i -> rule.charAt(i) == '.')
         .mapToObj(dot -> rule.substring(0, dot + 1));
   }
