@@ -1,6 +1,7 @@
 package io.flowstamp.project.internal;
 
 import com.google.common.base.CharMatcher;
+import io.flowstamp.nifi.internal.xml.Xml;
 import org.jspecify.annotations.Nullable;
 
 /** What NiFi takes out of names, comments and properties: the characters that XML cannot hold. */
@@ -13,13 +14,6 @@ public final class DroppedCharacters {
   public static int firstIn(@Nullable String text) {
     return text == null || PLAIN.matchesAllOf(text)
         ? -1
-        : text.codePoints().filter(DroppedCharacters::isDropped).findFirst().orElse(-1);
-  }
-
-  private static boolean isDropped(int c) {
-    return (c < ' ' && c != '\t' && c != '\n' && c != '\r')
-        || (c >= Character.MIN_SURROGATE && c <= Character.MAX_SURROGATE)
-        || c == 0xFFFE
-        || c == 0xFFFF;
+        : text.codePoints().filter(Xml::cannotHold).findFirst().orElse(-1);
   }
 }

@@ -156,10 +156,7 @@ final class XmlSyntax extends Syntax {
     StringBuilder out = new StringBuilder(text.length() + 16);
     for (int i = 0; i < text.length(); i += Character.charCount(text.codePointAt(i))) {
       int c = text.codePointAt(i);
-      if ((c < ' ' && c != '\t' && c != '\n' && c != '\r')
-          || c == 0xFFFE
-          || c == 0xFFFF
-          || Character.getType(c) == Character.SURROGATE) {
+      if (Xml.cannotHold(c)) {
         throw new FlowstampException(
             Kind.UNWRITABLE_TEXT,
             "",

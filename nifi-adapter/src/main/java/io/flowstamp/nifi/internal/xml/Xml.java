@@ -131,4 +131,12 @@ public final class Xml {
     }
     return new FlowstampException(Kind.MALFORMED_INPUT, place, "not well-formed XML: " + cause);
   }
+
+  /** Whether no XML document can hold this code point, not even as a reference. */
+  public static boolean cannotHold(int c) {
+    return (c < ' ' && c != '\t' && c != '\n' && c != '\r')
+        || (c >= Character.MIN_SURROGATE && c <= Character.MAX_SURROGATE)
+        || c == 0xFFFE
+        || c == 0xFFFF;
+  }
 }
