@@ -102,6 +102,7 @@ public final class FlowDefinition {
           children(Sort.IN_GROUPS, node, json));
     }
 
+    // From the tree, since the node of a large flow may still be folded.
     private static String idOf(Tree json) {
       return json.get(json.get("identifier").shape() == Tree.Shape.ABSENT ? "id" : "identifier")
           .text();

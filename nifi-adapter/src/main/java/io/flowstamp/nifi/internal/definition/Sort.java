@@ -1,8 +1,9 @@
 package io.flowstamp.nifi.internal.definition;
 
-import java.util.EnumSet;
+import io.flowstamp.nifi.internal.document.Format;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** The sorts of element. The ports of a remote group are ports whose parent is that group. */
 public enum Sort {
@@ -19,7 +20,8 @@ public enum Sort {
   EXTERNAL_SERVICE("externalControllerServices"),
   REPORTING_TASK("reportingTasks");
 
-  static final List<Sort> IN_GROUPS = List.copyOf(EnumSet.range(GROUP, CONNECTION));
+  static final List<Sort> IN_GROUPS =
+      Stream.of(values()).filter(it -> Format.ELEMENTS.contains(it.list)).toList();
   static final List<Sort> BESIDE_TOP =
       List.of(SERVICE, PARAMETER_CONTEXT, EXTERNAL_SERVICE, REPORTING_TASK);
 

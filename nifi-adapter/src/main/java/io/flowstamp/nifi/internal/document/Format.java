@@ -59,7 +59,21 @@ public enum Format {
           """
               + String.join(" ", FLOW_XML.names.values()));
 
-  private static final ImmutableList<String> ELEMENTS =
+  /** Where a processor or a connection lists the keys of properties. */
+  static final ImmutableList<String> ECHOES =
+      ImmutableList.of(
+          "selectedRelationships",
+          "availableRelationships",
+          "autoTerminatedRelationships",
+          "retriedRelationships",
+          "relationships",
+          "sensitiveDynamicPropertyNames");
+
+  /** Where a group lists its ports. */
+  static final ImmutableList<String> PORTS = ImmutableList.of("inputPorts", "outputPorts");
+
+  /** Where a group lists all that has an identifier. */
+  public static final ImmutableList<String> ELEMENTS =
       ImmutableList.of(
           "processors",
           "controllerServices",

@@ -52,7 +52,6 @@ final class Outline {
           Setting.PRIORITIZERS);
   private static final Set<Setting> WITHOUT_RELATIONSHIPS =
       Sets.difference(OF_CONNECTIONS, Set.of(Setting.RELATIONSHIPS));
-  private static final List<String> PORTS = List.of("inputPorts", "outputPorts");
 
   final Snapshot snapshot;
   final Format format;
@@ -235,7 +234,7 @@ final class Outline {
   }
 
   private void ports(Node node, Group group) {
-    for (String list : PORTS) {
+    for (String list : Format.PORTS) {
       List<Node> ports = format.all(node, list);
       Set<String> namesakes = new HashSet<>(Lists.transform(ports, port -> port.text("name")));
       for (Node port : ports) {
@@ -277,7 +276,7 @@ final class Outline {
             format.all(node, "processGroups"),
             format.all(node, "remoteProcessGroups"),
             List.of(node))) {
-      PORTS.forEach(
+      Format.PORTS.forEach(
           list -> format.all(owner, list).forEach(port -> ends.put(port.id(), End.of(port))));
     }
     for (Node connection : format.all(node, "connections")) {

@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts into a template's empty or versioned groups the flows that they are named as. */
 public final class Parts {
-  private static final List<String> PORTS = List.of("inputPorts", "outputPorts");
   private static final List<String> CONTENTS =
       List.of(
           "processors", "controllerServices", "processGroups", "funnels", "remoteProcessGroups");
@@ -242,7 +241,7 @@ public final class Parts {
 
   /** Gives each port of a part the identifier that the group's port of that name has. */
   private static void joinPorts(Node group, Place outer, Node top, Use use) {
-    for (String list : PORTS) {
+    for (String list : Format.PORTS) {
       // NiFi exports a versioned group without its ports, which only the connections then name.
       Map<String, Node> ports = new LinkedHashMap<>();
       group.all(list).forEach(port -> ports.put(port.id(), port));

@@ -47,16 +47,6 @@ public final class Repetition {
           "funnels");
   private static final List<String> FOLLOWING = List.of("labels", "remoteProcessGroups");
 
-  /** Where a processor or a connection lists the keys of properties. */
-  private static final List<String> ECHOES =
-      List.of(
-          "selectedRelationships",
-          "availableRelationships",
-          "autoTerminatedRelationships",
-          "retriedRelationships",
-          "relationships",
-          "sensitiveDynamicPropertyNames");
-
   final Flow flow;
   final Syntax index;
   final Format format;
@@ -193,7 +183,7 @@ public final class Repetition {
   }
 
   private void echoes(Node holder, List<String> outer) {
-    for (String list : ECHOES) {
+    for (String list : Format.ECHOES) {
       for (Node echo : holder.all(format.name(list))) {
         if (repeat(echo, echo.text == null ? echo.text("name") : echo.text, outer)) {
           weights.add(Objects.requireNonNull(repeats.get(echo)).lists());

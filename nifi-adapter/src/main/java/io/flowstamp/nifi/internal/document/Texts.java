@@ -40,12 +40,11 @@ final class Texts {
 
   /** What may repeat the key of a dynamic property. */
   private static final Set<String> ECHOES =
-      Format.words(
-          """
-          selectedRelationships availableRelationships relationship relationships autoTerminatedRelationships
-          autoTerminatedRelationship retriedRelationships retriedRelationship
-          sensitiveDynamicPropertyNames source destination
-          """);
+      ImmutableSet.<String>builder()
+          .addAll(Format.ECHOES)
+          .addAll(Lists.transform(Format.ECHOES, Format.FLOW_XML::name))
+          .add("source", "destination")
+          .build();
 
   private static final Map<String, List<String>> CHOICES =
       Map.of(
