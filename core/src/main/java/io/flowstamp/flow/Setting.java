@@ -1,8 +1,11 @@
 package io.flowstamp.flow;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Enums;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
+import io.flowstamp.internal.input.Durations;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -86,13 +89,12 @@ public enum Setting {
 
   private static final String NONE = "none";
   private static final String OF_NIFI = "org.apache.nifi.prioritizer.";
+  private static final Splitter WORDS =
+      Splitter.on(CharMatcher.anyOf(" \t\n\013\f\r")).omitEmptyStrings();
 
   private record Form(String pattern, String expected) {
     static final Form PERIOD =
-        new Form(
-            "(?i)[0-9.]+\\s*(ns|nanos?|nanoseconds?|ms|millis?|milliseconds?|s|secs?|seconds?|m|mins?|minutes?"
-                + "|h|hrs?|hours?|d|days?|w|wks?|weeks?)",
-            "a time period such as 30 sec");
+        new Form("(?i)[0-9.]+\\s*(" + Durations.UNIT_PATTERN + ")", "a time period such as 30 sec");
     static final Form NAMES = new Form("(?s)[\\s,]*+.+", "relationships with commas, or none");
   }
 
@@ -119,6 +121,15 @@ public enum Setting {
     return key.startsWith("@")
         ? Enums.getIfPresent(Setting.class, key.substring(1).toUpperCase(Locale.ROOT)).orNull()
         : null;
+  }
+
+  /**
+   * Whether a {@link #RUN_SCHEDULE} is meant as a cron schedule, and not as a time period.
+   *
+   * @hidden
+   */
+  public static boolean isCron(String schedule) {
+    return Iterables.size(WORDS.split(schedule)) >= 5;
   }
 
   /** Whether it tells if a component is in the flow, and so is no field of that. */

@@ -96,7 +96,7 @@ final class Constraints {
         return choice;
       }
     }
-    if (setting == Setting.RUN_SCHEDULE && value.split("\\s+").length >= 5) {
+    if (setting == Setting.RUN_SCHEDULE && Setting.isCron(value)) {
       return cron(value, options);
     }
     setting

@@ -32,7 +32,19 @@ public final class Durations {
           new Unit(ChronoUnit.SECONDS, "sec", "sec", "s|secs?|seconds?"),
           new Unit(ChronoUnit.MILLIS, "ms", "ms", "ms|millis?|milliseconds?"));
 
+  /** A pattern for all that NiFi takes as a unit. Nothing here waits for nanoseconds. */
+  public static final String UNIT_PATTERN = unitPattern();
+
   private Durations() {}
+
+  // A loop, since each start of the command line comes here.
+  private static String unitPattern() {
+    StringBuilder pattern = new StringBuilder("ns|nanos?|nanoseconds?");
+    for (Unit unit : UNITS) {
+      pattern.append('|').append(unit.spellings);
+    }
+    return pattern.toString();
+  }
 
   /** The time that a number and its unit give; empty for any other text, and for no time at all. */
   public static Optional<Duration> parse(String text) {

@@ -1,12 +1,10 @@
 package io.flowstamp.nifi.internal.versions;
 
-import com.google.common.base.CharMatcher;
-import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Descriptor.Expressions;
 import io.flowstamp.flow.Property;
+import io.flowstamp.flow.Setting;
 import io.flowstamp.internal.rules.Spelling;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.descriptors.Descriptors;
@@ -38,8 +36,6 @@ public final class NifiTarget {
 
   private static final int ASSUMED_MAJOR_VERSION = 2;
   private static final String NO_STATE = "Do not store state";
-  private static final Splitter WORDS =
-      Splitter.on(CharMatcher.anyOf(" \t\n\013\f\r")).omitEmptyStrings();
 
   private final Descriptors descriptors;
   private final String release;
@@ -104,7 +100,7 @@ public final class NifiTarget {
     return switch (strategy) {
       case "TIMER_DRIVEN" ->
           Optional.of("it is a cron schedule, but the strategy is TIMER_DRIVEN")
-              .filter(reason -> Iterables.size(WORDS.split(period.strip())) >= 5);
+              .filter(reason -> Setting.isCron(period));
       case "CRON_DRIVEN" ->
           (isVersionKnown() ? cron() : CronDialect.EITHER).refusal(period, written);
       case "EVENT_DRIVEN", "PRIMARY_NODE_ONLY" ->
