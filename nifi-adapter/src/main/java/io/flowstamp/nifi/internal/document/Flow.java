@@ -241,6 +241,11 @@ public final class Flow {
     return value != null && value.startsWith("enc{") && value.endsWith("}");
   }
 
+  /** As {@link #isEncrypted}, but exact: a server writes hex digits, and a password may not. */
+  public static boolean isCipher(String value) {
+    return isEncrypted(value) && value.matches("enc\\{\\p{XDigit}+}");
+  }
+
   /** Whether its top group, or the only group in that, bears the mark of a deployment. */
   public boolean isDeployed() {
     if (!syntax.mayBearMark()) {
