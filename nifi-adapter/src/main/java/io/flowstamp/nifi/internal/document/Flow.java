@@ -123,8 +123,7 @@ public final class Flow {
 
   private static Syntax read(
       String file, byte[] bytes, @Nullable Set<String> wanted, @Nullable Consumer<Syntax> tracer) {
-    Syntax syntax =
-        Syntax.parse(file, bytes, wanted, bytes.length > LARGE && wanted != null && tracer == null);
+    Syntax syntax = Syntax.parse(file, bytes, wanted, false);
     if (tracer != null) {
       tracer.accept(syntax);
     }
