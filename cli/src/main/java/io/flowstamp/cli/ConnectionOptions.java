@@ -1,6 +1,7 @@
 package io.flowstamp.cli;
 
 import io.flowstamp.deploy.NifiServer;
+import io.flowstamp.project.Environment;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -62,6 +63,10 @@ final class ConnectionOptions {
   }
 
   /** The server of an environment, with what the command line says in place of its settings. */
+  NifiServer server(Environment environment) {
+    return server(environment.url().orElse(null), environment.ca().orElse(null));
+  }
+
   NifiServer server(@Nullable String defaultUrl, @Nullable Path defaultAuthority) {
     String address = url != null ? url : defaultUrl;
     if (address == null) {

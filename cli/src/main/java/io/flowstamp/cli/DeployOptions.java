@@ -86,6 +86,6 @@ final class DeployOptions {
       project.refuseBesideFlow();
       return connection.server();
     }
-    return connection.server(environment().url().orElse(null), environment().ca().orElse(null));
+    return connection.server(environment());
   }
 }

@@ -52,8 +52,7 @@ final class DescriptorsCommand implements Callable<Integer> {
     }
     Environment environment = project.environment();
     return save(
-        connection.server(environment.url().orElse(null), environment.ca().orElse(null)),
-        output != null ? output : environment.descriptorsFile());
+        connection.server(environment), output != null ? output : environment.descriptorsFile());
   }
 
   private int save(NifiServer server, Path file) {

@@ -2,7 +2,6 @@ package io.flowstamp.cli;
 
 import io.flowstamp.adopt.Pull;
 import io.flowstamp.adopt.Puller;
-import io.flowstamp.deploy.NifiServer;
 import io.flowstamp.project.Environment;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -58,18 +57,14 @@ final class PullCommand implements Callable<Integer> {
     Puller puller = Puller.into(environment).dryRun(dryRun).feedOnly(feedOnly);
     Pull pull;
     if (download == null) {
-      pull = puller.pull(feed, server(environment));
+      pull = puller.pull(feed, connection.server(environment));
     } else if (connection.url().or(environment::url).isPresent()) {
-      pull = puller.pull(feed, download, server(environment));
+      pull = puller.pull(feed, download, connection.server(environment));
     } else {
       pull = puller.pull(feed, download);
     }
     print(pull);
     return pull.isComplete() ? Main.DONE : Main.PROBLEMS;
-  }
-
-  private NifiServer server(Environment environment) {
-    return connection.server(environment.url().orElse(null), environment.ca().orElse(null));
   }
 
   private void print(Pull pull) {

@@ -71,10 +71,7 @@ final class StateCommand {
     FeedStates of(List<String> feeds) {
       Environment environment = project.environment();
       Deployer deployer =
-          Deployer.to(
-                  connection.server(environment.url().orElse(null), environment.ca().orElse(null)))
-              .only(feeds)
-              .onWait(console::status);
+          Deployer.to(connection.server(environment)).only(feeds).onWait(console::status);
       return (parent == null ? deployer : deployer.parent(parent)).states(environment);
     }
   }

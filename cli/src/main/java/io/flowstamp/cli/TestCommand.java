@@ -103,10 +103,7 @@ final class TestCommand implements Callable<Integer> {
     Stopwatch clock = Stopwatch.createStarted();
     Environment environment = inputs.applyTo(project.environment());
     FlowTester tester =
-        FlowTester.on(
-                connection.server(environment.url().orElse(null), environment.ca().orElse(null)))
-            .matching(patterns)
-            .only(only.patterns);
+        FlowTester.on(connection.server(environment)).matching(patterns).only(only.patterns);
     if (parent != null) {
       tester = tester.parent(parent);
     }
