@@ -20,7 +20,6 @@
     <dependency>
       <groupId>io.github.java-diff-utils</groupId>
       <artifactId>java-diff-utils</artifactId>
-      <version>4.18</version>
     </dependency>
     <dependency>
       <groupId>io.flowstamp</groupId>
@@ -31,7 +30,6 @@
     <dependency>
       <groupId>com.networknt</groupId>
       <artifactId>json-schema-validator</artifactId>
-      <version>2.0.8</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
