@@ -185,6 +185,15 @@ public record Component(
     return copy;
   }
 
+  /**
+   * What the copies of one repeated component have in common, and those of no other.
+   *
+   * @hidden
+   */
+  public List<?> originalKey() {
+    return List.of(origin, name);
+  }
+
   /** Its name; for a repeated one, with its item. */
   public String shownName() {
     return copy.nameOr(name);

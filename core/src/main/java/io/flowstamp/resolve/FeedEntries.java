@@ -133,7 +133,7 @@ final class FeedEntries {
             .map(
                 i -> {
                   Component input = flow.components.get(i);
-                  return input.copy().items().isEmpty() ? i : List.of(input.name(), input.origin());
+                  return input.copy().items().isEmpty() ? i : input.originalKey();
                 })
             .distinct()
             .count()

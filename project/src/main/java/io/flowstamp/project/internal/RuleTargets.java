@@ -37,8 +37,7 @@ final class RuleTargets {
     Component first =
         component.copy().items().isEmpty()
             ? component
-            : originals.computeIfAbsent(
-                List.of(component.origin(), component.name()), any -> component);
+            : originals.computeIfAbsent(component.originalKey(), any -> component);
     for (Selector selector : Selector.of(component)) {
       if (component.copy().items().isEmpty() || !bySelector.containsKey(selector.prefix())) {
         bySelector.put(selector.prefix(), first);

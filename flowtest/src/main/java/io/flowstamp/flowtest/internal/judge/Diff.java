@@ -8,6 +8,7 @@ import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.base.Utf8;
+import io.flowstamp.project.internal.ChangeText;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -80,7 +81,7 @@ final class Diff {
   }
 
   static String brief(String text) {
-    return text.isEmpty() ? "(empty)" : cut(text.replace("\r", "\\r").replace("\n", "\\n"));
+    return text.isEmpty() ? "(empty)" : cut(ChangeText.oneLine(text));
   }
 
   private static String cut(String line) {
