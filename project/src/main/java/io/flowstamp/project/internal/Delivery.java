@@ -6,7 +6,10 @@ import io.flowstamp.resolve.Option;
 import java.nio.file.Path;
 import java.util.function.UnaryOperator;
 
-/** How templates are compiled for a server. Every command that speaks of a deployment uses this. */
+/**
+ * How templates are compiled for a server. Every command that speaks of a deployment uses this. The
+ * test kit does not, since its golden files keep the format of their templates.
+ */
 public enum Delivery implements UnaryOperator<FeedTemplate.Builder> {
   /** For no server: a flow stays as its file has it. */
   NONE,
