@@ -19,7 +19,8 @@ class TestCommandTest {
   void theExamplesTestsHaveNoMistake() {
     for (String project : List.of("warehouse", "ingest/project.yaml")) {
       Run run = Run.of("check", "--project", EXAMPLES.resolve(project));
-      assertThat(run.err()).as(run.out()).contains("0 errors");
+      assertThat(run.err()).as(run.out()).containsPattern("\\b0 errors");
+      assertThat(run.status()).as(run.out()).isZero();
     }
   }
 
