@@ -2,6 +2,9 @@ package io.flowstamp.project;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import io.flowstamp.config.Config;
+import io.flowstamp.feeds.FeedList;
+import io.flowstamp.feeds.internal.files.PartFiles;
 import io.flowstamp.feeds.internal.kylo.SharedLink;
 import io.flowstamp.internal.input.Durations;
 import io.flowstamp.internal.input.Limits;
@@ -57,7 +60,7 @@ final class ProjectReader {
 
   // As in Spring Boot, .properties wins.
   private static final List<String> CONFIGURATIONS =
-      List.of("application.yaml", "application.yml", "application.properties");
+      Config.ENDINGS.stream().map(ending -> "application" + ending).toList();
 
   private final Path file;
   private final Consumer<Path> fetch;
@@ -110,7 +113,7 @@ final class ProjectReader {
         formerly(root.get("formerly"), name),
         paths("config", root.get("config")).orElseGet(this::defaultConfig),
         paths("flows", root.get("flows"))
-            .orElseGet(() -> List.of(fetched(file.resolveSibling("flows")))),
+            .orElseGet(() -> List.of(fetched(file.resolveSibling(PartFiles.FLOWS)))),
         paths("feeds", root.get("feeds")).orElseGet(this::defaultFeeds),
         existingPath("services", root.get("services")),
         connections(root.get("connect")),
@@ -126,11 +129,12 @@ final class ProjectReader {
 
   // A workbook is named too, so that it is refused and not taken for no feeds at all.
   private List<Path> defaultFeeds() {
-    List<Path> lists =
-        existing(
-            Stream.of("", ".csv", ".tsv", ".yaml", ".yml", ".json", ".jsonl", ".ndjson")
-                .map(ending -> "feeds" + ending));
-    return lists.isEmpty() ? existing(Stream.of("feeds.xlsx", "feeds.xls", "feeds.ods")) : lists;
+    List<Path> lists = existing(Stream.concat(Stream.of("feeds"), feedFiles(FeedList.ENDINGS)));
+    return lists.isEmpty() ? existing(feedFiles(FeedList.WORKBOOKS)) : lists;
+  }
+
+  private static Stream<String> feedFiles(List<String> endings) {
+    return endings.stream().map(ending -> "feeds." + ending);
   }
 
   private List<Path> existing(Stream<String> names) {

@@ -123,8 +123,7 @@ public final class Flow {
 
   private static Syntax read(
       String file, byte[] bytes, @Nullable Set<String> wanted, @Nullable Consumer<Syntax> tracer) {
-    Syntax syntax =
-        Syntax.parse(file, bytes, wanted, bytes.length > LARGE && wanted != null && tracer == null);
+    Syntax syntax = Syntax.parse(file, bytes, wanted, false);
     if (tracer != null) {
       tracer.accept(syntax);
     }
@@ -239,6 +238,11 @@ public final class Flow {
   /** Whether a value is a secret that a server encrypted in its own flow. */
   public static boolean isEncrypted(@Nullable String value) {
     return value != null && value.startsWith("enc{") && value.endsWith("}");
+  }
+
+  /** As {@link #isEncrypted}, but exact: a server writes hex digits, and a password may not. */
+  public static boolean isCipher(String value) {
+    return isEncrypted(value) && value.matches("enc\\{\\p{XDigit}+}");
   }
 
   /** Whether its top group, or the only group in that, bears the mark of a deployment. */
