@@ -2,6 +2,9 @@ package io.flowstamp.resolve;
 
 import io.flowstamp.config.Config;
 import io.flowstamp.internal.memo.Memo;
+import io.flowstamp.internal.nifitext.Escaping;
+import io.flowstamp.internal.syntax.ParsedText;
+import io.flowstamp.internal.syntax.Placeholder;
 import io.flowstamp.resolve.Decider.Decision;
 import java.util.Arrays;
 import java.util.List;
@@ -20,6 +23,7 @@ final class TextCache {
    * A text as far as it can be resolved without a feed.
    *
    * @param asked the names on which the stencil depends
+   * @param joins whether what the stencil gives can stand within any text
    * @param answers where it has no stencil, its results so far, by the values of its fields
    */
   private record Draft(
@@ -27,9 +31,10 @@ final class TextCache {
       Set<String> asked,
       List<String> fields,
       @Nullable Stencil stencil,
+      boolean joins,
       Map<List<@Nullable String>, Answer> answers) {}
 
-  private record Answer(String text, Set<String> asked) {}
+  private record Answer(String text, Set<String> asked, boolean joins) {}
 
   private final Options options;
   private final Config config;
@@ -45,25 +50,47 @@ final class TextCache {
 
   /** Resolves a text, with the feed's layers in {@code names}. */
   String resolve(String text, Names names) {
-    boolean fit = text.length() <= LONGEST && names.isTrusted();
-    Draft draft = fit ? drafts.get(text) : null;
-    if (draft == null) {
-      if (!fit || isNew(text)) {
-        return new Decider(options, names).textOf(Site.ofText(text));
-      }
-      draft = drafts.get(text, this::draft);
+    String known = null;
+    if (text.length() <= LONGEST && names.isTrusted()) {
+      Draft draft = recurring(text);
+      known = draft != null ? complete(draft, names, false) : joined(text, names);
     }
+    return known != null ? known : new Decider(options, names).textOf(Site.ofText(text));
+  }
+
+  /** A new text is mostly made of placeholders that are not. Null if that does not settle it. */
+  private @Nullable String joined(String text, Names names) {
+    StringBuilder out = new StringBuilder(text.length());
+    int at = 0;
+    for (Placeholder p : ParsedText.parse(text).placeholders()) {
+      boolean alone = p.end() - p.start() == text.length();
+      Draft draft = alone ? null : recurring(text.substring(p.start(), p.end()));
+      String part = draft == null ? null : complete(draft, names, true);
+      if (part == null || part.length() > LONGEST) {
+        return null;
+      }
+      out.append(text, at, p.start()).append(part);
+      at = p.end();
+    }
+    return out.append(text, at, text.length()).toString();
+  }
+
+  /** The result for a feed; null if it is wanted as part of a text, and cannot be one as it is. */
+  private @Nullable String complete(Draft draft, Names names, boolean asPart) {
     @Nullable String[] fields = Stencil.read(draft.fields(), names.feed());
     String filled = draft.stencil() == null ? null : draft.stencil().fill(fields);
     if (filled != null && agree(names.config(), draft.asked())) {
-      return filled;
+      return asPart && !draft.joins() ? null : filled;
     }
     List<@Nullable String> given = Arrays.asList(fields);
     Answer answer = draft.answers().get(given);
     if (answer != null && agree(names.config(), answer.asked())) {
-      return answer.text();
+      return asPart && !answer.joins() ? null : answer.text();
     }
     Decision decision = new Decider(options, names).decide(draft.site());
+    if (asPart && !joins(decision)) {
+      return null;
+    }
     String result = decision.text();
     Set<String> asked = decision.value().asked();
     if (!given.contains(null)
@@ -71,17 +98,26 @@ final class TextCache {
         && agree(names.config(), asked)
         && result.length() <= LONGEST
         && draft.answers().size() < ANSWERS) {
-      draft.answers().put(given, new Answer(result, asked));
+      draft.answers().put(given, new Answer(result, asked, joins(decision)));
     }
     return result;
   }
 
+  /** Whether it is written the same whatever stands around it. */
+  private static boolean joins(Decision decision) {
+    return decision.change().problems().isEmpty() && Escaping.isInert(decision.value().text());
+  }
+
   /** A draft costs more than resolving once, so a text gets one when it comes again. */
-  private boolean isNew(String text) {
+  private @Nullable Draft recurring(String text) {
+    Draft draft = drafts.get(text);
+    if (draft != null) {
+      return draft;
+    }
     int slot = Math.floorMod(text.hashCode(), seen.length);
     boolean isNew = seen[slot] != text.hashCode();
     seen[slot] = text.hashCode();
-    return isNew;
+    return isNew ? null : drafts.get(text, this::draft);
   }
 
   private Draft draft(String text) {
@@ -92,7 +128,8 @@ final class TextCache {
         draft.value().text().length() > LONGEST
             ? null
             : Stencil.of(draft.change(), draft.value(), fields::indexOf);
-    return new Draft(site, draft.value().asked(), fields, stencil, new ConcurrentHashMap<>());
+    return new Draft(
+        site, draft.value().asked(), fields, stencil, joins(draft), new ConcurrentHashMap<>());
   }
 
   /** Whether a feed's layers leave these names as they are. */

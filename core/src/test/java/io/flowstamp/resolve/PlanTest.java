@@ -204,14 +204,36 @@ class PlanTest {
   void aTextThatRecursGivesWhatItGivesTheFirstTime(
       @ForAll("layers") Map<String, String> layer, @ForAll("fields") String x) {
     Feed feed = Feed.of(Map.of("x", x, "y", "Y", "config", layer));
-    for (String text : TEXTS) {
-      Change full = REMEMBERING.explain(text, feed);
-      if (full.problems().stream().anyMatch(Problem::isError)) {
-        assertThatThrownBy(() -> REMEMBERING.resolve(text, feed))
-            .isInstanceOf(FlowstampException.class);
-      } else {
-        assertThat(REMEMBERING.resolve(text, feed)).as(text).isEqualTo(full.after());
-      }
+    TEXTS.forEach(text -> assertResolvesAsInFull(text, feed));
+  }
+
+  @Provide
+  Arbitrary<String> mixtures() {
+    Arbitrary<String> between =
+        Arbitraries.of("/", "$", "#", "{", "}", "'", "\\", "${", "#{p}", "${a:append('", "')}");
+    return Arbitraries.oneOf(Arbitraries.of(TEXTS), between)
+        .list()
+        .ofMinSize(2)
+        .ofMaxSize(5)
+        .map(parts -> String.join("", parts));
+  }
+
+  @Property(seed = "6", tries = 5000)
+  void aNewTextOfKnownPlaceholdersGivesWhatFullEvaluationGives(
+      @ForAll("mixtures") String text,
+      @ForAll("layers") Map<String, String> layer,
+      @ForAll("fields") String x) {
+    assertResolvesAsInFull(text, Feed.of(Map.of("x", x, "y", "Y", "config", layer)));
+  }
+
+  private static void assertResolvesAsInFull(String text, Feed feed) {
+    Change full = REMEMBERING.explain(text, feed);
+    if (Problem.anyError(full.problems())) {
+      assertThatThrownBy(() -> REMEMBERING.resolve(text, feed))
+          .isInstanceOfSatisfying(
+              FlowstampException.class, e -> assertThat(e.problems()).isEqualTo(full.problems()));
+    } else {
+      assertThat(REMEMBERING.resolve(text, feed)).as(text).isEqualTo(full.after());
     }
   }
 

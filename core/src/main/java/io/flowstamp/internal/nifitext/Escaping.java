@@ -32,7 +32,7 @@ public final class Escaping {
 
   /** The text as it has to stand at its destination. */
   public static String write(Text text, Destination destination) {
-    if (!text.risky() && !text.has(Part.UNCLOSED) && !text.has(Part.EXPRESSION)) {
+    if (isInert(text)) {
       return text.toString();
     }
     Escaping escaping = new Escaping(text);
@@ -42,6 +42,11 @@ public final class Escaping {
             : escaping.evaluated(text, destination);
     Text.checkLength(written.length());
     return written;
+  }
+
+  /** Whether a text is written as it is, and so is any that is made of such texts. */
+  public static boolean isInert(Text text) {
+    return !text.risky() && !text.has(Part.UNCLOSED) && !text.has(Part.EXPRESSION);
   }
 
   /** The problem of an expression in a property without Expression Language. */
