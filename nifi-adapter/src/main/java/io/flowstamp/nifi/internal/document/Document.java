@@ -1,5 +1,6 @@
 package io.flowstamp.nifi.internal.document;
 
+import java.util.function.Supplier;
 import io.flowstamp.problem.Problem;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -13,13 +14,24 @@ public final class Document {
   private final Flow flow;
   private final byte[] original;
   private final List<Edit> edits;
+  private final Supplier<List<Edit>> identifiers;
   private final List<Problem> problems;
 
   Document(Flow flow, byte[] original, List<Edit> edits, List<Problem> problems) {
+    this(flow, original, edits, List::of, problems);
+  }
+
+  private Document(Flow flow, byte[] original, List<Edit> edits, Supplier<List<Edit>> identifiers, List<Problem> problems) {
     this.flow = flow;
     this.original = original;
     this.edits = edits;
+    this.identifiers = identifiers;
     this.problems = List.copyOf(problems);
+  }
+
+  /** This one with a feed's own identifiers over their stand-ins, which saves a copy of it all. */
+  Document overwriting(Supplier<List<Edit>> own) {
+    return new Document(flow, original, edits, own, problems);
   }
 
   /** The values that the format cannot hold. */
@@ -29,7 +41,7 @@ public final class Document {
 
   /** The JSON or XML, never zipped. */
   public byte[] bytes() {
-    return Edit.apply(original, edits);
+    return Edit.apply(original, edits, identifiers.get());
   }
 
   /** The bytes of its file: gzipped if the flow was. */

@@ -9,7 +9,7 @@ record Edit(int start, int end, byte[] bytes) implements Comparable<Edit> {
   static byte[] apply(byte[] original, List<Edit> edits) {
     int length = original.length;
     for (Edit edit : edits) {
-      length = Math.addExact(length, edit.bytes.length - (edit.end - edit.start));
+      length = Math.addExact(length, edit.growth());
     }
     byte[] out = new byte[length];
     int from = 0;
@@ -23,6 +23,29 @@ record Edit(int start, int end, byte[] bytes) implements Comparable<Edit> {
     }
     System.arraycopy(original, from, out, to, original.length - from);
     return out;
+  }
+
+  /**
+   * The same, with further edits that change no length. One that lies in what an edit replaces is
+   * void.
+   */
+  static byte[] apply(byte[] original, List<Edit> edits, List<Edit> overwrites) {
+    byte[] out = apply(original, edits);
+    int next = 0;
+    int shift = 0;
+    for (Edit over : overwrites) {
+      for (; next < edits.size() && edits.get(next).end <= over.start; next++) {
+        shift += edits.get(next).growth();
+      }
+      if (next == edits.size() || edits.get(next).start >= over.end) {
+        System.arraycopy(over.bytes, 0, out, over.start + shift, over.bytes.length);
+      }
+    }
+    return out;
+  }
+
+  private int growth() {
+    return bytes.length - (end - start);
   }
 
   @Override

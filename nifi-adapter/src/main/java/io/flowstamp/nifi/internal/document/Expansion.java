@@ -75,7 +75,7 @@ public final class Expansion {
 
   /** The flow with one feed's identifiers, in which a function names the copies. */
   public Flow flowOf(Items items, Function<Copy, String> names) {
-    return template.assembled(bytesWith(identifiers(items)), trace.naming(names), List.of());
+    return template.assembled(Edit.apply(bytes, edits(identifiers(items))), trace.naming(names), List.of());
   }
 
   /**
@@ -83,7 +83,7 @@ public final class Expansion {
    */
   public Document splice(Splicer splicer, Resolution resolution, String owner, Items items) {
     String[] own = identifiers(items);
-    return splicer.splice(resolution, owner, bytesWith(own), new Identifiers(standIns, own));
+    return splicer.splice(resolution, owner, new Identifiers(standIns, own)).overwriting(() -> edits(own));
   }
 
   private String[] identifiers(Items items) {
@@ -100,12 +100,10 @@ public final class Expansion {
   }
 
   // All identifiers are as long as their stand-ins, so nothing moves.
-  private byte[] bytesWith(String[] identifiers) {
-    byte[] own = bytes.clone();
-    for (Mention mention : mentions) {
-      byte[] identifier = identifiers[mention.slot()].getBytes(flow.charset());
-      System.arraycopy(identifier, 0, own, mention.offset(), identifier.length);
-    }
-    return own;
+  private List<Edit> edits(String[] identifiers) {
+    byte[][] encoded = new byte[identifiers.length][];
+    Arrays.setAll(encoded, slot -> identifiers[slot].getBytes(flow.charset()));
+    return Lists.transform(
+        mentions, it -> new Edit(it.offset(), it.offset() + encoded[it.slot()].length, encoded[it.slot()]));
   }
 }

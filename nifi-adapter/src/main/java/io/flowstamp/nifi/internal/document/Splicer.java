@@ -31,12 +31,12 @@ public final class Splicer {
    * @param owner names the parameter contexts that become the feed's own; empty without a feed
    */
   public Document splice(Resolution resolution, String owner) {
-    return splice(resolution, owner, syntax.bytes(), Identifiers.NONE);
+    return splice(resolution, owner, Identifiers.NONE);
   }
 
-  /** Writes into bytes that differ from the flow's only by these identifiers. */
+  /** The same, where what it writes refers to copies by these identifiers. */
   @SuppressWarnings("ReferenceEquality") // A value that no feed changes is one object for all.
-  Document splice(Resolution resolution, String owner, byte[] bytes, Identifiers identifiers) {
+  Document splice(Resolution resolution, String owner, Identifiers identifiers) {
     Edits edits = new Edits(syntax, resolution.changes().size());
     var known = located;
     var found = known.isEmpty() ? new IdentityHashMap<Property, Located>() : known;
@@ -62,6 +62,6 @@ public final class Splicer {
     if (contexts && syntax instanceof JsonSyntax) {
       new FeedContexts(outline, edits, writer.problems).write(resolution.outcomes(), owner, flow);
     }
-    return new Document(flow, bytes, edits.finish(), writer.problems);
+    return new Document(flow, syntax.bytes(), edits.finish(), writer.problems);
   }
 }
