@@ -1,5 +1,8 @@
 package io.flowstamp.project.internal.check;
 
+import com.google.common.base.Suppliers;
+import java.util.function.Supplier;
+import java.util.Optional;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import io.flowstamp.feeds.FeedTemplate;
@@ -28,7 +31,8 @@ public final class Preflight {
   public static final String PLAIN_HTTP =
       "the flow holds secrets, which go over plain HTTP only to loopback; use https";
 
-  private static final int REMEMBERED = 32;
+  /** Beside two for each template, since a list may take its templates in turns. */
+  private static final int BUILDS_REMEMBERED = 32;
 
   /**
    * What is wrong with one flow.
@@ -40,15 +44,28 @@ public final class Preflight {
     private static final Verdict SOUND = new Verdict(List.of(), List.of());
   }
 
-  private final Cache<List<?>, SentFlow> alike =
-      CacheBuilder.newBuilder().concurrencyLevel(1).maximumSize(REMEMBERED).build();
+  /** Hears of a member, its flow, and what is wrong with that. */
+  public interface Listener {
+    /** Takes one. */
+    void accept(Member member, StampedFlow flow, Verdict verdict);
+  }
 
+  /** A flow that failed has been judged, and is not read. */
+  private record Read(StampedFlow flow, Optional<SentFlow> sent) {}
+
+  private final Cache<List<?>, Supplier<SentFlow>> alike;
   private final Set<String> contextNames;
   private final boolean anyOwnContext;
   private final SharedContexts contexts = new SharedContexts();
   private final SharedPorts ports = new SharedPorts();
 
-  private Preflight(Set<String> contextNames) {
+  private Preflight(int templates, Set<String> contextNames) {
+    this.alike =
+        CacheBuilder.newBuilder()
+            .concurrencyLevel(1)
+            .maximumSize(BUILDS_REMEMBERED + 2L * templates)
+            .softValues()
+            .build();
     this.contextNames = contextNames;
     this.anyOwnContext = contextNames.stream().anyMatch(Feed::namesOwnContext);
   }
@@ -61,6 +78,7 @@ public final class Preflight {
   /** For flows that are stamped from these templates. */
   static Preflight of(Collection<FeedTemplate> templates) {
     return new Preflight(
+        templates.size(),
         templates.stream()
             .flatMap(it -> it.flow().components().stream())
             .filter(it -> it.role() == Role.PARAMETERS)
@@ -68,12 +86,24 @@ public final class Preflight {
             .collect(Collectors.toSet()));
   }
 
+  /** Stamps and reads the members on all cores, and judges each beside those before it. */
+  public void judge(Inventory inventory, Listener listener) {
+    inventory.forEachMember(
+        member -> {
+          StampedFlow flow = member.stamp();
+          return new Read(flow, Optional.of(flow).filter(it -> !it.failed()).map(this::read));
+        },
+        (member, it) ->
+            listener.accept(
+                member, it.flow(), it.sent().map(sent -> of(member, sent)).orElse(Verdict.SOUND)));
+  }
+
   /** Judges a member, by itself and beside those before it. A flow that failed has been judged. */
   public Verdict of(Member member, StampedFlow flow) {
-    if (flow.failed()) {
-      return Verdict.SOUND;
-    }
-    SentFlow sent = read(flow);
+    return flow.failed() ? Verdict.SOUND : of(member, read(flow));
+  }
+
+  private Verdict of(Member member, SentFlow sent) {
     List<Problem> refusals = new ArrayList<>(sent.refusals());
     refusals.addAll(contexts.claim(member.name(), sent));
     refusals.addAll(member.path().isEmpty() ? sent.asSharedServices() : ports.join(member, sent));
@@ -96,7 +126,8 @@ public final class Preflight {
   private SentFlow read(StampedFlow flow) {
     // A feed's own context has its name.
     String name = contextNames.contains(flow.name()) || namesItsContext(flow) ? flow.name() : "";
-    return alike.asMap().computeIfAbsent(List.of(Build.of(flow), name), key -> SentFlow.of(flow));
+    // The cache is locked only for as long as it takes to enter who reads.
+    return alike.asMap().computeIfAbsent(List.of(Build.of(flow), name), key -> Suppliers.memoize(() -> SentFlow.of(flow))).get();
   }
 
   /** Two feeds may give the same name, so what each puts into that context has to be read. */

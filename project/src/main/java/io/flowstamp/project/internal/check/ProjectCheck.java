@@ -62,16 +62,15 @@ public final class ProjectCheck {
     Preflight preflight = Preflight.of(all);
     boolean exposed =
         environment.url().map(URI::create).filter(it -> !Addresses.isConfidential(it)).isPresent();
-    for (Member member : all.only(patterns).members()) {
+    preflight.judge(all.only(patterns), (member, flow, verdict) -> {
       member.feed().ifPresent(feed -> findings.declare(feed, resolver));
-      StampedFlow flow = member.stamp();
-      findings.inspect(flow, preflight.of(member, flow));
+      findings.inspect(flow, verdict);
       if (exposed && holdsSecrets(flow)) {
         findings.report(
             Problem.of(Kind.DEPLOY_REFUSED, environment.origin(), Preflight.PLAIN_HTTP));
       }
       idle.remove(member.template().compiled());
-    }
+    });
     if (patterns.isEmpty()) {
       idle.stream()
           .map(FeedTemplate::stamp)
