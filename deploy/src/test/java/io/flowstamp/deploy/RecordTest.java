@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -94,14 +94,18 @@ class RecordTest {
     nifi.get(nifi.pathOf(PARENT) + "/labels").path("labels").forEach(it -> delete("labels", it));
   }
 
-  /** Adds a group to the feed just before the first request of this kind arrives. */
-  private void addGroupBefore(String request) {
+  /** Adds a group to the feed just before the nth request of this kind arrives. */
+  private void addGroupBefore(int nth, String request) {
     String feed = orders();
-    AtomicBoolean added = new AtomicBoolean();
+    before(nth, request, () -> nifi.create(feed + "/process-groups", Map.of("name", "Mine")));
+  }
+
+  private void before(int nth, String request, Runnable deed) {
+    AtomicInteger seen = new AtomicInteger();
     nifi.intercept(
         it -> {
-          if (it.toString().matches(request) && !added.getAndSet(true)) {
-            nifi.create(feed + "/process-groups", Map.of("name", "Mine"));
+          if (it.toString().matches(request) && seen.incrementAndGet() == nth) {
+            deed.run();
           }
           return Fate.PASSED;
         });
@@ -197,7 +201,8 @@ class RecordTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aGroupThatIsAddedBeforeTheLastLookIsKept(boolean pruned) {
-    addGroupBefore("GET /flow/history.*");
+    // The first such request comes before the server is read at all.
+    addGroupBefore(2, "GET /flow/history.*count=1");
     assertThat(changeOrPrune(pruned)).contains("Mine");
     assertThat(exists(orders("Mine"))).isTrue();
   }
@@ -205,7 +210,7 @@ class RecordTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aGroupThatIsAddedAfterTheLastLookIsNamed(boolean pruned) {
-    addGroupBefore("POST %s/replace-requests|DELETE %1$s.*".formatted(orders()));
+    addGroupBefore(1, "POST %s/replace-requests|DELETE %1$s.*".formatted(orders()));
     assertThat(changeOrPrune(pruned)).contains("Mine", "it is gone");
   }
 
