@@ -261,4 +261,20 @@ class RecordTest {
     }
     assertThat(requests.get(1) - requests.get(0)).isBetween(10, 20);
   }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void theParentIsReadAgainUnderTheLockOnlyIfSomebodyHasDoneAThing(boolean stopped) {
+    succeeds(deployer.start(true));
+    String parent = nifi.pathOf(PARENT);
+    String lister = orders("List");
+    if (stopped) {
+      before(1, "PUT " + parent, () -> nifi.setState(lister, "STOPPED"));
+    }
+    project.config.put("keys", "new");
+    succeeds(deployer);
+    assertThat(nifi.takeRequests())
+        .filteredOn(it -> it.path().equals("/flow/parameter-contexts"))
+        .hasSize(stopped ? 2 : 1);
+  }
 }

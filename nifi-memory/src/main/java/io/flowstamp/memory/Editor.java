@@ -78,27 +78,44 @@ record Editor(Flow flow) {
                     field -> !HARMLESS.contains(field.getKey()) && !field.getValue().isNull()),
         it + " is not stopped or disabled");
     Map<String, @Nullable String> before = flow.types.values(it);
+    String comments = Json.text(it.settings, "comments");
+    String state = it.runState();
     apply(it, fields);
+    if (it.sort == Sort.GROUP && !comments.equals(Json.text(it.settings, "comments"))) {
+      noteValue(it, "Comments", comments, Json.text(it.settings, "comments"));
+    }
+    if (!state.equals(it.runState())) {
+      flow.note(it, operation(state, it.runState()), Json.object());
+    }
     flow.types
         .values(it)
         .forEach(
             (name, value) -> {
               if (!Objects.equals(value, before.get(name))) {
                 boolean hidden = flow.types.isSensitive(it, name);
-                flow.note(
+                noteValue(
                     it,
-                    "Configure",
-                    Json.of(
-                        "name",
-                        name,
-                        "value",
-                        hidden ? Entities.MASK : value,
-                        "previousValue",
-                        hidden ? Entities.MASK : before.get(name)));
+                    name,
+                    hidden ? Entities.MASK : before.get(name),
+                    hidden ? Entities.MASK : value);
               }
             });
     it.raise(request.path("revision"));
     return it;
+  }
+
+  private void noteValue(
+      Component it, String name, @Nullable String before, @Nullable String after) {
+    flow.note(it, "Configure", Json.of("name", name, "value", after, "previousValue", before));
+  }
+
+  /** What the history calls a change of state. */
+  private static String operation(String from, String to) {
+    return switch (to) {
+      case "RUNNING" -> "Start";
+      case "DISABLED" -> "Disable";
+      default -> from.equals("RUNNING") ? "Stop" : "Enable";
+    };
   }
 
   private void apply(Component it, JsonNode fields) {

@@ -135,21 +135,55 @@ abstract class ReportRules extends ContractPart {
     String make = bench.at("feed", "make");
     bench.set(make, TEXT, "b");
     String added = bench.add(feed, "process-groups", Map.of("name", "added"));
-    assertThat(
-            nifi.get("/flow/history?offset=0&sortColumn=timestamp&sortOrder=desc&count=200")
-                .at("/history/actions"))
+    nifi.edit(added, Map.of("comments", "Ours."));
+    assertThat(history())
+        .contains(
+            id(make) + " Processor Configure " + TEXT + " a b",
+            id(added) + " ProcessGroup Add",
+            id(added) + " ProcessGroup Configure Comments  Ours.");
+  }
+
+  @Test
+  void theHistoryTellsWhatWasStartedAndStopped() throws IOException {
+    Sketch flow = bench.withService(generating("a"), "config");
+    flow.processor("log", "LogAttribute", Map.of());
+    flow.inputPort("in");
+    flow.connect("in", "log");
+    flow.terminate("log", "success");
+    bench.upload(flow);
+    String log = bench.at("feed", "log");
+    String port = bench.at("feed", "in");
+    String service = bench.at("feed", "config");
+    List.of("RUNNING", "STOPPED", "DISABLED", "STOPPED").forEach(it -> bench.bring(log, it));
+    List.of("ENABLED", "DISABLED").forEach(it -> bench.bring(service, it));
+    bench.bring(port, "DISABLED");
+    assertThat(history())
+        .contains(
+            id(log) + " Processor Start",
+            id(log) + " Processor Stop",
+            id(log) + " Processor Disable",
+            id(log) + " Processor Enable",
+            id(service) + " ControllerService Enable",
+            id(service) + " ControllerService Disable",
+            id(port) + " InputPort Disable");
+  }
+
+  private Stream<String> history() {
+    return nifi.get("/flow/history?offset=0&sortColumn=timestamp&sortOrder=desc&count=200")
+        .at("/history/actions")
+        .valueStream()
         .map(
             it ->
                 Stream.of(
                         "/sourceId",
                         "/action/sourceType",
                         "/action/operation",
+                        "/action/actionDetails/name",
                         "/action/actionDetails/previousValue",
                         "/action/actionDetails/value")
                     .map(field -> it.at(field).asText())
                     .collect(joining(" "))
-                    .strip())
-        .contains(id(make) + " Processor Configure a b", id(added) + " ProcessGroup Add");
+                    .strip());
   }
 
   @Test
