@@ -281,6 +281,7 @@ public final class Deployer {
         server,
         ParentSession.to(server.connect(), parent, environment),
         patterns,
+        choices.contains(RunOption.DRY_RUN),
         listeners.waiting());
   }
 

@@ -1,7 +1,6 @@
 package io.flowstamp.deploy;
 
 import com.google.common.collect.Lists;
-import io.flowstamp.deploy.Outcome.Status;
 import io.flowstamp.deploy.internal.api.ComponentRef;
 import io.flowstamp.deploy.internal.api.ComponentState;
 import io.flowstamp.deploy.internal.api.NifiApi;
@@ -39,7 +38,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /**
  * Shows, saves and resets what the deployed feeds of a project remember of their data. It goes by
@@ -49,13 +47,19 @@ public final class FeedStates {
   private final NifiServer server;
   private final ParentSession visit;
   private final List<String> patterns;
+  private final boolean dryRun;
   private final Consumer<String> waiting;
 
   FeedStates(
-      NifiServer server, ParentSession visit, List<String> patterns, Consumer<String> waiting) {
+      NifiServer server,
+      ParentSession visit,
+      List<String> patterns,
+      boolean dryRun,
+      Consumer<String> waiting) {
     this.server = server;
     this.visit = visit;
     this.patterns = patterns;
+    this.dryRun = dryRun;
     this.waiting = waiting;
   }
 
@@ -92,10 +96,14 @@ public final class FeedStates {
    *
    * @param stop whether to stop and drain the feeds first; they then stay stopped
    * @return the names of the flows in the file
-   * @throws FlowstampException if a feed still reads or holds FlowFiles, or NiFi gives only a part
-   *     of a state; nothing is written then
+   * @throws FlowstampException in a dry run, if a feed still reads or holds FlowFiles, or if NiFi
+   *     gives only a part of a state; nothing is written then
    */
   public List<String> save(Path file, boolean stop) {
+    if (dryRun) {
+      throw new FlowstampException(
+          Kind.DEPLOY_REFUSED, "", "a dry run saves no state; show tells what would be saved");
+    }
     if (stop) {
       List<Problem> errors =
           holding(
@@ -103,7 +111,7 @@ public final class FeedStates {
                 List<Result> results = new ArrayList<>(apply(run, StatefulFlow::stopping));
                 results.addAll(apply(run, StatefulFlow::draining));
                 return results.stream()
-                    .flatMap(it -> outcome(it).problems().stream())
+                    .flatMap(it -> Outcomes.of(it, false).problems().stream())
                     .filter(Problem::isError)
                     .toList();
               });
@@ -130,8 +138,11 @@ public final class FeedStates {
       throw new FlowstampException(
           Kind.DEPLOY_REFUSED, "", "name the feeds whose state is to be reset; '*' names all");
     }
-    return holding(
-        run -> apply(run, StatefulFlow::resetting).stream().map(FeedStates::outcome).toList());
+    List<Result> results =
+        dryRun
+            ? picked(visit.read()).stream().map(it -> Result.of(it.resetting(), List.of())).toList()
+            : holding(run -> apply(run, StatefulFlow::resetting));
+    return results.stream().map(it -> Outcomes.of(it, dryRun)).toList();
   }
 
   private <T> T holding(Function<HeldParent, T> work) {
@@ -149,18 +160,6 @@ public final class FeedStates {
     return run.apply(
         new Round(
             state, plans, Revisions.read(run.api(), plans), new Ledger(run.api(), state.record())));
-  }
-
-  private static Outcome outcome(Result result) {
-    FlowPlan plan = result.plan();
-    String name = plan.id().name();
-    List<Problem> problems =
-        Stream.concat(plan.problems().stream(), result.problems().stream())
-            .map(it -> it.within(name))
-            .toList();
-    Status status =
-        result.failed() ? Status.FAILED : plan.writes() ? Status.UPDATED : Status.UNCHANGED;
-    return new Outcome(name, status, false, result.failed() ? List.of() : plan.lines(), problems);
   }
 
   /** The feeds, and then the shared flows that they may drain into. */

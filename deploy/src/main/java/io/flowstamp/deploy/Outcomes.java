@@ -77,6 +77,13 @@ final class Outcomes implements Executor.Course {
       return;
     }
     failed.put(plan.id(), result.failed());
+    report(of(result, choices.contains(RunOption.DRY_RUN)));
+    advance(0);
+  }
+
+  /** A result as the caller gets it. */
+  static Outcome of(Result result, boolean dryRun) {
+    FlowPlan plan = result.plan();
     String name = plan.id().toString();
     List<Problem> problems = new ArrayList<>();
     for (Problem it : Iterables.concat(plan.problems(), result.problems())) {
@@ -84,14 +91,7 @@ final class Outcomes implements Executor.Course {
     }
     // All that a refused plan does is to stop its feed.
     boolean taken = plan.isRefused() ? result.cause().isEmpty() : !result.failed();
-    report(
-        new Outcome(
-            name,
-            statusOf(result),
-            choices.contains(RunOption.DRY_RUN),
-            taken ? plan.lines() : List.of(),
-            problems));
-    advance(0);
+    return new Outcome(name, statusOf(result), dryRun, taken ? plan.lines() : List.of(), problems);
   }
 
   @Override

@@ -135,4 +135,16 @@ class FeedStatesTest {
     assertThatThrownBy(() -> project.deploy(it -> it.state(file)))
         .hasMessageContaining("a later release");
   }
+
+  @Test
+  void aDryRunTellsOfAResetAndChangesNothing() {
+    FeedStates dry = project.deployer.dryRun(true).only(List.of("a")).states(project.environment());
+    project.nifi.takeRequests();
+    assertThat(dry.reset())
+        .map(Outcome::toString)
+        .containsExactly("would be updated sales/a\n  clear the state of ListFile \"List\"");
+    assertThatThrownBy(() -> dry.save(project.dir.resolve("state.json"), true))
+        .hasMessageContaining("dry run");
+    assertThat(project.nifi.takeRequests()).noneMatch(it -> it.writes());
+  }
 }
