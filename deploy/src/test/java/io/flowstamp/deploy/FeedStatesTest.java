@@ -13,6 +13,8 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FeedStatesTest {
   @AutoClose private Listers project;
@@ -146,5 +148,31 @@ class FeedStatesTest {
     assertThatThrownBy(() -> dry.save(project.dir.resolve("state.json"), true))
         .hasMessageContaining("dry run");
     assertThat(project.nifi.takeRequests()).noneMatch(it -> it.writes());
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void resetReleasesAMovedFeedThatHasNoStateToClear(boolean tracksEntities) {
+    Path file = project.dir.resolve("state.json");
+    states().save(file, true);
+    Sketch flow = new Sketch("load");
+    if (tracksEntities) {
+      flow.processor(
+          "List", "ListFile", Map.of("Input Directory", "/in", "Listing Strategy", "entities"));
+    } else {
+      flow.processor("Make", "GenerateFlowFile", Map.of());
+    }
+    flow.writeTo(project.dir.resolve("flows/load.json"));
+    Deployer moved = project.deployer.parent("new").only(List.of("a"));
+    assertThat(Listers.problems(moved.state(file).deploy(project.environment()), it -> true))
+        .contains("state reset sales/a");
+    assertThat(moved.states(project.environment()).reset())
+        .singleElement()
+        .matches(it -> !it.failed() && it.status() == Outcome.Status.UPDATED);
+    assertThat(Listers.problems(moved.deploy(project.environment()), it -> true))
+        .doesNotContain("state reset");
+    assertThat(moved.states(project.environment()).reset().get(0).failed())
+        .as("only a release excuses a cache")
+        .isEqualTo(tracksEntities);
   }
 }

@@ -203,16 +203,25 @@ public record StatefulFlow(LiveGroup group, ServerState server) {
   public FlowPlan resetting() {
     Entry entry = server.entryOf(group).orElse(null);
     if (entry == null) {
-      return refused("", "the record does not hold it yet; run flowstamp deploy once");
+      return plan(List.of())
+          .with(
+              List.of(
+                  Refusals.of("", "the record does not hold it yet; run flowstamp deploy once")));
     }
-    for (Element it : keepers()) {
-      if (StateJudge.keepsStateElsewhere(it, live().target())) {
-        return refused(
-            live().label(it),
-            "it tracks what it has listed in a cache, which NiFi cannot clear; clear it there");
-      }
-    }
-    if (keepers().isEmpty()) {
+    boolean held = !entry.running().held().isEmpty();
+    // Nobody can tell whether a cache was cleared, so it must not keep a moved feed from its
+    // release.
+    List<Problem> caches =
+        keepers().stream()
+            .filter(it -> StateJudge.keepsStateElsewhere(it, live().target()))
+            .map(
+                it ->
+                    Refusals.of(
+                            live().label(it),
+                            "it tracks what it has listed in a cache, which NiFi cannot clear; clear it there")
+                        .as(held ? Severity.WARNING : Severity.ERROR))
+            .toList();
+    if (keepers().isEmpty() && !held) {
       return plan(List.of())
           .with(List.of(Refusals.of("", "none of its components keeps state").as(Severity.NOTE)));
     }
@@ -229,12 +238,15 @@ public record StatefulFlow(LiveGroup group, ServerState server) {
     steps.add(
         new ClearState(
             keepers().stream().map(ComponentRef::of).collect(toSet()),
-            keepers().stream().map(it -> "clear the state of " + live().label(it)).toList()));
+            Stream.concat(
+                    keepers().stream().map(it -> "clear the state of " + live().label(it)),
+                    Stream.of("release it, so that a deploy may start it").filter(it -> held))
+                .toList()));
     steps.add(new Start(false, Set.of(), List.of(), Set.of(), List.of()));
     steps.add(
         new Finish(
             entry.with(entry.definition().with(after)).with(entry.running().holding(List.of()))));
-    return plan(steps);
+    return plan(steps).with(caches);
   }
 
   /** The edit that gives a component's seeds the values of git, which as a rule has none. */
@@ -264,10 +276,6 @@ public record StatefulFlow(LiveGroup group, ServerState server) {
             new Update(Map.of(), values, Set.of()),
             Set.of(),
             List.of("remove the seed of " + live().label(reader))));
-  }
-
-  private FlowPlan refused(String place, String message) {
-    return plan(List.of()).with(List.of(Refusals.of(place, message)));
   }
 
   private FlowPlan plan(List<Step> steps) {
