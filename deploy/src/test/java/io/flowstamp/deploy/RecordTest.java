@@ -277,4 +277,16 @@ class RecordTest {
         .filteredOn(it -> it.path().equals("/flow/parameter-contexts"))
         .hasSize(stopped ? 2 : 1);
   }
+
+  @Test
+  void withoutTheRecordOnlyTheCommentsOfTheFeedsOwnGroupAreNoEdit() {
+    nifi.edit(orders("Tag"), Map.of("config", Map.of("comments", "Mine.")));
+    String notes = "Ours.\n" + nifi.get(orders()).at("/component/comments").asText();
+    nifi.edit(orders(), Map.of("comments", notes));
+    deleteRecord();
+    assertThat(fails(deployer)).contains("Mine.").doesNotContain("Ours.");
+    succeeds(deployer.overwrite(true));
+    assertThat(nifi.get(orders("Tag")).at("/component/config/comments").asText()).isEmpty();
+    assertThat(nifi.get(orders()).at("/component/comments").asText()).startsWith("Ours.");
+  }
 }

@@ -149,9 +149,14 @@ public final class Drift {
             held.get(field), VisibleValues.terminatedInBoth(applied.seen(), applied.next()));
   }
 
-  /** The comments of a flow's own group belong to people. */
+  /** Whether a field is the comments of a flow's own group, which belong to people. */
+  public static boolean isNote(FlowDefinition flow, Element element, String field) {
+    return field.equals(COMMENTS) && element.equals(flow.top());
+  }
+
   private boolean isNote(Pair pair, String field) {
-    return field.equals(COMMENTS) && comparison.live().top().equals(pair.live());
+    Element live = pair.live();
+    return live != null && isNote(comparison.live(), live, field);
   }
 
   /** A record of a component under which its differences have these causes. */
@@ -185,8 +190,9 @@ public final class Drift {
                 it.element().sort() == Sort.PARAMETER_CONTEXT
                     || (it instanceof SettingChanged setting
                         && (setting.field().equals(Format.CONTEXT)
+                            || isNote(later, it.element(), setting.field())
                             || (it.element().equals(later.top())
-                                && setting.field().matches("name|comments")))));
+                                && setting.field().equals("name")))));
   }
 
   /** The two sides. */

@@ -49,9 +49,6 @@ public final class Untouched {
     VisibleValues held = VisibleValues.ofLive(live, element, key -> false);
     Applied now = Migrations.applyTo(applied, element, held, VisibleValues.NONE, catalog);
     return Sets.union(held.all().keySet(), now.seen().keySet()).stream()
-        .allMatch(
-            it ->
-                now.left(it, held.get(it))
-                    || (it.equals("comments") && element.equals(live.top())));
+        .allMatch(it -> now.left(it, held.get(it)) || Drift.isNote(live, element, it));
   }
 }

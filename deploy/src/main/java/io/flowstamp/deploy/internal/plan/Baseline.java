@@ -21,6 +21,7 @@ import io.flowstamp.deploy.internal.state.Context;
 import io.flowstamp.deploy.internal.state.LiveGroup;
 import io.flowstamp.deploy.internal.state.Seal;
 import io.flowstamp.deploy.internal.state.ServerState;
+import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.FlowDiff.Delta;
 import io.flowstamp.nifi.internal.definition.FlowDiff.SettingChanged;
 import io.flowstamp.nifi.internal.definition.Sort;
@@ -66,7 +67,7 @@ record Baseline(Drift drift, Entry entry, SecretUpdates sealing, List<Problem> o
       return mark.isOlder()
           ? of(OlderMarks.second(mark, group.id(), comparison), comparison, run)
           : of(
-              Drift.by(comparison, Baseline::withoutRecord),
+              Drift.by(comparison, delta -> withoutRecord(comparison.live(), delta)),
               blank.with(group.origin().orElseThrow()),
               true,
               run);
@@ -140,8 +141,8 @@ record Baseline(Drift drift, Entry entry, SecretUpdates sealing, List<Problem> o
                     && Marks.own(it.comments()).filter(Mark::isOlder).isEmpty());
   }
 
-  private static Cause withoutRecord(Delta delta) {
-    return delta instanceof SettingChanged it && it.field().equals("comments")
+  private static Cause withoutRecord(FlowDefinition live, Delta delta) {
+    return delta instanceof SettingChanged it && Drift.isNote(live, it.before(), it.field())
         ? Cause.KEPT
         : Cause.UNCLEAR;
   }

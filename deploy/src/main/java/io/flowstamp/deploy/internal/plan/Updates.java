@@ -201,7 +201,7 @@ final class Updates {
     for (Delta delta : due) {
       if (delta instanceof SettingChanged it) {
         Tree value = setting(live, wanted, it.field());
-        boolean marked = it.field().equals("comments") && live.equals(comparison.live().top());
+        boolean marked = Drift.isNote(comparison.live(), live, it.field());
         settings.put(
             it.field(),
             marked ? Tree.of(Marks.carried(live.text("comments"), value.text())) : value);
