@@ -196,8 +196,7 @@ public record NifiApi(Rest rest) {
 
   /** Has a processor or service that is at rest forget all. */
   public void clearState(ComponentRef ref) {
-    // Clearing twice does no harm.
-    rest.ask(ref.path() + "/state/clear-requests", Map.of());
+    rest.command(ref.path() + "/state/clear-requests");
   }
 
   /** NiFi's reasons against these values, for a processor or service that is at rest. */

@@ -150,6 +150,11 @@ public final class Rest {
     return write("POST", path, () -> as(newClient(), entity), took, false);
   }
 
+  /** Posts a command that does no harm twice. */
+  public void command(String path) {
+    write("POST", path, RestJson::object, Optional::empty, true);
+  }
+
   /** Creates a component with these fields. */
   public ObjectNode create(String path, Object component, Took took) {
     return post(path, Map.of("revision", Map.of("version", 0), "component", component), took);
