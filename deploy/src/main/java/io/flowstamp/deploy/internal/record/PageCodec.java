@@ -11,6 +11,7 @@ import io.flowstamp.internal.input.Limits;
 import io.flowstamp.internal.tree.Json;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.problem.FlowstampException;
+import io.flowstamp.problem.Kind;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -47,9 +48,16 @@ final class PageCodec {
         page.numbers.keySet().stream()
             .map(it -> object("bundle", it.bundle(), "defaults", it.defaults()))
             .toList();
+    byte[] json = Trees.bytes(Tree.of(object("builds", builds, "entries", written)));
+    if (json.length > Limits.FILE_BYTES) {
+      throw new FlowstampException(
+          Kind.LIMIT_EXCEEDED,
+          NAME,
+          "a page of it would be too large to be read again; deploy fewer feeds in a wave");
+    }
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (OutputStream out = new GZIPOutputStream(bytes)) {
-      out.write(Trees.bytes(Tree.of(object("builds", builds, "entries", written))));
+      out.write(json);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -65,10 +73,13 @@ final class PageCodec {
         page.builds.add(new Build(it.get("bundle").text(), texts(it.get("defaults"))));
       }
       return json.get("entries").items().stream().map(it -> page.entry(it, parent)).toList();
-    } catch (IOException
-        | IllegalArgumentException
-        | IndexOutOfBoundsException
-        | FlowstampException e) {
+    } catch (IOException | IllegalArgumentException | IndexOutOfBoundsException e) {
+      return List.of();
+    } catch (FlowstampException e) {
+      // One that is too large is not spoilt, and would be written over.
+      if (e.problems().stream().anyMatch(it -> it.kind() == Kind.LIMIT_EXCEEDED)) {
+        throw e;
+      }
       return List.of();
     }
   }

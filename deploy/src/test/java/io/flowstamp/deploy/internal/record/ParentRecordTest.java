@@ -14,13 +14,17 @@ import io.flowstamp.deploy.internal.record.ParentRecord.Label;
 import io.flowstamp.internal.input.Limits;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Sort;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 
 class ParentRecordTest {
@@ -166,5 +170,26 @@ class ParentRecordTest {
             .orElseThrow();
     assertThat(mark.get("feed")).isEqualTo("100%");
     assertThat(OlderMarks.owed(mark)).containsExactly(new ComponentRef(Sort.PROCESSOR, "2"));
+  }
+
+  @Test
+  void aPageThatIsTooLargeIsNeitherWrittenNorTakenForLost() throws IOException {
+    Trial trial =
+        new Trial(
+            Tree.of("x".repeat(Limits.FILE_BYTES / 50)),
+            DEFINITION,
+            ENTRY.provenance(),
+            Map.of(),
+            Duration.ZERO,
+            "");
+    assertThatThrownBy(() -> PageCodec.write(Collections.nCopies(50, ENTRY.on(trial))))
+        .hasMessageContaining("fewer feeds in a wave");
+    ByteArrayOutputStream page = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(page)) {
+      out.write(new byte[Limits.FILE_BYTES + 1]);
+    }
+    assertThatThrownBy(
+            () -> PageCodec.read(Base64.getEncoder().encodeToString(page.toByteArray()), "p-1"))
+        .hasMessageContaining("64 MB");
   }
 }
