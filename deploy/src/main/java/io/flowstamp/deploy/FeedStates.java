@@ -14,8 +14,8 @@ import io.flowstamp.deploy.internal.placement.Places;
 import io.flowstamp.deploy.internal.plan.FlowPlan;
 import io.flowstamp.deploy.internal.progress.StateText;
 import io.flowstamp.deploy.internal.progress.StatefulFlow;
+import io.flowstamp.deploy.internal.request.Owner;
 import io.flowstamp.deploy.internal.request.SavedState;
-import io.flowstamp.deploy.internal.request.WantedState;
 import io.flowstamp.deploy.internal.rest.ParentLock;
 import io.flowstamp.deploy.internal.run.ParentSession;
 import io.flowstamp.deploy.internal.state.Parent;
@@ -165,9 +165,8 @@ public final class FeedStates {
   /** The feeds, and then the shared flows that they may drain into. */
   private List<StatefulFlow> picked(ServerState state) {
     existing(state.parent());
-    WantedState nothing =
-        new WantedState(project().name(), false, true, true, visit.mandate(), List.of());
-    WrongPlace.requireEnvironment(nothing, state);
+    Owner owner = Owner.of(visit.project().orElseThrow());
+    WrongPlace.requireEnvironment(owner, state);
     List<StatefulFlow> all =
         Places.flows(state.top()).stream()
             .filter(
@@ -176,7 +175,7 @@ public final class FeedStates {
                         .origin()
                         .filter(
                             it ->
-                                it.parent().equals(state.top().id()) && nothing.isOwner(it.owner()))
+                                it.parent().equals(state.top().id()) && owner.isProject(it.owner()))
                         .isPresent())
             .map(it -> new StatefulFlow(it, state))
             .sorted(

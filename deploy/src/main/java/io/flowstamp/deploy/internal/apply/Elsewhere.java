@@ -62,11 +62,7 @@ final class Elsewhere {
                         it ->
                             it.life() == Life.DEPLOYED
                                 && !it.groupId().isEmpty()
-                                && request.isOwner(it.origin().owner()))
-                    .filter(
-                        it ->
-                            !it.provenance().environment().isEmpty()
-                                && request.mandate().isOfEnvironment(it.provenance()))
+                                && request.mandate().owner().deployed(it))
                     .toList());
     this.oldServer =
         Suppliers.memoize(() -> request.mandate().saved().flatMap(it -> withoutLogin(it.server())));

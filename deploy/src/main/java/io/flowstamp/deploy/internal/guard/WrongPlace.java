@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import io.flowstamp.deploy.internal.record.Entry;
 import io.flowstamp.deploy.internal.record.Entry.Life;
 import io.flowstamp.deploy.internal.record.FlowId;
+import io.flowstamp.deploy.internal.request.Owner;
 import io.flowstamp.deploy.internal.request.Refusals;
 import io.flowstamp.deploy.internal.request.WantedState;
 import io.flowstamp.deploy.internal.state.ServerState;
@@ -24,22 +25,17 @@ public final class WrongPlace {
    *
    * @throws FlowstampException if another environment of the project has deployed there
    */
-  public static void requireEnvironment(WantedState request, ServerState state) {
-    for (Entry entry : request.owner().isEmpty() ? List.<Entry>of() : state.record().entries()) {
+  public static void requireEnvironment(Owner owner, ServerState state) {
+    for (Entry entry : state.record().entries()) {
       boolean there = entry.life() != Life.RETIRED && state.groups().containsKey(entry.groupId());
-      if (there
-          && request.isOwner(entry.origin().owner())
-          && !request.mandate().isOfEnvironment(entry.provenance())) {
+      if (there && owner.isOfOtherEnvironment(entry)) {
         String message =
             "it holds the environment %s of this project, as in %s, and this run is for %s; check its url and parent, or if it is"
                 + " the same environment under a new name, give it formerly: %1$s in flowstamp.yaml";
         throw new FlowstampException(
             Kind.DEPLOY_REFUSED,
             "group \"" + state.parent().name() + "\"",
-            message.formatted(
-                entry.provenance().environment(),
-                entry.id(),
-                request.mandate().source().environment()));
+            message.formatted(entry.provenance().environment(), entry.id(), owner.environment()));
       }
     }
   }

@@ -60,7 +60,7 @@ public final class Planner {
   /** A plan for each service, shared flow, feed and orphan, in the order in which to apply them. */
   public static List<FlowPlan> plan(
       WantedState request, ServerState state, Set<RunOption> choices) {
-    WrongPlace.requireEnvironment(request, state);
+    WrongPlace.requireEnvironment(request.mandate().owner(), state);
     Planner planner = new Planner(request, state, choices);
     planner.place();
     return planner.plan();

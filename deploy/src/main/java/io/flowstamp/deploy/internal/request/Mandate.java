@@ -21,8 +21,6 @@ import java.util.function.Predicate;
  * Whose run this is, and what it was told beside its flows and its {@link RunOption}s.
  *
  * @param source what the record is to hold of the run
- * @param formerOwners earlier names of the project
- * @param formerEnvironments earlier names of the environment
  * @param isAhead whether what an earlier run deployed is newer than this checkout
  * @param only the patterns that narrow the run
  * @param listed the names of all flows of the project, also those that are not picked; none if they
@@ -32,8 +30,7 @@ import java.util.function.Predicate;
  */
 public record Mandate(
     Provenance source,
-    List<String> formerOwners,
-    List<String> formerEnvironments,
+    Owner owner,
     Predicate<Provenance> isAhead,
     List<String> only,
     Optional<Set<String>> listed,
@@ -42,8 +39,7 @@ public record Mandate(
 
   /** That of a flow by itself, below this parent of a server of this release. */
   public static Mandate of(String parent, String nifi) {
-    return of(
-        new Provenance("", parent, "", 0, nifi, 0, Map.of()), List.of(), List.of(), it -> false);
+    return of(new Provenance("", parent, "", 0, nifi, 0, Map.of()), Owner.NONE, it -> false);
   }
 
   /** That of a project, with the commit that it has checked out. */
@@ -59,28 +55,16 @@ public record Mandate(
             nifi,
             0,
             Map.of()),
-        environment.project().formerly(),
-        environment.formerly(),
+        Owner.of(environment),
         it ->
             head.isPresent()
                 && ahead.computeIfAbsent(
                     it.commit(), commit -> head.get().isBehind(commit, it.committed())));
   }
 
-  private static Mandate of(
-      Provenance source,
-      List<String> owners,
-      List<String> environments,
-      Predicate<Provenance> isAhead) {
+  private static Mandate of(Provenance source, Owner owner, Predicate<Provenance> isAhead) {
     return new Mandate(
-        source,
-        owners,
-        environments,
-        isAhead,
-        List.of(),
-        Optional.empty(),
-        OptionalInt.empty(),
-        Optional.empty());
+        source, owner, isAhead, List.of(), Optional.empty(), OptionalInt.empty(), Optional.empty());
   }
 
   /** This one for the flows that these patterns pick of an inventory. */
@@ -89,14 +73,12 @@ public record Mandate(
         Optional.of(whole)
             .filter(Inventory::isComplete)
             .map(it -> it.members().stream().map(Member::name).collect(toSet()));
-    return new Mandate(
-        source, formerOwners, formerEnvironments, isAhead, patterns, names, mostPruned, saved);
+    return new Mandate(source, owner, isAhead, patterns, names, mostPruned, saved);
   }
 
   /** This one with a limit to pruning, and with saved states. */
   public Mandate with(OptionalInt most, Optional<SavedState> states) {
-    return new Mandate(
-        source, formerOwners, formerEnvironments, isAhead, only, listed, most, states);
+    return new Mandate(source, owner, isAhead, only, listed, most, states);
   }
 
   /**
@@ -104,11 +86,5 @@ public record Mandate(
    */
   public boolean names(FlowId flow) {
     return only.stream().anyMatch(it -> NamePattern.of(it).picks(flow.path()));
-  }
-
-  /** Whether an earlier run was for this environment, as far as that is known. */
-  public boolean isOfEnvironment(Provenance earlier) {
-    String name = earlier.environment();
-    return name.isEmpty() || name.equals(source.environment()) || formerEnvironments.contains(name);
   }
 }

@@ -20,14 +20,12 @@ import java.util.function.Supplier;
 /**
  * All that git wants below one parent.
  *
- * @param owner the name of the project; empty for one flow by itself
  * @param complete whether anything else that the project deployed there is an orphan
  * @param listed whether its feeds come from a list
  * @param confidential whether nobody on the network can read what is sent to the server
  * @param members each before those that need it
  */
 public record WantedState(
-    String owner,
     boolean complete,
     boolean listed,
     boolean confidential,
@@ -75,7 +73,6 @@ public record WantedState(
           judged.add(() -> Stamped.of(member, flow, verdict, descriptors));
         });
     return new WantedState(
-        inventory.owner().orElse(""),
         inventory.isComplete(),
         inventory.hasFeedList(),
         confidential,
@@ -111,7 +108,7 @@ public record WantedState(
   /** Whether an entry that is otherwise right has to learn of this run all the same. */
   public boolean supersedes(Provenance old) {
     Provenance source = mandate.source();
-    return !owner.isEmpty()
+    return !owner().isEmpty()
         && (!old.environment().equals(source.environment())
             || !old.parent().equals(source.parent())
             || mandate.isAhead().test(old));
@@ -122,13 +119,18 @@ public record WantedState(
    * project.
    */
   public Provenance after(Provenance old) {
-    return owner.isEmpty() && !old.environment().isEmpty()
+    return owner().isEmpty() && !old.environment().isEmpty()
         ? old
         : mandate.source().since(old.at(), old.bulletins());
   }
 
   /** Whether a name is, or was, that of this run's project. */
   public boolean isOwner(String name) {
-    return owner.equals(name) || mandate.formerOwners().contains(name);
+    return mandate.owner().isProject(name);
+  }
+
+  /** The name of the project; empty for one flow by itself. */
+  public String owner() {
+    return mandate.owner().project();
   }
 }

@@ -212,12 +212,7 @@ record TakeBack(HeldParent run, WantedState request) {
       }
     }
     return new WantedState(
-        request.owner(),
-        false,
-        request.listed(),
-        request.confidential(),
-        request.mandate(),
-        members);
+        false, request.listed(), request.confidential(), request.mandate(), members);
   }
 
   /** What git had given comes back too, or NiFi's own rewriting would pass for git's. */

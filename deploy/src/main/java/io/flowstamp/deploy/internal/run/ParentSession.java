@@ -6,6 +6,7 @@ import io.flowstamp.deploy.internal.apply.Executor;
 import io.flowstamp.deploy.internal.record.Entry;
 import io.flowstamp.deploy.internal.record.ParentRecord;
 import io.flowstamp.deploy.internal.request.Mandate;
+import io.flowstamp.deploy.internal.request.Owner;
 import io.flowstamp.deploy.internal.request.WantedState;
 import io.flowstamp.deploy.internal.rest.ParentLock;
 import io.flowstamp.deploy.internal.rest.Rest;
@@ -86,13 +87,9 @@ public record ParentSession(
   }
 
   private boolean wasDeployedHere(Entry entry) {
-    Environment environment = project.orElseThrow();
 
     return entry.provenance().parent().equals(where)
-        && (entry.origin().owner().equals(environment.project().name())
-            || environment.project().formerly().contains(entry.origin().owner()))
-        && (entry.provenance().environment().equals(environment.name())
-            || environment.formerly().contains(entry.provenance().environment()));
+        && Owner.of(project.orElseThrow()).deployed(entry);
   }
 
   /** All below the parent. */

@@ -73,8 +73,7 @@ class FirstReleaseTest {
             .toJson(true)
             .compile(RECORDED.resolve(flow));
     try (Stream<FeedEntry> entries = FeedList.of(List.of(RECORDED.resolve(feeds))).stream()) {
-      WantedState request =
-          WantedState.of(Inventory.of(template, entries), TYPES, true, Stage.SOURCE);
+      WantedState request = Stage.request(Inventory.of(template, entries));
       return Maps.uniqueIndex(
           Planner.plan(request, recorded(), Set.of()), it -> it.id().toString());
     }

@@ -18,6 +18,7 @@ import io.flowstamp.deploy.internal.plan.Step.Verify;
 import io.flowstamp.deploy.internal.record.Entry;
 import io.flowstamp.deploy.internal.record.ParentRecord;
 import io.flowstamp.deploy.internal.request.Mandate;
+import io.flowstamp.deploy.internal.request.Owner;
 import io.flowstamp.deploy.internal.request.RunOption;
 import io.flowstamp.deploy.internal.request.WantedState;
 import io.flowstamp.deploy.internal.rest.RestJson;
@@ -48,6 +49,8 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -57,8 +60,6 @@ final class Stage {
   static final Path RECORDED = Path.of("src/test/resources/io/flowstamp/deploy/v010");
   static final Descriptors TYPES = Descriptors.load(List.of(RECORDED.resolve("server/types.json")));
   static final String PARENT = "parent-id";
-
-  static final Mandate SOURCE = Mandate.of("prod", "2.3.0");
 
   final ObjectNode parent =
       RestJson.object().put("identifier", "parent").put("instanceIdentifier", PARENT);
@@ -126,8 +127,7 @@ final class Stage {
 
   Map<String, FlowPlan> plans(Inventory inventory, RunOption... choices) {
     Map<String, FlowPlan> plans = new LinkedHashMap<>();
-    FlowPlan.sharing(
-            Planner.plan(WantedState.of(inventory, TYPES, true, SOURCE), state(), Set.of(choices)))
+    FlowPlan.sharing(Planner.plan(request(inventory), state(), Set.of(choices)))
         .forEach(it -> plans.put(it.id().toString(), it));
     return plans;
   }
@@ -153,8 +153,7 @@ final class Stage {
   /** Does what the uploads among the plans would. */
   Stage deploy() {
     ServerState before = state();
-    for (FlowPlan plan :
-        Planner.plan(WantedState.of(inventory(false), TYPES, true, SOURCE), before, Set.of())) {
+    for (FlowPlan plan : Planner.plan(request(inventory(false)), before, Set.of())) {
       assertThat(plan.problems()).noneMatch(Problem::isError);
       plan.steps(SaveKey.class)
           .forEach(
@@ -376,5 +375,18 @@ final class Stage {
     record(prepare.intent().with(prepare.intent().running().owing(prepare.pause())));
     prepare.pause().forEach(it -> runStatus.remove(it.id()));
     return this;
+  }
+
+  static WantedState request(Inventory inventory) {
+    Mandate mandate =
+        new Mandate(
+            Mandate.of("prod", "2.3.0").source(),
+            new Owner(inventory.owner().orElse(""), List.of(), "", List.of()),
+            it -> false,
+            List.of(),
+            Optional.empty(),
+            OptionalInt.empty(),
+            Optional.empty());
+    return WantedState.of(inventory, TYPES, true, mandate);
   }
 }
