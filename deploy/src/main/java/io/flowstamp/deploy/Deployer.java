@@ -291,8 +291,10 @@ public final class Deployer {
         watch.map(configured.orElse(Rollout.DEFAULT)::watching).or(() -> configured);
     Run run = new Run(visit, choices, rollout, listeners);
     Inventory whole = listed.get();
+    Mandate own = visit.mandate();
     Mandate mandate =
-        visit.mandate().narrowed(whole, patterns).with(mostPruned, stateFile.map(SavedState::read));
+        own.narrowed(whole, patterns)
+            .with(mostPruned, stateFile.map(it -> SavedState.read(it, own.owner())));
     return run.deploy(whole.only(patterns), mandate);
   }
 

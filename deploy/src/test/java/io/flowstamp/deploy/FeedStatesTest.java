@@ -175,4 +175,18 @@ class FeedStatesTest {
         .as("only a release excuses a cache")
         .isEqualTo(tracksEntities);
   }
+
+  @Test
+  void theFileOfAnotherProjectIsRefusedUnlessThatIsThisOneRenamed() {
+    Path file = project.dir.resolve("state.json");
+    states().save(file, true);
+    project.write("flowstamp.yaml", "name: shop\nenvironments: {prod: {parent: new}}\n");
+    assertThatThrownBy(() -> project.deploy(it -> it.state(file)))
+        .hasMessageContaining("formerly: acme");
+    project.write(
+        "flowstamp.yaml", "name: shop\nformerly: acme\nenvironments: {prod: {parent: new}}\n");
+    assertThat(project.deploy(it -> it.state(file)))
+        .map(Outcome::status)
+        .containsOnly(Outcome.Status.CREATED);
+  }
 }

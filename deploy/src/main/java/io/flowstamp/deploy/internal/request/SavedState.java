@@ -116,9 +116,9 @@ public record SavedState(String project, String server, Map<String, Flow> flows)
   /**
    * Reads a file.
    *
-   * @throws FlowstampException if it is none of this release's
+   * @throws FlowstampException if it is none of this release's, or another project's
    */
-  public static SavedState read(Path file) {
+  public static SavedState read(Path file, Owner owner) {
     Tree json = Json.read(file.toString(), Limits.read(file));
     String format = json.get("flowstampState").text();
     if (!format.equals(String.valueOf(FORMAT)) || json.get("feeds").shape() != Tree.Shape.LIST) {
@@ -129,6 +129,14 @@ public record SavedState(String project, String server, Map<String, Flow> flows)
               ? "a later release of Flowstamp has saved this state; use that release"
               : "this is no file of flowstamp state save");
     }
+    String project = json.get("project").text();
+    if (!owner.project().isEmpty() && !owner.isProject(project)) {
+      throw new FlowstampException(
+          Kind.DEPLOY_REFUSED,
+          Location.of(file.toString()),
+          "this is the state of the project %s; if that was renamed to this one, write formerly: %1$s in flowstamp.yaml"
+              .formatted(project));
+    }
     Map<String, Flow> flows = new LinkedHashMap<>();
     for (Tree flow : json.get("feeds").items()) {
       flows.put(
@@ -137,7 +145,7 @@ public record SavedState(String project, String server, Map<String, Flow> flows)
               flow.get("reads").items().stream().map(Tree::text).collect(toSet()),
               flow.get("components").items().stream().map(it -> reader(it, file)).toList()));
     }
-    return new SavedState(json.get("project").text(), json.get("server").text(), flows);
+    return new SavedState(project, json.get("server").text(), flows);
   }
 
   private static Reader reader(Tree json, Path file) {
