@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.flowstamp.deploy.internal.rest.MockServer;
+import io.flowstamp.memory.MemoryNifi;
 import io.flowstamp.memory.Sketch;
 import io.flowstamp.problem.Problem;
 import java.nio.file.Path;
@@ -188,5 +190,22 @@ class FeedStatesTest {
     assertThat(project.deploy(it -> it.state(file)))
         .map(Outcome::status)
         .containsOnly(Outcome.Status.CREATED);
+  }
+
+  @Test
+  void theOldServerIsAskedThroughTheProxiesOfTheNewOne() {
+    Path file = project.dir.resolve("state.json");
+    states().save(file, true);
+    try (MemoryNifi fresh = MemoryNifi.start();
+        MockServer proxy = new MockServer()) {
+      proxy.on("", MockServer.reply(200, "{\"component\": {\"state\": \"RUNNING\"}}"));
+      NifiServer server =
+          NifiServer.at(fresh.url().toString())
+              .proxies(Map.of("HTTP_PROXY", proxy.url(), "NO_PROXY", fresh.url().getAuthority()));
+      assertThat(
+              Listers.problems(
+                  Deployer.to(server).state(file).deploy(project.environment()), Problem::isError))
+          .contains("the old feed runs");
+    }
   }
 }

@@ -14,10 +14,8 @@ import io.flowstamp.deploy.internal.record.FlowId;
 import io.flowstamp.deploy.internal.request.Refusals;
 import io.flowstamp.deploy.internal.request.SavedState;
 import io.flowstamp.deploy.internal.request.WantedState;
-import io.flowstamp.deploy.internal.rest.Proxies;
 import io.flowstamp.deploy.internal.rest.Rest;
 import io.flowstamp.deploy.internal.rest.ServerException;
-import io.flowstamp.deploy.internal.rest.Tls;
 import io.flowstamp.deploy.internal.state.ServerReader;
 import io.flowstamp.deploy.internal.state.ServerState;
 import io.flowstamp.problem.Problem;
@@ -160,12 +158,9 @@ final class Elsewhere {
     return !now.isEmpty() && !now.equals(saved.state());
   }
 
-  /** This run's login is for its own server, and goes to no other. */
   private Optional<NifiApi> withoutLogin(String address) {
     try {
-      return Optional.of(
-              Rest.at(
-                  URI.create(address), Tls.DEFAULT, new Proxies(System.getenv()), null, PATIENCE))
+      return Optional.of(api.rest().withoutLogin(URI.create(address), PATIENCE))
           .filter(Rest::answers)
           .map(NifiApi::new);
     } catch (IllegalArgumentException noAddress) {

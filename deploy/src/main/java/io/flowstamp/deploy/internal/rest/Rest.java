@@ -55,6 +55,12 @@ public final class Rest {
     return new Rest(session, new Retries(url, timeout, Clock.SYSTEM), () -> {});
   }
 
+  /** Another server's API, through the same proxies. This login is for this server alone. */
+  public Rest withoutLogin(URI other, Duration timeout) {
+    return new Rest(
+        session.withoutLogin(other), new Retries(other, timeout, retries.clock()), () -> {});
+  }
+
   /** The same session, where each write is first put to the guard, which refuses by throwing. */
   Rest guarded(Runnable guard) {
     return new Rest(session, retries, guard);

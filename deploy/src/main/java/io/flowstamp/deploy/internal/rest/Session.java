@@ -1,5 +1,6 @@
 package io.flowstamp.deploy.internal.rest;
 
+import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.time.Duration;
@@ -16,6 +17,11 @@ final class Session {
     this.transport = transport;
 
     this.login = login;
+  }
+
+  /** One with another server, to which no login of this one goes. */
+  Session withoutLogin(URI other) {
+    return new Session(transport.toStranger(other), null);
   }
 
   /** Sends JSON, or nothing if it is empty. */

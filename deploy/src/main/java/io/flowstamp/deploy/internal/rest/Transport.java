@@ -69,6 +69,11 @@ final class Transport {
     return new Transport(endpoint, tls.alsoTrustingDefaults(), proxies);
   }
 
+  /** The way to another server, which shares only the proxies with this one. */
+  Transport toStranger(URI other) {
+    return new Transport(other, Tls.DEFAULT, proxies);
+  }
+
   /** Tokens and background requests belong to one node, to which an ingress pins us by cookie. */
   private static boolean keep(HttpCookie cookie) {
     // Java would send one that has a Max-Age in RFC 2965's form, which no ingress reads.
