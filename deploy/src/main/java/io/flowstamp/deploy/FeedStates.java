@@ -1,5 +1,6 @@
 package io.flowstamp.deploy;
 
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import io.flowstamp.deploy.internal.api.ComponentRef;
 import io.flowstamp.deploy.internal.api.ComponentState;
@@ -18,6 +19,7 @@ import io.flowstamp.deploy.internal.request.Owner;
 import io.flowstamp.deploy.internal.request.SavedState;
 import io.flowstamp.deploy.internal.rest.ParentLock;
 import io.flowstamp.deploy.internal.run.ParentSession;
+import io.flowstamp.deploy.internal.state.LiveGroup;
 import io.flowstamp.deploy.internal.state.Parent;
 import io.flowstamp.deploy.internal.state.ServerState;
 import io.flowstamp.feeds.internal.files.OutputFile;
@@ -167,16 +169,10 @@ public final class FeedStates {
     existing(state.parent());
     Owner owner = Owner.of(visit.project().orElseThrow());
     WrongPlace.requireEnvironment(owner, state);
+    ListMultimap<String, LiveGroup> marked = Places.marked(state);
     List<StatefulFlow> all =
-        Places.flows(state.top()).stream()
-            .filter(
-                group ->
-                    group
-                        .origin()
-                        .filter(
-                            it ->
-                                it.parent().equals(state.top().id()) && owner.isProject(it.owner()))
-                        .isPresent())
+        marked.values().stream()
+            .filter(it -> owner.isProject(it.origin().orElseThrow().owner()))
             .map(it -> new StatefulFlow(it, state))
             .sorted(
                 Comparator.comparing((StatefulFlow it) -> it.id().isSharedFlow())
@@ -194,12 +190,20 @@ public final class FeedStates {
           "group \"" + state.parent().name() + "\"",
           "the project has deployed nothing there");
     }
-    return all.stream()
-        .filter(
-            it ->
-                given.isEmpty()
-                    || given.stream().anyMatch(pattern -> pattern.picks(it.id().path())))
-        .toList();
+    List<StatefulFlow> picked =
+        all.stream()
+            .filter(
+                it ->
+                    given.isEmpty()
+                        || given.stream().anyMatch(pattern -> pattern.picks(it.id().path())))
+            .toList();
+    throwAny(
+        picked.stream()
+            .map(it -> it.id().name())
+            .distinct()
+            .flatMap(name -> Places.copies(name, marked.get(name)).stream())
+            .toList());
+    return picked;
   }
 
   private Parent existing(Parent parent) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.flowstamp.deploy.internal.rest.MockServer;
 import io.flowstamp.memory.MemoryNifi;
 import io.flowstamp.memory.Sketch;
@@ -207,5 +208,18 @@ class FeedStatesTest {
                   Deployer.to(server).state(file).deploy(project.environment()), Problem::isError))
           .contains("the old feed runs");
     }
+  }
+
+  @Test
+  void withoutTheRecordAPastedCopyIsNotTakenForItsFeed() {
+    MemoryNifi nifi = project.nifi;
+    nifi.importInto(project.path(), "Copy of a", nifi.get(project.path("a") + "/download"));
+    JsonNode label = nifi.get(nifi.pathOf("feeds") + "/labels").at("/labels/0");
+    nifi.delete(
+        "/labels/" + label.path("id").asText() + "?version=" + label.at("/revision/version"));
+    assertThat(states("a").show()).singleElement().matches(it -> !it.local().isEmpty());
+    nifi.edit(project.path("a"), Map.of("name", "renamed"));
+    assertThatThrownBy(() -> states("a").show())
+        .hasMessageContaining("all have the mark of sales/a");
   }
 }

@@ -99,7 +99,7 @@ public final class Executor {
             it ->
                 it.contents().groups().stream()
                     .flatMap(flow -> flow.origin().stream())
-                    .allMatch(origin -> origin.parent().equals(state.top().id())))
+                    .allMatch(state::isHere))
         .toList();
   }
 

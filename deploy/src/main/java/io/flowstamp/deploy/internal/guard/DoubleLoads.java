@@ -71,7 +71,7 @@ public final class DoubleLoads {
   private void enter(LiveGroup group, boolean orphan) {
     Optional<Origin> origin = group.origin();
     // 0.1.0 did not tell the parent, but went no deeper than a category.
-    if (!origin.map(it -> it.parent().equals(state.top().id())).orElse(group.path().size() <= 2)) {
+    if (!origin.map(state::isHere).orElse(group.path().size() <= 2)) {
       return;
     }
     String name = origin.map(it -> it.id().name()).orElse(group.toString());

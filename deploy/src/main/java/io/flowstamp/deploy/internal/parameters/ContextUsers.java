@@ -59,7 +59,7 @@ public final class ContextUsers {
                 .forEach(it -> flowOfGroup.put(it.id(), name)));
     Set<String> foreign = new HashSet<>();
     for (LiveGroup flow : Places.flows(state.top())) {
-      if (flow.origin().filter(it -> !it.parent().equals(state.top().id())).isPresent()) {
+      if (flow.origin().filter(it -> !state.isHere(it)).isPresent()) {
         flow.tree().forEach(it -> foreign.add(it.id()));
       }
     }

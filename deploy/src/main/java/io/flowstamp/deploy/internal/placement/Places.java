@@ -70,11 +70,16 @@ public final class Places {
             .flatMap(it -> it.formerly().stream())
             .map(it -> String.join("/", it))
             .collect(toSet());
+    return new Places(state, request, overwrite, listed, formers, marked(state));
+  }
+
+  /** The groups that were deployed below a parent, by the names of their flows. */
+  public static ListMultimap<String, LiveGroup> marked(ServerState state) {
     ListMultimap<String, LiveGroup> marked = ArrayListMultimap.create();
     for (LiveGroup group : flows(state.top())) {
       group
           .origin()
-          .filter(origin -> origin.parent().equals(state.top().id()))
+          .filter(state::isHere)
           .ifPresent(origin -> marked.put(origin.id().name(), group));
     }
     // Where only comments tell, a pasted copy has them too. The one in its place is the flow's own.
@@ -85,7 +90,12 @@ public final class Places {
         marked.replaceValues(name, placed);
       }
     }
-    return new Places(state, request, overwrite, listed, formers, marked);
+    return marked;
+  }
+
+  /** The same for the parent of this run. */
+  public ListMultimap<String, LiveGroup> marked() {
+    return marked;
   }
 
   /** The deployed groups within a group. */
@@ -99,11 +109,6 @@ public final class Places {
   /** Whether the run has a flow of this name. */
   public boolean lists(String name) {
     return listed.contains(name);
-  }
-
-  /** The groups that were deployed below this parent, by the names of their flows. */
-  public ListMultimap<String, LiveGroup> marked() {
-    return marked;
   }
 
   /** Where the flow of a member is. */
@@ -127,17 +132,18 @@ public final class Places {
     return new Place(group, path, former.isPresent(), problems);
   }
 
-  /** A copy that was pasted on the canvas has the mark too, so the one in its place goes first. */
   private Optional<LiveGroup> byMark(String name, List<Problem> problems) {
-    List<LiveGroup> all = marked.get(name);
-    if (all.size() > 1) {
-      problems.add(
-          Refusals.of(
-              "",
-              "the groups %s all have the mark of %s; delete the line [flowstamp …] from the comments of each copy"
-                  .formatted(all, name)));
-    }
-    return all.stream().findFirst();
+    copies(name, marked.get(name)).ifPresent(problems::add);
+    return marked.get(name).stream().findFirst();
+  }
+
+  /** The refusal if several groups have the mark of one flow, so that nothing tells its own. */
+  public static Optional<Problem> copies(String name, List<LiveGroup> groups) {
+    String message =
+        "the groups %s all have the mark of %s; delete the line [flowstamp …] from the comments of each copy";
+    return groups.size() > 1
+        ? Optional.of(Refusals.of("", message.formatted(groups, name)))
+        : Optional.empty();
   }
 
   private Optional<LiveGroup> former(List<String> path, List<Problem> problems) {

@@ -136,7 +136,7 @@ record Baseline(Drift drift, Entry entry, SecretUpdates sealing, List<Problem> o
     return Places.flows(state.top()).stream()
         .anyMatch(
             it ->
-                it.origin().filter(origin -> origin.parent().equals(state.top().id())).isPresent()
+                it.origin().filter(state::isHere).isPresent()
                     && state.entryOf(it).isEmpty()
                     && Marks.own(it.comments()).filter(Mark::isOlder).isEmpty());
   }

@@ -102,7 +102,7 @@ public final class Planner {
   }
 
   private boolean isOurs(Origin origin) {
-    return request.isOwner(origin.owner()) && origin.parent().equals(state.top().id());
+    return request.isOwner(origin.owner()) && state.isHere(origin);
   }
 
   /** The file of the shared services has a name too, for when it does not resolve. */

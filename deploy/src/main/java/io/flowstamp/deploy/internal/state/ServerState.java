@@ -11,6 +11,7 @@ import io.flowstamp.deploy.internal.api.Activity;
 import io.flowstamp.deploy.internal.api.Entity;
 import io.flowstamp.deploy.internal.record.Entry;
 import io.flowstamp.deploy.internal.record.FlowId;
+import io.flowstamp.deploy.internal.record.Origin;
 import io.flowstamp.deploy.internal.record.ParentRecord;
 import io.flowstamp.deploy.internal.rest.RestJson;
 import io.flowstamp.deploy.internal.state.LiveGroup.Wire;
@@ -151,6 +152,11 @@ public final class ServerState {
     return top.record();
   }
 
+  /** Whether something was deployed below this parent, and not below one within or around it. */
+  public boolean isHere(Origin origin) {
+    return origin.parent().equals(top.id());
+  }
+
   /**
    * What the record holds of a group. One that was uploaded by a killed run is known by its
    * comments.
@@ -162,7 +168,7 @@ public final class ServerState {
             () ->
                 group
                     .origin()
-                    .filter(it -> it.parent().equals(top.id()))
+                    .filter(this::isHere)
                     .flatMap(it -> record().of(it.id()))
                     .map(it -> it.in(group.id())));
   }
