@@ -200,6 +200,11 @@ public final class Drift {
     return comparison;
   }
 
+  /** Its values as reports may show them. */
+  public ShownValues shown() {
+    return new ShownValues(comparison, record);
+  }
+
   /** Whether a record, or an earlier release's mark, tells the causes; if not, they are assumed. */
   public boolean isProven() {
     return proven;
@@ -313,7 +318,7 @@ public final class Drift {
       if (proven && old != null && old.says(now)) {
         all.put(item.pair().key(), old);
       } else if (!now.given().isEmpty() || !now.seen().isEmpty() || now.next() != null) {
-        Set<String> masked = comparison.wanted().masked().get();
+        Set<String> masked = comparison.wanted().masks().get().hidden();
         all.put(
             item.pair().key(),
             masked.isEmpty()

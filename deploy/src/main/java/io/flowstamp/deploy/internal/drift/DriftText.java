@@ -1,6 +1,10 @@
 package io.flowstamp.deploy.internal.drift;
 
 import io.flowstamp.deploy.internal.drift.LiveComparison.Pair;
+import io.flowstamp.deploy.internal.record.Definition;
+import io.flowstamp.deploy.internal.request.Masks;
+import io.flowstamp.deploy.internal.state.Parameter;
+import io.flowstamp.flow.Descriptor;
 import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
@@ -19,16 +23,22 @@ public final class DriftText {
   private DriftText() {}
 
   /** What a run would do about a difference. */
-  public static String of(LiveComparison comparison, Delta delta) {
-    return describe(comparison, delta, false);
+  public static String of(Drift drift, Delta delta) {
+    return describe(drift.comparison(), drift.shown(), delta, false);
   }
 
   /** What people did to cause a difference. */
-  public static String asEdit(LiveComparison comparison, Delta delta) {
-    return describe(comparison, delta, true);
+  public static String asEdit(Drift drift, Delta delta) {
+    return describe(drift.comparison(), drift.shown(), delta, true);
   }
 
-  private static String describe(LiveComparison comparison, Delta delta, boolean asEdit) {
+  /** The same where no record is at hand. */
+  public static String asEdit(LiveComparison comparison, Delta delta) {
+    return describe(comparison, new ShownValues(comparison, Definition.NONE), delta, true);
+  }
+
+  private static String describe(
+      LiveComparison comparison, ShownValues shown, Delta delta, boolean asEdit) {
     FlowDefinition live = comparison.live();
     FlowDefinition wanted = comparison.wanted().flow();
     Element now = delta.element();
@@ -44,14 +54,17 @@ public final class DriftText {
     String to;
     if (delta instanceof PropertyChanged it) {
       boolean hidden = now.sort() != Sort.GROUP && comparison.hides(now, it.key());
+      from =
+          property(
+              live, old, it.values().from(), hidden, shown.onServer(old, name, it.values().from()));
+      to =
+          property(wanted, now, it.values().to(), hidden, shown.inGit(now, name, it.values().to()));
       name = now.sort() == Sort.GROUP ? "variable " + it.key() : name;
-      from = property(live, old, it.key(), it.values().from(), hidden);
-      to = property(wanted, now, it.key(), it.values().to(), hidden);
     } else if (delta instanceof SettingChanged it) {
       Pair pair = comparison.pair(now).orElseThrow();
       boolean bundle = name.equals(VisibleValues.BUNDLE);
-      from = show(name, bundle ? it.values().from() : pair.held().get(name));
-      to = show(name, bundle ? it.values().to() : pair.meant().get(name));
+      from = shown.onServer(old, name, bundle ? it.values().from() : pair.held().get(name));
+      to = shown.inGit(now, name, bundle ? it.values().to() : pair.meant().get(name));
     } else {
       from = live.destination(old).map(Element::toString).orElse("nowhere");
       to = wanted.destination(now).map(Element::toString).orElse("nowhere");
@@ -65,20 +78,34 @@ public final class DriftText {
   }
 
   private static @Nullable String property(
-      FlowDefinition flow, Element user, String key, @Nullable String value, boolean hidden) {
+      FlowDefinition flow,
+      Element user,
+      @Nullable String value,
+      boolean hidden,
+      @Nullable String shown) {
     if (hidden && (value == null || !ParameterUse.isAlone(value))) {
       return Secrets.MASK;
     }
-    return show(
-        key, value == null ? null : flow.service(user, value).map(Element::name).orElse(value));
+    return value == null ? null : flow.service(user, value).map(Element::name).orElse(shown);
   }
 
-  /** One changed value. */
-  public static String change(String name, @Nullable String before, @Nullable String after) {
-    return name + ": " + ChangeText.of(show(name, before), show(name, after));
+  /** The change of a parameter that is not sensitive. */
+  public static String change(Masks masks, Parameter live, Parameter wanted) {
+    String name = wanted.name();
+    return name
+        + ": "
+        + ChangeText.of(
+            onServer(masks, live, wanted.value()),
+            wanted.service() != null
+                ? wanted.service()
+                : masks.shown(Descriptor.named(name), name, wanted.value()));
   }
 
-  private static @Nullable String show(String name, @Nullable String value) {
-    return value == null ? null : Secrets.shown(name, value);
+  /** The value of such a parameter on the server, given what git has in its place. */
+  public static @Nullable String onServer(Masks masks, Parameter live, @Nullable String inGit) {
+    return live.service() != null
+        ? live.service()
+        : masks.shownOnServer(
+            Descriptor.named(live.name()), live.name(), live.value(), live.isHidden(), inGit);
   }
 }

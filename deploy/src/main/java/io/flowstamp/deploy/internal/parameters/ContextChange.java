@@ -1,8 +1,8 @@
 package io.flowstamp.deploy.internal.parameters;
 
-import com.google.common.collect.Maps;
 import io.flowstamp.deploy.internal.drift.DriftText;
 import io.flowstamp.deploy.internal.record.FlowId;
+import io.flowstamp.deploy.internal.request.Masks;
 import io.flowstamp.deploy.internal.state.Context;
 import io.flowstamp.deploy.internal.state.Parameter;
 import io.flowstamp.deploy.internal.state.Seal;
@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,44 +24,53 @@ import org.jspecify.annotations.Nullable;
  * @param set the parameters to send
  * @param stale those that Flowstamp once set and no flow has any more
  * @param users the flows of the run that use it
+ * @param masks those of its users
  */
 public record ContextChange(
     @Nullable Held held,
     Context wanted,
     List<Parameter> set,
     List<Parameter> stale,
-    List<FlowId> users) {
+    List<FlowId> users,
+    Supplier<Masks> masks) {
 
   /** Compares a context of the run, whose parameters are not marked yet, with the server's. */
   static ContextChange of(
       @Nullable Held held,
       Context wanted,
       List<FlowId> users,
+      Supplier<Masks> masks,
       String parent,
       Seal seal,
       boolean withSecrets) {
-    Map<String, Parameter> marked =
-        Maps.transformValues(wanted.parameters(), it -> it.marked(parent, wanted.name(), seal));
+    Map<String, Parameter> marked = new HashMap<>();
+    List<Parameter> set = new ArrayList<>();
+    for (Parameter given : wanted.parameters().values()) {
+      Parameter it = given.marked(parent, wanted.name(), seal);
+      if (held == null || differs(held.context(), it, seal, withSecrets)) {
+        it = !it.sensitive() && masks.get().hidden().contains(it.value()) ? it.hidden() : it;
+        set.add(it);
+      }
+      marked.put(it.name(), it);
+    }
     Context context = new Context(wanted.name(), wanted.description(), wanted.inherits(), marked);
     if (held == null) {
-      return new ContextChange(
-          null, context, List.copyOf(context.parameters().values()), List.of(), users);
+      return new ContextChange(null, context, List.copyOf(set), List.of(), users, masks);
     }
     Context live = held.context();
     if (wanted.isOnlyNamed()) {
       Context kept = new Context(wanted.name(), live.description(), live.inherits(), Map.of());
-      return new ContextChange(held, kept, List.of(), List.of(), users);
+      return new ContextChange(held, kept, List.of(), List.of(), users, masks);
     }
     return new ContextChange(
         held,
         context,
-        context.parameters().values().stream()
-            .filter(it -> differs(live, it, seal, withSecrets))
-            .toList(),
+        List.copyOf(set),
         live.parameters().values().stream()
             .filter(it -> it.isAsDeployed() && !wanted.parameters().containsKey(it.name()))
             .toList(),
-        users);
+        users,
+        masks);
   }
 
   private static boolean differs(Context live, Parameter now, Seal seal, boolean withSecrets) {
@@ -117,7 +127,7 @@ public record ContextChange(
   }
 
   ContextChange keepingStale() {
-    return new ContextChange(held, wanted, set, List.of(), users);
+    return new ContextChange(held, wanted, set, List.of(), users, masks);
   }
 
   /** What it does, a line each. */
@@ -148,6 +158,6 @@ public record ContextChange(
     }
     return now.sensitive() || old.sensitive()
         ? now.name() + ": new secret"
-        : DriftText.change(now.name(), old.meaning(), now.meaning());
+        : DriftText.change(masks.get(), old, now);
   }
 }

@@ -2,8 +2,10 @@ package io.flowstamp.deploy.internal.parameters;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.flowstamp.deploy.internal.drift.OlderMarks;
 import io.flowstamp.deploy.internal.drift.SecretUpdates;
@@ -14,6 +16,7 @@ import io.flowstamp.deploy.internal.parameters.ContextUsers.Users;
 import io.flowstamp.deploy.internal.placement.Places.Place;
 import io.flowstamp.deploy.internal.record.FlowId;
 import io.flowstamp.deploy.internal.record.Marks;
+import io.flowstamp.deploy.internal.request.Masks;
 import io.flowstamp.deploy.internal.request.Refusals;
 import io.flowstamp.deploy.internal.request.RunOption;
 import io.flowstamp.deploy.internal.request.Wanted;
@@ -38,6 +41,7 @@ import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 
 /**
  * Plans the parameter contexts of all the flows of a run together, since flows share them and NiFi
@@ -63,6 +67,7 @@ public final class ContextPlanner {
   private final Map<String, Context> merged = new LinkedHashMap<>();
   private final ListMultimap<String, FlowId> flowsOf = ArrayListMultimap.create();
   private final ListMultimap<FlowId, String> contextsOf = ArrayListMultimap.create();
+  private final ListMultimap<String, Supplier<Masks>> masksOf = ArrayListMultimap.create();
   private final Map<String, String> formerNames = new HashMap<>();
   private final Set<String> takenOver = new HashSet<>();
   private final Set<String> agreed = new HashSet<>();
@@ -83,6 +88,7 @@ public final class ContextPlanner {
         (name, context) -> {
           merged.merge(name, context, ContextPlanner::union);
           flowsOf.put(name, wanted.id());
+          masksOf.put(name, wanted.masks());
           contextsOf.put(wanted.id(), name);
         });
     place.group().ifPresent(group -> agreed.addAll(agreedFor(wanted.id(), group)));
@@ -180,6 +186,8 @@ public final class ContextPlanner {
         held,
         new Context(name, wanted.description(), wanted.inherits(), wanted.parameters()),
         flowsOf.get(wanted.name()),
+        Suppliers.memoize(
+            () -> Masks.union(Lists.transform(masksOf.get(wanted.name()), Supplier::get))),
         state.top().id(),
         state.seal(),
         SecretUpdates.isPossible(state, choices));

@@ -165,11 +165,11 @@ record Baseline(Drift drift, Entry entry, SecretUpdates sealing, List<Problem> o
                   + Refusals.flags("--overwrite", comparison.wanted().id())
                   + Refusals.listed(
                       "Edited by hand",
-                      drift.byHand().stream().map(it -> DriftText.asEdit(comparison, it)).toList())
+                      drift.byHand().stream().map(it -> DriftText.asEdit(drift, it)).toList())
                   + Refusals.listed(
                       "Edited by hand, and perhaps changed in git too; git would",
-                      lines(comparison, drift.unclear()))
-                  + Refusals.listed("Changed in git", lines(comparison, drift.inGit()))));
+                      lines(drift, drift.unclear()))
+                  + Refusals.listed("Changed in git", lines(drift, drift.inGit()))));
     }
     return new Baseline(drift, entry, sealing(comparison, entry, lost, run), objections);
   }
@@ -177,7 +177,7 @@ record Baseline(Drift drift, Entry entry, SecretUpdates sealing, List<Problem> o
   private static Baseline ofPeople(
       LiveComparison comparison, Entry blank, boolean askedFor, boolean lost, PlanningContext run) {
     Drift drift = Drift.by(comparison, delta -> askedFor ? onTakingOver(delta) : Cause.UNCLEAR);
-    List<String> differences = new ArrayList<>(lines(comparison, drift.unclear()));
+    List<String> differences = new ArrayList<>(lines(drift, drift.unclear()));
     Map<String, Context> before = run.state().contexts();
     for (Use use : Bindings.changed(comparison, before, run.contexts().after())) {
       if (!use.user().descriptor(use.property()).sensitive()) {
@@ -222,7 +222,7 @@ record Baseline(Drift drift, Entry entry, SecretUpdates sealing, List<Problem> o
         : SecretUpdates.NONE;
   }
 
-  private static List<String> lines(LiveComparison comparison, List<Delta> deltas) {
-    return deltas.stream().map(it -> DriftText.of(comparison, it)).toList();
+  private static List<String> lines(Drift drift, List<Delta> deltas) {
+    return deltas.stream().map(it -> DriftText.of(drift, it)).toList();
   }
 }

@@ -16,6 +16,7 @@ import io.flowstamp.deploy.internal.record.Entry;
 import io.flowstamp.deploy.internal.request.Refusals;
 import io.flowstamp.deploy.internal.request.Wanted;
 import io.flowstamp.deploy.internal.state.Context;
+import io.flowstamp.deploy.internal.state.Parameter;
 import io.flowstamp.deploy.internal.state.Runnables;
 import io.flowstamp.deploy.internal.state.ServerState;
 import io.flowstamp.nifi.internal.definition.Element;
@@ -97,15 +98,15 @@ public record ReadBack(
         accepted.add(pair.key());
         open.stream()
             .filter(it -> isWorthTelling(comparison, it))
-            .forEach(it -> rewritten.add(DriftText.asEdit(comparison, it)));
+            .forEach(it -> rewritten.add(DriftText.asEdit(drift, it)));
       } else {
         open.forEach(
             it ->
                 (failed.contains(it) ? wrong : edited)
                     .add(
                         failed.contains(it)
-                            ? DriftText.of(comparison, it)
-                            : DriftText.asEdit(comparison, it)));
+                            ? DriftText.of(drift, it)
+                            : DriftText.asEdit(drift, it)));
       }
     }
     wrong.addAll(parameters(live));
@@ -202,7 +203,10 @@ public record ReadBack(
                                   Context.label(context.name())
                                       + ", "
                                       + DriftText.change(
-                                          it.name(), held.get(it.name()), it.value()))));
+                                          wanted.masks().get(),
+                                          new Parameter(
+                                              it.name(), held.get(it.name()), false, "", null),
+                                          it))));
     }
     return wrong;
   }

@@ -2,7 +2,6 @@ package io.flowstamp.deploy.internal.plan;
 
 import io.flowstamp.deploy.internal.drift.Drift;
 import io.flowstamp.deploy.internal.drift.DriftText;
-import io.flowstamp.deploy.internal.drift.LiveComparison;
 import io.flowstamp.deploy.internal.plan.FlowPlan.Sync;
 import io.flowstamp.nifi.internal.definition.Sort;
 import io.flowstamp.problem.Problem;
@@ -47,17 +46,17 @@ record SyncVerdict(
   /** What differs, and who caused it. */
   List<String> reasons() {
     Drift drift = baseline.drift();
-    LiveComparison comparison = drift.comparison();
+
     Set<String> reasons = new LinkedHashSet<>();
     if (isDisplaced()) {
       reasons.add("by hand: its group was renamed or moved to " + String.join("/", path));
     }
-    drift.byHand().forEach(it -> reasons.add("by hand: " + DriftText.asEdit(comparison, it)));
+    drift.byHand().forEach(it -> reasons.add("by hand: " + DriftText.asEdit(drift, it)));
     Set<String> undoing = new LinkedHashSet<>();
-    drift.unclear().forEach(it -> undoing.add(DriftText.of(comparison, it)));
+    drift.unclear().forEach(it -> undoing.add(DriftText.of(drift, it)));
     undoing.addAll(parametersByHand);
     undoing.forEach(it -> reasons.add("by hand, and perhaps in git; git would: " + it));
-    drift.byHand().forEach(it -> undoing.add(DriftText.of(comparison, it)));
+    drift.byHand().forEach(it -> undoing.add(DriftText.of(drift, it)));
     changes.stream()
         .flatMap(it -> it.lines().stream())
         .filter(it -> !undoing.contains(it))

@@ -115,7 +115,7 @@ final class Updates {
       return;
     }
     List<String> lines = new ArrayList<>();
-    due.forEach(it -> lines.add(DriftText.of(comparison, it)));
+    due.forEach(it -> lines.add(DriftText.of(drift, it)));
     due.forEach(it -> risks.addAll(Risks.of(comparison.live(), it)));
     if (live == null || wanted == null) {
       (wanted == null ? dropped : imported).add(pair.key());

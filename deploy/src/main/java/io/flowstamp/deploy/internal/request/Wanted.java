@@ -1,7 +1,5 @@
 package io.flowstamp.deploy.internal.request;
 
-import static java.util.stream.Collectors.toSet;
-
 import com.google.common.base.Strings;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableSetMultimap;
@@ -10,7 +8,6 @@ import io.flowstamp.deploy.internal.record.FlowId;
 import io.flowstamp.deploy.internal.state.Service;
 import io.flowstamp.feeds.StampedFlow;
 import io.flowstamp.feeds.internal.kylo.SharedLink;
-import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.descriptors.Descriptors;
 import io.flowstamp.nifi.internal.definition.Element;
@@ -39,7 +36,7 @@ import java.util.stream.Stream;
  * @param resolved the keys and values of the properties that a rule, a key or the feed has set
  * @param resolvedSecrets those of them that were given a secret
  * @param lacksSecrets whether secrets were left out, since they were not at hand
- * @param masked the values that reports mask for where they come from
+ * @param masks what reports may show of its values
  * @param unsetSecrets the variables for want of which a secret is empty, by the {@link #place} of
  *     its property or parameter
  * @param remarks the resolver's warnings and notes
@@ -52,7 +49,7 @@ public record Wanted(
     Set<Map.Entry<String, String>> resolved,
     Set<Map.Entry<String, String>> resolvedSecrets,
     boolean lacksSecrets,
-    Supplier<Set<String>> masked,
+    Supplier<Masks> masks,
     Supplier<SetMultimap<String, String>> unsetSecrets,
     List<Problem> remarks,
     boolean isEarlier) {
@@ -102,7 +99,7 @@ public record Wanted(
             resolved,
             secrets,
             lacking,
-            Suppliers.memoize(() -> masked(stamped.changes())),
+            Suppliers.memoize(() -> Masks.of(stamped.changes())),
             Suppliers.memoize(() -> unsetSecrets(stamped.explanation())),
             remarks,
             false);
@@ -126,14 +123,6 @@ public record Wanted(
   /** The key of a component's property among the {@link #unsetSecrets}. */
   public static String place(String identifier, String key) {
     return identifier + "/" + key;
-  }
-
-  private static Set<String> masked(List<Change> changes) {
-    return changes.stream()
-        .filter(
-            it -> it.after() != null && Strings.nullToEmpty(it.shownAfter()).contains(Secrets.MASK))
-        .map(Change::after)
-        .collect(toSet());
   }
 
   private List<Wanted> services() {
@@ -163,7 +152,7 @@ public record Wanted(
         resolved,
         resolvedSecrets,
         lacksSecrets,
-        masked,
+        masks,
         unsetSecrets,
         remarks,
         isEarlier);
@@ -202,7 +191,7 @@ public record Wanted(
         Set.of(),
         Set.of(),
         true,
-        masked,
+        masks,
         ImmutableSetMultimap::of,
         List.of(),
         true);
@@ -231,7 +220,7 @@ public record Wanted(
         resolved,
         resolvedSecrets,
         lacksSecrets,
-        masked,
+        masks,
         unsetSecrets,
         remarks,
         isEarlier);

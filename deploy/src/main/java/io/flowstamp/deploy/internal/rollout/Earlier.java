@@ -5,6 +5,7 @@ import com.google.common.collect.Maps;
 import io.flowstamp.deploy.internal.drift.Drift;
 import io.flowstamp.deploy.internal.drift.DriftText;
 import io.flowstamp.deploy.internal.drift.LiveComparison;
+import io.flowstamp.deploy.internal.drift.ShownValues;
 import io.flowstamp.deploy.internal.drift.VisibleValues;
 import io.flowstamp.deploy.internal.guard.Risk;
 import io.flowstamp.deploy.internal.plan.FlowPlan;
@@ -12,13 +13,12 @@ import io.flowstamp.deploy.internal.plan.Step;
 import io.flowstamp.deploy.internal.plan.Step.Connect;
 import io.flowstamp.deploy.internal.plan.Step.Disconnect;
 import io.flowstamp.deploy.internal.plan.Step.Move;
-import io.flowstamp.deploy.internal.record.Applied;
-import io.flowstamp.deploy.internal.record.Definition;
-import io.flowstamp.deploy.internal.record.Fingerprint;
+import io.flowstamp.deploy.internal.state.Parameter;
 import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
+import io.flowstamp.nifi.internal.definition.Sort;
 import io.flowstamp.nifi.internal.state.StateJudge;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,6 +26,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
 
 /** A flow as it was before a wave, in the form that the record may hold, and back. */
 final class Earlier {
@@ -33,28 +34,40 @@ final class Earlier {
   private Earlier() {}
 
   /** A live flow with a mask in place of each value that reports would mask. */
-  static Tree of(FlowDefinition live, Definition recorded) {
-    return masked("", live.snapshot(), sealed(live, recorded));
-  }
-
-  /** The values that the record holds only as seals, though nothing in themselves shows why. */
-  private static Set<String> sealed(FlowDefinition live, Definition recorded) {
+  static Tree of(Drift drift) {
+    FlowDefinition live = drift.comparison().live();
+    ShownValues shown = drift.shown();
     Set<String> hidden = new HashSet<>();
+    Set<Map.Entry<String, String>> harmless = new HashSet<>();
     for (Element it : live.top().tree()) {
-      Applied applied =
-          recorded
-              .components()
-              .getOrDefault(VisibleValues.key(live, it, Element::identifier), Applied.ABSENT);
-      hidden.addAll(
-          Maps.filterKeys(
-                  it.properties(),
-                  key -> Fingerprint.isSealed(applied.seen().get(VisibleValues.PROPERTY + key)))
-              .values());
+      Map<String, String> masked = shown.masked(it);
+      hidden.addAll(masked.values());
+      Maps.filterKeys(it.properties(), key -> !masked.containsKey(VisibleValues.PROPERTY + key))
+          .forEach((key, value) -> harmless.add(Map.entry(key, value)));
     }
-    return hidden;
+    for (Element context : live.all(Sort.PARAMETER_CONTEXT)) {
+      for (Tree it : context.json().get("parameters").items()) {
+        String name = it.get("name").text();
+        String value = it.get("value").text();
+        if (!value.isEmpty()
+            && shown.isMasked(
+                new Parameter(name, value, false, it.get("description").text(), null))) {
+          hidden.add(value);
+        } else {
+          harmless.add(Map.entry(name, value));
+        }
+      }
+    }
+    // A download repeats some values, and holds texts that are nobody's field.
+    return masked(
+        "",
+        live.snapshot(),
+        (name, value) ->
+            !harmless.contains(Map.entry(name, value))
+                && (hidden.contains(value) || isMasked(name, value)));
   }
 
-  private static Tree masked(String name, Tree json, Set<String> hidden) {
+  private static Tree masked(String name, Tree json, BiPredicate<String, String> hidden) {
     if (json.shape() == Tree.Shape.LIST) {
       return Tree.of(Lists.transform(json.items(), it -> masked(name, it, hidden)));
     } else if (json.shape() == Tree.Shape.OBJECT) {
@@ -67,8 +80,7 @@ final class Earlier {
                   : masked(key.equals("value") ? json.get("name").text() : key, it, hidden));
       return Tree.of(fields);
     }
-    return json.shape() == Tree.Shape.TEXT
-            && (hidden.contains(json.text()) || isMasked(name, json.text()))
+    return json.shape() == Tree.Shape.TEXT && hidden.test(name, json.text())
         ? Tree.of(Secrets.MASK)
         : json;
   }
@@ -116,25 +128,35 @@ final class Earlier {
         .map(it -> "the state of " + it.place())
         .distinct()
         .forEach(lines::add);
-    for (Drift.Item item : plan.subject().drift().map(Drift::items).orElse(List.of())) {
-      LiveComparison comparison = plan.subject().drift().orElseThrow().comparison();
-      Element element = item.pair().element();
-      if (item.pair().live() == null && StateJudge.isReader(element, comparison.live().target())) {
-        lines.add("add " + comparison.wanted().flow().label(element) + ", once it holds state");
-      } else if (item.pair().wanted() == null && !item.due().isEmpty() && hasSecret(element)) {
-        lines.add("any secret of " + comparison.live().label(element));
-      }
-      item.due().stream()
-          .filter(it -> Fingerprint.isSealed(item.recorded().seen().get(VisibleValues.nameOf(it))))
-          .map(it -> DriftText.of(comparison, it))
-          .filter(it -> !lines.contains(it))
-          .forEach(
-              it ->
-                  lines.add(
-                      comparison.live().label(element)
-                          + ": a value that the record holds only as a seal"));
-    }
+    plan.subject()
+        .drift()
+        .ifPresent(drift -> drift.items().forEach(it -> addLasting(drift, it, lines)));
     return lines;
+  }
+
+  private static void addLasting(Drift drift, Drift.Item item, List<String> lines) {
+    LiveComparison comparison = drift.comparison();
+    Element live = item.pair().live();
+    if (live == null) {
+      Element added = item.pair().element();
+      if (StateJudge.isReader(added, comparison.live().target())) {
+        lines.add("add " + comparison.wanted().flow().label(added) + ", once it holds state");
+      }
+    } else if (!item.due().isEmpty()) {
+      String label = comparison.live().label(live);
+      Set<String> masked = drift.shown().masked(live).keySet();
+      if (item.pair().wanted() == null && (hasSecret(live) || !masked.isEmpty())) {
+        lines.add("any secret of " + label);
+      }
+      // The line of a long value shows only what changes, which may be far from its mask.
+      if (item.due().stream()
+          .anyMatch(
+              it ->
+                  masked.contains(VisibleValues.nameOf(it))
+                      && !lines.contains(DriftText.of(drift, it)))) {
+        lines.add(label + ": a value that the record holds only as a seal");
+      }
+    }
   }
 
   private static boolean hasSecret(Element element) {

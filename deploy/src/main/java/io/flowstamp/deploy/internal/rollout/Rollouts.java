@@ -152,7 +152,7 @@ public record Rollouts(
     Entry before = plan.steps(Prepare.class).get(0).before();
     Trial trial =
         new Trial(
-            Earlier.of(drift.comparison().live(), before.definition()),
+            Earlier.of(drift),
             before.definition(),
             before.provenance(),
             Map.copyOf(own),

@@ -7,6 +7,7 @@ import io.flowstamp.deploy.internal.record.Marks.Mark;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,10 +24,24 @@ public record Parameter(
     boolean sensitive,
     String description,
     @Nullable String service) {
+  private static final String HIDDEN = "masked";
 
   /** Its value in a form that is equal for a flow and for the server. */
   public @Nullable String meaning() {
     return service == null ? value : service;
+  }
+
+  /** This marked parameter, whose mark also tells later runs that reports mask its value. */
+  public Parameter hidden() {
+    Map<String, String> fields = new TreeMap<>(mark());
+    fields.put(HIDDEN, "1");
+    return new Parameter(
+        name, value, sensitive, Marks.append(Marks.without(description), fields), service);
+  }
+
+  /** Whether the run that set it masked its value. */
+  public boolean isHidden() {
+    return mark().containsKey(HIDDEN);
   }
 
   /** This parameter with a mark that says who set it, and to what. */
