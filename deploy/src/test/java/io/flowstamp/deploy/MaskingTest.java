@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.flowstamp.internal.input.Limits;
 import io.flowstamp.memory.Fate;
 import io.flowstamp.memory.Request;
+import io.flowstamp.memory.Sketch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -17,6 +19,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -97,5 +100,28 @@ class MaskingTest {
         });
     assertThat(deploy()).contains("was taken back").doesNotContain("cannot be taken back");
     assertThat(project.nifi.valueInUse(set, name)).contains(good);
+  }
+
+  @Test
+  void aSecretThatIsRemovedIsSaidToBeLost() {
+    project
+        .config("config.password=Hunter2", "config.user=me")
+        .template("load", flow -> send(flow, Map.of("Password", "$${config.password}")));
+    assertThat(project.errors(it -> it)).isEmpty();
+    project.template("load", flow -> send(flow, Map.of()));
+    assertThat(deploy()).doesNotContain("Hunter2");
+    assertThat(said)
+        .anyMatch(
+            it ->
+                it.startsWith("cannot be taken back")
+                    && it.endsWith("config.password: secret removed"));
+  }
+
+  private static void send(Sketch flow, Map<String, String> more) {
+    Map<String, String> properties = new HashMap<>(more);
+    properties.putAll(Map.of("Hostname", "127.0.0.1", "Username", "$${config.user}"));
+    flow.processor("Send", "PutFTP", properties);
+    flow.connect("Tag", "Send", "success");
+    flow.terminate("Send", "success", "failure", "reject");
   }
 }

@@ -20,7 +20,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Differences in the user's words, with no secret in them. */
 public final class DriftText {
+  /** Ends the line of a secret that is sent. */
+  public static final String NEW_SECRET = ": new secret";
+
+  /** Ends the line of a secret, or of a masked parameter, that is removed. */
+  public static final String SECRET_REMOVED = ": secret removed";
+
   private DriftText() {}
+
+  /** Whether a line tells of a value that it does not show. */
+  public static boolean tellsOfSecret(String line) {
+    return line.contains(Secrets.MASK)
+        || line.endsWith(NEW_SECRET)
+        || line.endsWith(SECRET_REMOVED);
+  }
 
   /** What a run would do about a difference. */
   public static String of(Drift drift, Delta delta) {

@@ -140,11 +140,18 @@ public record ContextChange(
       lines.add("rename it from \"" + before().name() + "\"");
     }
     set.forEach(it -> lines.add(line(it)));
-    stale.forEach(it -> lines.add("remove " + it.name()));
+    stale.forEach(it -> lines.add(removal(it)));
     if (inheritsOthers()) {
       lines.add(inheritance());
     }
     return lines;
+  }
+
+  private String removal(Parameter old) {
+    boolean shown =
+        !old.sensitive()
+            && Objects.equals(old.meaning(), DriftText.onServer(masks.get(), old, null));
+    return shown ? "remove " + old.name() : old.name() + DriftText.SECRET_REMOVED;
   }
 
   String inheritance() {
@@ -157,7 +164,7 @@ public record ContextChange(
       return "add " + now.name();
     }
     return now.sensitive() || old.sensitive()
-        ? now.name() + ": new secret"
+        ? now.name() + DriftText.NEW_SECRET
         : DriftText.change(masks.get(), old, now);
   }
 }

@@ -135,7 +135,7 @@ final class Updates {
               comparison.live().label(live)
                   + ", property "
                   + key
-                  + (value.isPresent() ? ": new secret" : ": removed"));
+                  + (value.isPresent() ? DriftText.NEW_SECRET : DriftText.SECRET_REMOVED));
           Risks.ofProperty(comparison.live(), live, key, "a new value of " + key)
               .ifPresent(risks::add);
         });

@@ -120,7 +120,7 @@ final class Earlier {
       boolean structural =
           step instanceof Move || step instanceof Connect || step instanceof Disconnect;
       step.lines().stream()
-          .filter(it -> structural || it.contains(Secrets.MASK) || it.endsWith(": new secret"))
+          .filter(it -> structural || DriftText.tellsOfSecret(it))
           .forEach(lines::add);
     }
     plan.risks().stream()
