@@ -124,4 +124,19 @@ class MaskingTest {
     flow.connect("Tag", "Send", "success");
     flow.terminate("Send", "success", "failure", "reject");
   }
+
+  @Test
+  void aMaskedValueIsNotShownWhereNifiFindsItInvalid() {
+    project
+        .feeds("a,sales,a,,stopped,,load")
+        .config("config.accountKey=Hunter2", PREFIX + "${config.accountKey}");
+    assertThat(project.errors(it -> it)).isEmpty();
+    // The NiFi in memory judges only choices, and the resolver lets no wrong one through.
+    project.nifi.edit(
+        project.path("a", "Tag"),
+        Map.of("config", Map.of("properties", Map.of("Log Level", "Hunter2"))));
+    assertThat(project.deployer.status(project.environment()).toString())
+        .contains("validated against '********'")
+        .doesNotContain("Hunter2");
+  }
 }

@@ -7,6 +7,7 @@ import io.flowstamp.deploy.internal.plan.Step.DropParameters;
 import io.flowstamp.deploy.internal.plan.Step.SetParameters;
 import io.flowstamp.deploy.internal.plan.Step.Stop;
 import io.flowstamp.deploy.internal.record.FlowId;
+import io.flowstamp.deploy.internal.request.Masks;
 import io.flowstamp.deploy.internal.request.Refusals;
 import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
@@ -20,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -59,13 +61,20 @@ public record FlowPlan(
    * @param drift how it differs from git, if both sides have it
    * @param live what the server has of it
    * @param secrets what no message may show
+   * @param masks the further values that reports mask
    */
   public record Subject(
       FlowId id,
       String groupId,
       Optional<FlowDefinition> live,
       Optional<Drift> drift,
-      List<String> secrets) {
+      List<String> secrets,
+      Supplier<Masks> masks) {
+    /** One that git does not have, or that does not resolve. */
+    Subject(FlowId id, String groupId, Optional<FlowDefinition> live) {
+      this(id, groupId, live, Optional.empty(), List.of(), () -> Masks.NONE);
+    }
+
     @Override
     public String toString() {
       return id.toString();
@@ -74,7 +83,7 @@ public record FlowPlan(
 
   /** One of these steps for a live flow or service, whatever git has. */
   public static FlowPlan of(FlowId id, String groupId, FlowDefinition live, List<Step> steps) {
-    Subject subject = new Subject(id, groupId, Optional.of(live), Optional.empty(), List.of());
+    Subject subject = new Subject(id, groupId, Optional.of(live));
     return new FlowPlan(subject, Sync.SAME, List.of(), steps, List.of(), List.of(), Set.of());
   }
 
@@ -194,9 +203,11 @@ public record FlowPlan(
 
   /** A text of NiFi's, which may quote what it was sent, without the secrets. */
   public String masked(String text) {
+    // Finding the masks takes time, which most runs need not spend.
+    String judged = text.contains(Masks.VERDICT) ? subject.masks().get().outOfVerdict(text) : text;
     return subject.secrets().stream()
         .sorted(Comparator.comparing(String::length).reversed())
-        .reduce(text, (shown, secret) -> shown.replace(secret, Secrets.MASK));
+        .reduce(judged, (shown, secret) -> shown.replace(secret, Secrets.MASK));
   }
 
   /** What takes the secrets of one plan, and of these others, out of a text. */

@@ -301,7 +301,8 @@ final class PlanDraft {
             place.group().map(LiveGroup::id).orElse(""),
             Optional.of(comparison.live()).filter(it -> sync != Sync.MISSING),
             drift,
-            secrets());
+            secrets(),
+            wanted.masks());
     return new FlowPlan(subject, sync, reasons, due, List.of(), risks, needs).with(problems);
   }
 

@@ -189,9 +189,7 @@ public final class Planner {
         new Subject(
             idOf(member),
             group.map(LiveGroup::id).orElse(""),
-            group.filter(LiveGroup::isWhole).map(LiveGroup::definition),
-            Optional.empty(),
-            List.of());
+            group.filter(LiveGroup::isWhole).map(LiveGroup::definition));
     boolean pauses =
         member.state().equals(Optional.of(Member.State.STOPPED))
             && groups.containsKey(idOf(member))

@@ -57,8 +57,7 @@ record Retirement(PlanningContext run, ContextUsers users) {
   FlowPlan of(LiveGroup group, boolean sole, Set<FlowId> needs) {
     FlowDefinition live = group.definition();
     Entry entry = entryOf(group);
-    Subject subject =
-        new Subject(entry.id(), group.id(), Optional.of(live), Optional.empty(), List.of());
+    Subject subject = new Subject(entry.id(), group.id(), Optional.of(live));
     if (!run.has(RunOption.PRUNE)) {
       return orphan(subject, ", or name it in the deploy.formerly of the feed that it has become");
     }
@@ -143,7 +142,7 @@ record Retirement(PlanningContext run, ContextUsers users) {
             .record()
             .of(id)
             .orElseGet(() -> OlderMarks.second(run.olderMark(id).orElseThrow(), parent, live));
-    Subject subject = new Subject(id, parent, Optional.of(live), Optional.empty(), List.of());
+    Subject subject = new Subject(id, parent, Optional.of(live));
     if (!run.has(RunOption.PRUNE)) {
       return orphan(subject, "");
     }
@@ -157,8 +156,7 @@ record Retirement(PlanningContext run, ContextUsers users) {
 
   /** Plans the rest of a removal whose run was killed once the group or service was gone. */
   FlowPlan completion(Entry entry) {
-    Subject subject =
-        new Subject(entry.id(), entry.groupId(), Optional.empty(), Optional.empty(), List.of());
+    Subject subject = new Subject(entry.id(), entry.groupId(), Optional.empty());
     List<Step> steps =
         List.of(
             new Prepare(entry, Set.of(), Set.of()),

@@ -17,6 +17,12 @@ import org.jspecify.annotations.Nullable;
  * @param harmless the names that are listed as no secrets
  */
 public record Masks(Set<String> hidden, Set<String> harmless) {
+  /** Those of what git does not have. */
+  public static final Masks NONE = new Masks(Set.of(), Set.of());
+
+  /** What comes before a value that NiFi finds invalid. */
+  public static final String VERDICT = "validated against '";
+
   static Masks of(List<Change> changes) {
     Masks masks = new Masks(new HashSet<>(), new HashSet<>());
     for (Change change : changes) {
@@ -83,6 +89,13 @@ public record Masks(Set<String> hidden, Set<String> harmless) {
             && !isChoice(descriptor, value)
             && (wasHidden || (inGit != null && hidden.contains(inGit)));
     return hides ? Secrets.MASK : shown(descriptor, name, value);
+  }
+
+  /** A reason of NiFi's, without the hidden value that it judges. */
+  public String outOfVerdict(String text) {
+    return hidden.stream()
+        .filter(it -> text.contains(VERDICT + it + "'"))
+        .reduce(text, (shown, value) -> shown.replace("'" + value + "'", "'" + Secrets.MASK + "'"));
   }
 
   /** Never the values. */
