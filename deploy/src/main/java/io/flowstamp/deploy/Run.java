@@ -57,9 +57,7 @@ final class Run {
     this.listeners = listeners;
     this.outcomes = new Outcomes(choices, listeners);
     this.quiet =
-        choices.contains(RunOption.DRY_RUN)
-            ? new QuietSince(List.of())
-            : QuietSince.now(visit.api());
+        choices.contains(RunOption.DRY_RUN) ? QuietSince.NEVER : QuietSince.now(visit.api());
     this.surveyor = visit.survey();
   }
 

@@ -289,4 +289,22 @@ class RecordTest {
     assertThat(nifi.get(orders("Tag")).at("/component/config/comments").asText()).isEmpty();
     assertThat(nifi.get(orders()).at("/component/comments").asText()).startsWith("Ours.");
   }
+
+  @Test
+  void aHistoryThatDoesNotReachBackToTheLastLookIsWarnedOf() {
+    String busy =
+        "/process-groups/"
+            + nifi.create("/process-groups/root/process-groups", Map.of("name", "Busy"))
+                .path("id")
+                .asText();
+    before(
+        1,
+        "POST .*/replace-requests",
+        () ->
+            IntStream.range(0, 200)
+                .forEach(it -> nifi.edit(busy, Map.of("comments", "Edit " + it))));
+    project.logs = true;
+    assertThat(Listers.problems(succeeds(deployer), it -> true))
+        .containsOnlyOnce("history does not tell");
+  }
 }

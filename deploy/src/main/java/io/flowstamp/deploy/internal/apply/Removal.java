@@ -4,6 +4,7 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import io.flowstamp.deploy.internal.api.Activity;
 import io.flowstamp.deploy.internal.api.ComponentRef;
+import io.flowstamp.deploy.internal.api.HistoryMark;
 import io.flowstamp.deploy.internal.api.NifiApi;
 import io.flowstamp.deploy.internal.drift.Drift;
 import io.flowstamp.deploy.internal.plan.Step.Remove;
@@ -132,12 +133,12 @@ record Removal(ExecutionContext tools, Bookkeeper books) {
                 .leaving(Sets.union(it.leftovers(), step.contexts()).immutableCopy()));
     tools.ledger().save();
     tools.switches().stop(service ? List.of(step.component()) : List.of());
-    LastMoment moment = LastMoment.begin(api);
+    HistoryMark mark = HistoryMark.now(api);
     if (!service) {
       requireUntouched(live);
     }
     api.delete(step.component());
     tools.contexts().delete(step.contexts());
-    return service ? List.of() : moment.lostAdditions(moment.actions(), "deleted");
+    return service ? List.of() : LastMoment.after(api, mark).lostAdditions("deleted");
   }
 }

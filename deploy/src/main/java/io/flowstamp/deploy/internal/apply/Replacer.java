@@ -7,6 +7,7 @@ import com.google.common.collect.Table;
 import io.flowstamp.deploy.internal.api.Action;
 import io.flowstamp.deploy.internal.api.ComponentRef;
 import io.flowstamp.deploy.internal.api.Entity;
+import io.flowstamp.deploy.internal.api.HistoryMark;
 import io.flowstamp.deploy.internal.api.NifiApi;
 import io.flowstamp.deploy.internal.api.Update;
 import io.flowstamp.deploy.internal.drift.Drift;
@@ -39,7 +40,7 @@ record Replacer(ExecutionContext tools, Bookkeeper books, FlowPlan plan) {
   FlowDefinition replace(FlowDefinition planned, Tree snapshot, Consumer<Problem> problems) {
     NifiApi api = tools.api();
     String id = books.groupId();
-    LastMoment moment = LastMoment.begin(api);
+    HistoryMark mark = HistoryMark.now(api);
     Entity group = api.get(ComponentRef.group(id));
     FlowDefinition before = tools.reader().download(id);
     if (!Drift.isUntouched(planned, before)) {
@@ -61,10 +62,10 @@ record Replacer(ExecutionContext tools, Bookkeeper books, FlowPlan plan) {
     tools.revisions().renew(api, List.of(plan));
     FlowDefinition after = tools.reader().download(id);
     plan.steps(Edit.class).forEach(it -> requireAsPlanned(it, before, after));
-    List<Action> meanwhile = moment.actions();
-    moment.lostAdditions(meanwhile, "replaced").forEach(problems);
+    LastMoment moment = LastMoment.after(api, mark);
+    moment.lostAdditions("replaced").forEach(problems);
     Table<String, String, Action> edits = HashBasedTable.create();
-    meanwhile.stream()
+    moment.since().actions().stream()
         .filter(it -> it.did("Configure"))
         .forEach(it -> edits.put(it.sourceId(), it.field(), it));
     for (Element element : Iterables.concat(after.all(Sort.PROCESSOR), after.all(Sort.SERVICE))) {

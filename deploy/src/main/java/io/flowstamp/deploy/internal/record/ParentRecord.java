@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
 import io.flowstamp.deploy.internal.api.ComponentRef;
 import io.flowstamp.deploy.internal.api.Entity;
+import io.flowstamp.deploy.internal.api.NifiApi;
 import io.flowstamp.deploy.internal.api.Trees;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Sort;
@@ -86,13 +87,7 @@ public final class ParentRecord {
    * @throws FlowstampException if a later release has written it
    */
   public static ParentRecord in(String parent, List<Label> labels) {
-    Label label =
-        labels.stream()
-            .filter(it -> it.serialFor(parent) >= 0)
-            .max(
-                Comparator.comparingInt((Label it) -> it.serialFor(parent))
-                    .thenComparing(Label::id))
-            .orElse(null);
+    Label label = latest(parent, labels).orElse(null);
     if (label == null) {
       return new ParentRecord(parent, "", 0, List.of());
     }
@@ -109,6 +104,26 @@ public final class ParentRecord {
             .map(text -> new Page(PageCodec.read(text, parent), text))
             .toList();
     return new ParentRecord(parent, label.id(), label.serialFor(parent), pages);
+  }
+
+  /** The same, asked of the server. */
+  public static ParentRecord read(NifiApi api, String parent) {
+    return in(parent, labels(api, parent));
+  }
+
+  /** Whether no run has written a later one. This spares reading the pages. */
+  public boolean isLatest(NifiApi api) {
+    return latest(parent, labels(api, parent)).map(it -> it.serialFor(parent)).orElse(0) == serial;
+  }
+
+  private static List<Label> labels(NifiApi api, String parent) {
+    return api.list(parent, Sort.LABEL).stream().map(Label::of).toList();
+  }
+
+  private static Optional<Label> latest(String parent, List<Label> labels) {
+    return labels.stream()
+        .filter(it -> it.serialFor(parent) >= 0)
+        .max(Comparator.comparingInt((Label it) -> it.serialFor(parent)).thenComparing(Label::id));
   }
 
   /** Whether the style of a label is that of a record, of whichever parent. */

@@ -11,13 +11,11 @@ import io.flowstamp.deploy.internal.record.Marks;
 import io.flowstamp.deploy.internal.record.Marks.Mark;
 import io.flowstamp.deploy.internal.record.Origin;
 import io.flowstamp.deploy.internal.record.ParentRecord;
-import io.flowstamp.deploy.internal.record.ParentRecord.Label;
 import io.flowstamp.deploy.internal.request.Refusals;
 import io.flowstamp.deploy.internal.request.RunOption;
 import io.flowstamp.deploy.internal.rest.Rest;
 import io.flowstamp.deploy.internal.state.ServerState;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
-import io.flowstamp.nifi.internal.definition.Sort;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.project.Environment;
 import io.flowstamp.project.Inventory;
@@ -72,10 +70,7 @@ public record Inspection(Rest rest) {
             parent ->
                 ComponentRef.parse(Stream.of(ComponentRef.group(parent).path())).stream()
                     .anyMatch(it -> api.find(it).isPresent()))
-        .map(
-            parent ->
-                ParentRecord.in(
-                    parent, api.list(parent, Sort.LABEL).stream().map(Label::of).toList()))
+        .map(parent -> ParentRecord.read(api, parent))
         .flatMap(it -> it.ofGroup(download.top().instanceId()));
   }
 }
