@@ -113,10 +113,14 @@ public record Entity(ComponentRef ref, JsonNode json) {
     return json.at("/status/aggregateSnapshot/flowFilesQueued").asLong();
   }
 
-  /** Whether a connection leads from one component to another, by their ids. */
-  public boolean joins(String from, String to) {
-    return RestJson.text(json, "sourceId").equals(from)
-        && RestJson.text(json, "destinationId").equals(to);
+  /** The id of a connection's source. */
+  public String from() {
+    return RestJson.text(json, "sourceId");
+  }
+
+  /** The id of a connection's destination. */
+  public String to() {
+    return RestJson.text(json, "destinationId");
   }
 
   /**

@@ -233,7 +233,7 @@ public record NifiApi(Rest rest) {
         groupId,
         Sort.CONNECTION,
         Map.of("name", name, "source", from.fields(), "destination", to.fields()),
-        it -> it.joins(from.component().id(), to.component().id()));
+        it -> it.from().equals(from.component().id()) && it.to().equals(to.component().id()));
   }
 
   private Entity create(String groupId, Sort sort, Object component, Predicate<Entity> isIt) {

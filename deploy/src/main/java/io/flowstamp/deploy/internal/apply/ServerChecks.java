@@ -18,7 +18,6 @@ import io.flowstamp.deploy.internal.plan.Validity;
 import io.flowstamp.deploy.internal.record.FlowId;
 import io.flowstamp.deploy.internal.request.RunOption;
 import io.flowstamp.deploy.internal.request.WantedState;
-import io.flowstamp.deploy.internal.rest.RestJson;
 import io.flowstamp.deploy.internal.rest.ServerException;
 import io.flowstamp.deploy.internal.rest.ServerException.Reason;
 import io.flowstamp.deploy.internal.state.ServerReader;
@@ -175,7 +174,7 @@ public record ServerChecks(NifiApi api, ServerReader reader, Set<RunOption> choi
   private static boolean isAtRest(Element element, ServerState state) {
     Service service = state.services().get(element.instanceId());
     return service != null
-        ? RestJson.text(service.component(), "state").equals("DISABLED")
+        ? service.entity().is("DISABLED")
         : element.sort() == Sort.PROCESSOR
             && !state.activity().is(RunStatus.RUNNING, element.instanceId());
   }

@@ -8,7 +8,6 @@ import io.flowstamp.deploy.internal.record.Marks;
 import io.flowstamp.deploy.internal.record.Origin;
 import io.flowstamp.deploy.internal.record.ParentRecord;
 import io.flowstamp.deploy.internal.record.ParentRecord.Label;
-import io.flowstamp.deploy.internal.rest.RestJson;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.Sort;
@@ -39,11 +38,7 @@ public final class LiveGroup {
   public record Wire(String id, String name, String from, String to) {
     /** Reads its entity. */
     public static Wire of(Entity entity) {
-      return new Wire(
-          entity.id(),
-          entity.name(),
-          RestJson.text(entity.json(), "sourceId"),
-          RestJson.text(entity.json(), "destinationId"));
+      return new Wire(entity.id(), entity.name(), entity.from(), entity.to());
     }
   }
 

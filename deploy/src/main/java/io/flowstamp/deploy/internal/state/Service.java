@@ -19,19 +19,15 @@ import java.util.Map;
 /**
  * A controller service below, in or above the parent.
  *
- * @param component what the server tells of it
- * @param reasons why it is invalid, or what it logged while it failed to enable
+ * @param entity what the server tells of it
  */
-public record Service(JsonNode component, List<String> reasons) {
+public record Service(Entity entity) {
   private static final List<String> EXPORTED =
       List.of("name", "type", "bundle", "comments", "annotationData", "bulletinLevel");
 
   /** The services of a listing that the user may view. */
   public static List<Service> in(List<Entity> listing) {
-    return listing.stream()
-        .filter(Entity::isReadable)
-        .map(it -> new Service(it.component(), it.reasons()))
-        .toList();
+    return listing.stream().filter(Entity::isReadable).map(Service::new).toList();
   }
 
   /**
@@ -75,41 +71,52 @@ public record Service(JsonNode component, List<String> reasons) {
 
   /** Its id on the server. */
   public String id() {
-    return RestJson.text(component, "id");
+    return entity.id();
   }
 
   /** How requests name it. */
   public ComponentRef ref() {
-    return new ComponentRef(Sort.SERVICE, id());
+    return entity.ref();
   }
 
   /** Its name. */
   public String name() {
-    return RestJson.text(component, "name");
+    return entity.name();
   }
 
   /** The id of the group that holds it. */
   public String groupId() {
-    return RestJson.text(component, "parentGroupId");
+    return entity.groupId();
   }
 
   /** Whether it is enabled, and not merely on its way there. */
   public boolean isEnabled() {
-    return RestJson.text(component, "state").equals("ENABLED");
+    return entity.is("ENABLED");
   }
 
   /** Whether it was disabled, or never enabled; one that fails to enable is not. */
   public boolean isDisabled() {
-    return RestJson.text(component, "state").startsWith("DISABL");
+    return entity.is("DISABLED", "DISABLING");
   }
 
   /** Whether NiFi has yet to tell if it is valid. */
   public boolean isValidating() {
-    return RestJson.text(component, "validationStatus").equals("VALIDATING");
+    return entity.isValidating();
+  }
+
+  /** Why it is invalid, or what it logged while it failed to enable. */
+  public List<String> reasons() {
+    return entity.reasons();
+  }
+
+  /** Its own fields. */
+  public JsonNode component() {
+    return entity.component();
   }
 
   /** The service as a download would have it, but with its id for its identifier. */
   private Tree exported() {
+    JsonNode component = component();
     ObjectNode json = RestJson.object().put("identifier", id()).put("instanceIdentifier", id());
     EXPORTED.forEach(field -> json.set(field, component.get(field)));
     ObjectNode properties = json.putObject("properties");
