@@ -185,7 +185,7 @@ final class PlanDraft {
         || run.request().supersedes(old.provenance())) {
       steps.add(new Finish(ofThisRun(entry)));
     }
-    if (running.isToRun() && (!changes.isEmpty() || running.isInDoubt())) {
+    if (running.isToRun() && (!changes.isEmpty() || running.validity().isInDoubt())) {
       steps.add(new Check());
     }
     running.leftStopped().ifPresent(it -> steps.add(new Report(it)));

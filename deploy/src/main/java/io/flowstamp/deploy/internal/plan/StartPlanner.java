@@ -28,7 +28,6 @@ import io.flowstamp.problem.Severity;
 import io.flowstamp.project.Member;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -41,6 +40,7 @@ final class StartPlanner {
   private final Running before;
   private final PlanningContext run;
   private final Activity activity;
+  private final Validity validity;
   private final List<Element> parts;
   private final Set<ComponentRef> running;
   private final List<Element> stoppedByHand;
@@ -58,7 +58,8 @@ final class StartPlanner {
     this.before = before;
     this.run = run;
     this.activity = run.state().activity();
-    this.parts = Runnables.in(live);
+    this.validity = new Validity(wanted.id(), live, activity, run.state().services());
+    this.parts = validity.runnables();
     this.running = Runnables.running(live, parts, activity);
     boolean insists = run.has(RunOption.START) && run.request().mandate().names(wanted.id());
     this.stoppedByHand =
@@ -162,7 +163,7 @@ final class StartPlanner {
       return all.isEmpty() && !changes ? List.of() : List.of(new Stop(all));
     }
     List<Wiring.Hop> ways = wiring.hops().stream().filter(it -> !isClosedByHand(it)).toList();
-    boolean all = isToStart() && (adds || !isAllRunning() || !run.wiring().runs(ways));
+    boolean all = isToStart() && (adds || !validity.isAllRunning() || !run.wiring().runs(ways));
     boolean owes = !meanwhile().owed().isEmpty();
     Set<String> added =
         added(drift)
@@ -278,10 +279,8 @@ final class StartPlanner {
         : !Runnables.inputs(flow).contains(part);
   }
 
-  /** Whether anything is known to be invalid, or not known yet to be valid. */
-  boolean isInDoubt() {
-    return own().anyMatch(it -> is(RunStatus.INVALID, it) || is(RunStatus.VALIDATING, it))
-        || services().anyMatch(it -> !it.reasons().isEmpty());
+  Validity validity() {
+    return validity;
   }
 
   /** Why its {@code deploy.state} does not hold. */
@@ -295,16 +294,6 @@ final class StartPlanner {
             it ->
                 wanted.member().state().isPresent()
                     && own().anyMatch(part -> is(RunStatus.STOPPED, part)));
-  }
-
-  private boolean isAllRunning() {
-    return services().allMatch(Service::isEnabled)
-        && parts.stream()
-            .allMatch(
-                it ->
-                    is(RunStatus.RUNNING, it)
-                        || (Runnables.takesFeeds(wanted.id(), live, it)
-                            && is(RunStatus.INVALID, it)));
   }
 
   private boolean sendsOut() {
@@ -321,11 +310,5 @@ final class StartPlanner {
 
   private Stream<Element> own() {
     return parts.stream().filter(it -> !Runnables.takesFeeds(wanted.id(), live, it));
-  }
-
-  private Stream<Service> services() {
-    return Runnables.services(live).stream()
-        .map(it -> run.state().services().get(it.instanceId()))
-        .filter(Objects::nonNull);
   }
 }

@@ -17,26 +17,55 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/**
- * What of a live flow runs, and what NiFi finds invalid.
- *
- * @param services the server's, by id
- */
-public record Validity(
-    FlowId id, FlowDefinition live, Activity activity, Map<String, Service> services) {
+/** What of a live flow runs, and what NiFi finds invalid. */
+public final class Validity {
+  private final FlowDefinition live;
+  private final Activity activity;
+  private final Map<String, Service> services;
+  private final List<Element> runnables;
+
   /** The processors and ports that are to run when the flow does. */
-  private List<Element> parts() {
-    return Runnables.in(live).stream()
-        .filter(
-            it ->
-                !(Runnables.takesFeeds(id, live, it)
-                    && activity.is(RunStatus.INVALID, it.instanceId())))
-        .toList();
+  private final List<Element> parts;
+
+  /** Looks at a flow; the services are the server's, by id. */
+  public Validity(
+      FlowId id, FlowDefinition live, Activity activity, Map<String, Service> services) {
+    this.live = live;
+    this.activity = activity;
+    this.services = services;
+    this.runnables = Runnables.in(live);
+    this.parts =
+        runnables.stream()
+            .filter(
+                it ->
+                    !(Runnables.takesFeeds(id, live, it)
+                        && activity.is(RunStatus.INVALID, it.instanceId())))
+            .toList();
+  }
+
+  /**
+   * All its processors and ports that are not disabled, also a port that waits for its first feed.
+   */
+  List<Element> runnables() {
+    return runnables;
+  }
+
+  /** Whether anything is known to be invalid, or not known yet to be valid. */
+  boolean isInDoubt() {
+    return !invalid().isEmpty()
+        || isValidatingParts()
+        || ownServices().anyMatch(it -> it.isValidating() || !it.reasons().isEmpty());
+  }
+
+  /** Whether all of it runs that can. */
+  boolean isAllRunning() {
+    return ownServices().allMatch(Service::isEnabled)
+        && parts.stream().allMatch(it -> activity.is(RunStatus.RUNNING, it.instanceId()));
   }
 
   /** The processors and ports that NiFi shows as invalid. */
   public List<ComponentRef> invalid() {
-    return parts().stream()
+    return parts.stream()
         .filter(it -> activity.is(RunStatus.INVALID, it.instanceId()))
         .map(ComponentRef::of)
         .toList();
@@ -44,16 +73,19 @@ public record Validity(
 
   /** Whether NiFi has yet to validate any of it. */
   public boolean isUndecided() {
-    return parts().stream().anyMatch(it -> activity.is(RunStatus.VALIDATING, it.instanceId()))
-        || ownServices().anyMatch(Service::isValidating);
+    return isValidatingParts() || ownServices().anyMatch(Service::isValidating);
+  }
+
+  private boolean isValidatingParts() {
+    return parts.stream().anyMatch(it -> activity.is(RunStatus.VALIDATING, it.instanceId()));
   }
 
   /** The share of it that runs, from 0 to 1. A flow of only services runs when they are enabled. */
   public double running() {
     Stream<Boolean> states =
-        parts().isEmpty()
+        parts.isEmpty()
             ? ownServices().map(Service::isEnabled)
-            : parts().stream().map(it -> activity.is(RunStatus.RUNNING, it.instanceId()));
+            : parts.stream().map(it -> activity.is(RunStatus.RUNNING, it.instanceId()));
     return states.mapToInt(runs -> runs ? 1 : 0).average().orElse(0);
   }
 
@@ -64,7 +96,7 @@ public record Validity(
    */
   public Map<ComponentRef, Problem> faults(Map<ComponentRef, List<String>> reasons) {
     Map<ComponentRef, Problem> faults = new LinkedHashMap<>();
-    for (Element element : Iterables.concat(Runnables.services(live), parts())) {
+    for (Element element : Iterables.concat(Runnables.services(live), parts)) {
       Service service = services.get(element.instanceId());
       List<String> own =
           (service != null
