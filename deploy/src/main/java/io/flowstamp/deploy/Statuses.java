@@ -101,7 +101,7 @@ final class Statuses {
     return new FeedStatus(
         plan.id().toString(),
         !plan.id().isFeed(),
-        FeedStatus.Sync.valueOf(plan.sync().name()),
+        syncOf(plan),
         faults.isEmpty() ? runs : State.INVALID,
         plan.id().service() ? 0 : state.activity().queuedIn(plan.subject().groupId()),
         Stream.concat(plan.reasons().stream(), faults.stream().map(Refusals::line))
@@ -121,11 +121,26 @@ final class Statuses {
         Instant.ofEpochSecond(state.record().of(id).map(it -> it.provenance().at()).orElse(0L));
     Diagnosis it = expect == null ? now : lateness.of(now, live, expect, deployed);
     return new Health(
-        Health.Level.valueOf(it.level().name()),
-        it.reason(),
-        it.cause(),
-        it.flowFiles(),
-        it.bytes(),
-        it.lastData());
+        levelOf(it), it.reason(), it.cause(), it.flowFiles(), it.bytes(), it.lastData());
+  }
+
+  private static FeedStatus.Sync syncOf(FlowPlan plan) {
+    return switch (plan.sync()) {
+      case SAME -> FeedStatus.Sync.SAME;
+      case CHANGED -> FeedStatus.Sync.CHANGED;
+      case EDITED -> FeedStatus.Sync.EDITED;
+      case MISSING -> FeedStatus.Sync.MISSING;
+      case ORPHANED -> FeedStatus.Sync.ORPHANED;
+    };
+  }
+
+  private static Health.Level levelOf(Diagnosis diagnosis) {
+    return switch (diagnosis.level()) {
+      case FAILING -> Health.Level.FAILING;
+      case STALLED -> Health.Level.STALLED;
+      case LATE -> Health.Level.LATE;
+      case IDLE -> Health.Level.IDLE;
+      case OK -> Health.Level.OK;
+    };
   }
 }
