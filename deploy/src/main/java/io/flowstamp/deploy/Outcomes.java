@@ -21,8 +21,6 @@ import java.util.Set;
 
 /** What has become of the plans of one run so far. */
 final class Outcomes implements Executor.Course {
-  /** How often a flow is planned anew because the server changed under its plan. */
-  private static final int MOST_PLANS = 3;
 
   private final Set<RunOption> choices;
   private final Listeners listeners;
@@ -73,7 +71,7 @@ final class Outcomes implements Executor.Course {
   @Override
   public void accept(Result result) {
     FlowPlan plan = result.plan();
-    if (result.isOutdated() && attempts.add(plan.id(), 1) + 1 < MOST_PLANS) {
+    if (result.isOutdated() && attempts.add(plan.id(), 1) + 1 < Result.MOST_PLANS) {
       return;
     }
     failed.put(plan.id(), result.failed());

@@ -17,6 +17,9 @@ import java.util.Optional;
  */
 public record Result(
     FlowPlan plan, List<Problem> problems, boolean failed, Optional<FlowstampException> cause) {
+  /** How often a flow is planned while the server keeps changing under its plan. */
+  public static final int MOST_PLANS = 3;
+
   /** That of a plan which was not applied, since it has no steps or the run is a dry one. */
   public static Result of(FlowPlan plan, List<Problem> problems) {
     return new Result(plan, problems, plan.isRefused(), Optional.empty());

@@ -134,7 +134,7 @@ public final class OlderMarks {
    */
   public static Entry first(
       Mark mark, Entry blank, List<String> path, LiveComparison comparison, Seal seal) {
-    FirstMark first = new FirstMark(mark.get("seal"), mark.get("settings"));
+    FirstMark first = FirstMark.of(mark);
     boolean sent =
         comparison.wanted().lacksSecrets()
             || (!first.secrets().isEmpty() && sent(first, path, comparison, seal));
@@ -151,10 +151,7 @@ public final class OlderMarks {
   }
 
   private static Definition first(Mark mark, LiveComparison comparison) {
-    Cause cause =
-        new FirstMark(mark.get("seal"), mark.get("settings")).describes(comparison.live())
-            ? Cause.GIT
-            : Cause.UNCLEAR;
+    Cause cause = causeBy(mark, comparison);
     Map<String, Applied> components = new HashMap<>();
     comparison.pairs().forEach(it -> components.put(it.key(), Drift.explain(it, delta -> cause)));
     return Definition.NONE.with(components);
@@ -167,10 +164,13 @@ public final class OlderMarks {
     if (mark != null && mark.origin().isPresent()) {
       return Drift.since(second(mark, "", comparison).definition(), comparison);
     }
-    boolean intact =
-        mark != null
-            && new FirstMark(mark.get("seal"), mark.get("settings")).describes(comparison.live());
-    return Drift.by(comparison, delta -> intact ? Cause.GIT : Cause.UNCLEAR);
+    Cause cause = mark == null ? Cause.UNCLEAR : causeBy(mark, comparison);
+    return Drift.by(comparison, delta -> cause);
+  }
+
+  /** All differences are git's while the group is as 0.1.0 left it. */
+  private static Cause causeBy(Mark mark, LiveComparison comparison) {
+    return FirstMark.of(mark).describes(comparison.live()) ? Cause.GIT : Cause.UNCLEAR;
   }
 
   /** What {@link Definition#agreed} holds, from a mark. */

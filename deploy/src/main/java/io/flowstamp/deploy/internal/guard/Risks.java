@@ -3,6 +3,7 @@ package io.flowstamp.deploy.internal.guard;
 import com.google.common.base.Strings;
 import io.flowstamp.deploy.internal.drift.LiveComparison;
 import io.flowstamp.deploy.internal.drift.LiveComparison.Pair;
+import io.flowstamp.deploy.internal.state.Seal;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.FlowDiff.Delta;
@@ -35,7 +36,9 @@ public final class Risks {
         live,
         element,
         key,
-        "the record or the context flowstamp-key is lost, or this user may not view it, so nothing tells whether the server's secret is newer than the configured one");
+        "the record or the context "
+            + Seal.CONTEXT
+            + " is lost, or this user may not view it, so nothing tells whether the server's secret is newer than the configured one");
   }
 
   /**

@@ -38,6 +38,7 @@ import io.flowstamp.deploy.internal.request.Wanted;
 import io.flowstamp.deploy.internal.state.LiveGroup;
 import io.flowstamp.deploy.internal.state.Parameter;
 import io.flowstamp.deploy.internal.state.Runnables;
+import io.flowstamp.deploy.internal.state.Seal;
 import io.flowstamp.deploy.internal.state.ServerState;
 import io.flowstamp.deploy.internal.state.Service;
 import io.flowstamp.deploy.internal.wiring.Wiring;
@@ -99,7 +100,9 @@ final class PlanDraft {
     problems.addAll(references.problems());
     if (!SecretUpdates.isPossible(state, run.choices()) && !secrets().isEmpty()) {
       String message =
-          "this user may not view the context flowstamp-key, or there is none; of the secrets it has compared none";
+          "this user may not view the context "
+              + Seal.CONTEXT
+              + ", or there is none; of the secrets it has compared none";
       problems.add(Problem.of(Kind.MISSING_SECRET, "", message));
     }
     problems.addAll(run.contexts().problems(given));

@@ -1,6 +1,7 @@
 package io.flowstamp.deploy.internal.record;
 
 import com.google.common.base.Splitter;
+import io.flowstamp.deploy.internal.record.Marks.Mark;
 import io.flowstamp.deploy.internal.rest.RestJson;
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.internal.secrets.Secrets;
@@ -48,6 +49,11 @@ public record FirstMark(String secrets, String settings) {
           flowFileOutboundPolicy=STREAM_WHEN_AVAILABLE, defaultFlowFileExpiration=0 sec,
           defaultBackPressureObjectThreshold=10000, defaultBackPressureDataSizeThreshold=1 GB,
           executionEngine=INHERITED, maxConcurrentTasks=1, statelessFlowTimeout=1 min""");
+
+  /** Reads its fields. */
+  public static FirstMark of(Mark mark) {
+    return new FirstMark(mark.get("seal"), mark.get("settings"));
+  }
 
   private static Set<String> words(String list) {
     return Set.copyOf(Splitter.on(',').trimResults().splitToList(list));

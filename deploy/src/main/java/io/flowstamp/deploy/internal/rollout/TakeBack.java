@@ -46,7 +46,6 @@ import java.util.stream.Stream;
 
 /** Brings the flows of a failed wave back to what the record held, with their queues and state. */
 record TakeBack(HeldParent run, WantedState request) {
-  private static final int MOST_PLANS = 3;
 
   /**
    * Takes them back.
@@ -154,7 +153,7 @@ record TakeBack(HeldParent run, WantedState request) {
       List<FlowPlan> halts = new ArrayList<>();
       for (FlowId id : List.copyOf(open.keySet())) {
         Result result = results.get(id);
-        if (result != null && result.isOutdated() && tries < MOST_PLANS) {
+        if (result != null && result.isOutdated() && tries < Result.MOST_PLANS) {
           continue;
         }
         Trial trial = Objects.requireNonNull(open.remove(id));

@@ -88,9 +88,7 @@ class FirstReleaseTest {
     Map<String, Boolean> intact = new TreeMap<>();
     for (LiveGroup group : Places.flows(recorded().top())) {
       Mark mark = Marks.own(group.comments()).orElseThrow();
-      intact.put(
-          group.toString(),
-          new FirstMark(mark.get("seal"), mark.get("settings")).describes(group.definition()));
+      intact.put(group.toString(), FirstMark.of(mark).describes(group.definition()));
     }
     assertThat(intact)
         .isEqualTo(
