@@ -3,13 +3,15 @@ package io.flowstamp.deploy.internal.api;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
 import com.google.common.base.Enums;
-import com.google.common.collect.Iterables;
 import io.flowstamp.deploy.internal.rest.RestJson;
+import io.flowstamp.nifi.internal.definition.Sort;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * What runs, waits and moves in a group and all within it, from NiFi's status report.
@@ -33,7 +35,14 @@ public record Activity(
     STOPPED,
     VALIDATING,
     INVALID,
-    DISABLED
+    DISABLED;
+
+    /** Reads the snapshot of a processor or port. */
+    public static RunStatus of(JsonNode snapshot) {
+      return Enums.getIfPresent(
+              RunStatus.class, Ascii.toUpperCase(RestJson.text(snapshot, "runStatus")))
+          .or(STOPPED);
+    }
   }
 
   /**
@@ -62,35 +71,40 @@ public record Activity(
   /** Reads NiFi's report. */
   public static Activity of(JsonNode report) {
     Activity all = new Activity(new HashMap<>(), new HashMap<>(), new HashSet<>());
-    all.add(report.at("/processGroupStatus/aggregateSnapshot"));
+    walk(report.at("/processGroupStatus/aggregateSnapshot"), all::add);
     return all;
   }
 
-  private void add(JsonNode group) {
-    String id = RestJson.text(group, "id");
-    traffic.put(id, Traffic.of(group));
-    if (group.hasNonNull("versionedFlowState")) {
+  private void add(Sort sort, JsonNode snapshot) {
+    String id = RestJson.text(snapshot, "id");
+    traffic.put(id, Traffic.of(snapshot));
+    if (sort != Sort.GROUP && sort != Sort.CONNECTION) {
+      statuses.put(id, RunStatus.of(snapshot));
+    } else if (snapshot.hasNonNull("versionedFlowState")) {
       versioned.add(id);
     }
-    snapshots(group, "connection", "connection")
-        .forEach(it -> traffic.put(RestJson.text(it, "id"), Traffic.of(it)));
-    for (JsonNode it :
-        Iterables.concat(
-            snapshots(group, "processor", "processor"),
-            snapshots(group, "inputPort", "port"),
-            snapshots(group, "outputPort", "port"))) {
-      String status = Ascii.toUpperCase(RestJson.text(it, "runStatus"));
-      statuses.put(
-          RestJson.text(it, "id"),
-          Enums.getIfPresent(RunStatus.class, status).or(RunStatus.STOPPED));
-      traffic.put(RestJson.text(it, "id"), Traffic.of(it));
-    }
-    snapshots(group, "processGroup", "processGroup").forEach(this::add);
   }
 
-  private static Iterable<JsonNode> snapshots(JsonNode group, String list, String item) {
-    return Iterables.transform(
-        group.path(list + "StatusSnapshots"), it -> it.path(item + "StatusSnapshot"));
+  /** Visits the snapshot of a group, and then those of all that it holds at any depth. */
+  public static void walk(JsonNode group, BiConsumer<Sort, JsonNode> visitor) {
+    visitor.accept(Sort.GROUP, group);
+    snapshots(group, "processor", "processor").forEach(it -> visitor.accept(Sort.PROCESSOR, it));
+    snapshots(group, "inputPort", "port").forEach(it -> visitor.accept(Sort.INPUT_PORT, it));
+    snapshots(group, "outputPort", "port").forEach(it -> visitor.accept(Sort.OUTPUT_PORT, it));
+    snapshots(group, "connection", "connection").forEach(it -> visitor.accept(Sort.CONNECTION, it));
+    groupsIn(group).forEach(it -> walk(it, visitor));
+  }
+
+  /** The snapshots of the groups that stand directly in one. */
+  public static Stream<JsonNode> groupsIn(JsonNode group) {
+    return snapshots(group, "processGroup", "processGroup");
+  }
+
+  private static Stream<JsonNode> snapshots(JsonNode group, String list, String item) {
+    return group
+        .path(list + "StatusSnapshots")
+        .valueStream()
+        .map(it -> it.path(item + "StatusSnapshot"));
   }
 
   /** Whether the processor or port with this id is in that state. */

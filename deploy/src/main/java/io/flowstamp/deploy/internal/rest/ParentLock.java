@@ -19,8 +19,11 @@ import org.jspecify.annotations.Nullable;
  * for a whole lease. So the holder may write for half a lease after it began a renewal that took.
  */
 public final class ParentLock implements AutoCloseable {
-  private static final Duration LEASE = Duration.ofSeconds(12);
-  private static final int LOOKS_IN_A_LEASE = 24;
+  /** How long a claim has to stand still before it counts as that of a dead run. */
+  public static final Duration LEASE = Duration.ofSeconds(12);
+
+  /** How often a rival looks in that time. */
+  public static final int LOOKS_IN_A_LEASE = 24;
 
   /** The parent as it was read. */
   private record Parent(String id, long version, String name, String comments) {
