@@ -19,7 +19,6 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -79,11 +78,6 @@ public final class MemoryNifi extends NifiClient implements AutoCloseable {
     }
   }
 
-  /** Adds or replaces a type, given as an item of {@code types.json} is. */
-  public synchronized void install(String type) {
-    flow.types.add(Json.read(type));
-  }
-
   /** The requests since this was last asked, whatever became of them. */
   public synchronized List<Request> takeRequests() {
     List<Request> taken = List.copyOf(requests);
@@ -94,12 +88,6 @@ public final class MemoryNifi extends NifiClient implements AutoCloseable {
   /** Asks for the fate of each request before it arrives. The function may use this server. */
   public void intercept(Function<Request, Fate> fates) {
     this.fates = fates;
-  }
-
-  /** Lets so many more requests through, and gives all later ones this fate. */
-  public void interceptAfter(int passed, Fate fate) {
-    AtomicInteger left = new AtomicInteger(passed);
-    intercept(request -> left.getAndDecrement() > 0 ? Fate.PASSED : fate);
   }
 
   /**

@@ -20,11 +20,7 @@ final class Types {
   private final Map<String, JsonNode> byName = new LinkedHashMap<>();
 
   Types() {
-    Json.resource("types.json").forEach(this::add);
-  }
-
-  void add(JsonNode type) {
-    byName.put(Json.text(type, "type"), type);
+    Json.resource("types.json").forEach(it -> byName.put(Json.text(it, "type"), it));
   }
 
   static JsonNode bundle() {

@@ -32,7 +32,7 @@ class MemoryNifiTest extends NifiContract {
 
   @Test
   void requestsAreNotedAndMeetTheirFates() throws Exception {
-    nifi.interceptAfter(1, Fate.CUT_OFF);
+    nifi.intercept(request -> request.body().contains("cut off") ? Fate.CUT_OFF : Fate.PASSED);
     assertThat(List.of(addGroup("passed"), addGroup("cut off"))).containsExactly(200, 401);
     nifi.intercept(request -> Fate.ANSWER_LOST);
     assertThatThrownBy(() -> addGroup("lost")).isInstanceOf(IOException.class);

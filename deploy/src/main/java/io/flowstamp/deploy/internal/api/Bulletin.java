@@ -17,11 +17,9 @@ import java.util.regex.Pattern;
  * @param id rises on each node apart, and starts anew when the node does
  * @param node the address of the node; empty for a server that stands alone
  * @param second of the day, on the node's clock; NiFi tells no date
- * @param groupId the id of the group that holds the component
  * @param message any text, which may hold a secret
  */
-public record Bulletin(
-    long id, String node, int second, String groupId, String sourceId, String message) {
+public record Bulletin(long id, String node, int second, String sourceId, String message) {
   private static final int DAY = 24 * 60 * 60;
   private static final Pattern TIME = Pattern.compile("(\\d\\d):(\\d\\d):(\\d\\d)");
 
@@ -44,7 +42,6 @@ public record Bulletin(
                 entity.path("id").asLong(),
                 RestJson.text(entity, "nodeAddress"),
                 time.find() ? LocalTime.parse(time.group()).toSecondOfDay() : 0,
-                RestJson.text(entity, "groupId"),
                 RestJson.text(entity, "sourceId"),
                 RestJson.text(told, "message")));
       }

@@ -152,18 +152,6 @@ public record FlowPlan(
     return new FlowPlan(subject, sync, reasons, others, problems, risks, needs);
   }
 
-  /** This plan with further risks. */
-  public FlowPlan risking(List<Risk> more) {
-    return new FlowPlan(
-        subject,
-        sync,
-        reasons,
-        steps,
-        problems,
-        Stream.concat(risks.stream(), more.stream()).toList(),
-        needs);
-  }
-
   /** This plan, held up also by the failure of these others. */
   FlowPlan needing(Collection<FlowId> others) {
     return new FlowPlan(

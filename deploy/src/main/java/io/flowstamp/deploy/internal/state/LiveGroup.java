@@ -81,11 +81,6 @@ public final class LiveGroup {
     this.origin = Suppliers.memoize(() -> records.originOf(id, comments));
   }
 
-  /** The top group of a download, as a parent. */
-  public static LiveGroup of(FlowDefinition download) {
-    return of(download, download.top(), List.of(), Records.NONE);
-  }
-
   /** One of the groups of a download, at this path below the parent and within these records. */
   static LiveGroup of(FlowDefinition download, Element group, List<String> path, Records above) {
     Records records =

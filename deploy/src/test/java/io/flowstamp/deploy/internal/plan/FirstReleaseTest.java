@@ -19,6 +19,7 @@ import io.flowstamp.deploy.internal.request.WantedState;
 import io.flowstamp.deploy.internal.rest.RestJson;
 import io.flowstamp.deploy.internal.state.LiveGroup;
 import io.flowstamp.deploy.internal.state.Parent;
+import io.flowstamp.deploy.internal.state.Parents;
 import io.flowstamp.deploy.internal.state.ServerState;
 import io.flowstamp.feeds.FeedEntry;
 import io.flowstamp.feeds.FeedList;
@@ -55,7 +56,7 @@ class FirstReleaseTest {
     return ServerState.of(
         Stage.catalog("2.3.0"),
         new Parent(download.top().instanceId(), "old", List.of()),
-        LiveGroup.of(download),
+        Parents.of(download),
         Activity.of(answer.apply("status")),
         Entity.listed(Sort.SERVICE, answer.apply("services")),
         Entity.listed(Sort.PARAMETER_CONTEXT, answer.apply("contexts")));

@@ -26,6 +26,7 @@ import io.flowstamp.deploy.internal.state.Catalog;
 import io.flowstamp.deploy.internal.state.LiveGroup;
 import io.flowstamp.deploy.internal.state.Parameter;
 import io.flowstamp.deploy.internal.state.Parent;
+import io.flowstamp.deploy.internal.state.Parents;
 import io.flowstamp.deploy.internal.state.Seal;
 import io.flowstamp.deploy.internal.state.ServerState;
 import io.flowstamp.internal.input.Limits;
@@ -322,7 +323,7 @@ final class Stage {
     return ServerState.of(
         catalog(version),
         new Parent(PARENT, "prod", List.of()),
-        LiveGroup.of(flow),
+        Parents.of(flow),
         Activity.of(status),
         Entity.listed(Sort.SERVICE, RestJson.object().set("controllerServices", services)),
         Entity.listed(Sort.PARAMETER_CONTEXT, listing));
