@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.hash.Hashing;
 import com.google.common.io.BaseEncoding;
 
-/** The digests in marks. They are stored on servers, so they must never change. */
+/**
+ * The digests in the record and in marks. They are stored on servers, so they must never change.
+ */
 public final class Digests {
   private Digests() {}
 
@@ -14,7 +16,7 @@ public final class Digests {
     return Hashing.sha256().hashString(text, UTF_8).toString().substring(0, 24);
   }
 
-  /** 36 bits, for what a mark holds once for each component. */
+  /** 36 bits, for what the record holds once for each component. */
   public static String brief(String text) {
     byte[] hash = Hashing.sha256().hashString(text, UTF_8).asBytes();
     return BaseEncoding.base64Url().encode(hash, 0, 6).substring(0, 6);

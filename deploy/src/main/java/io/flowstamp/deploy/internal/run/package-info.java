@@ -1,4 +1,7 @@
-/** One call of the library from end to end: reading, planning and applying. */
+/**
+ * A session with a server about one parent: finding it, reading it, and telling that it is still
+ * so.
+ */
 @NullMarked
 package io.flowstamp.deploy.internal.run;
 

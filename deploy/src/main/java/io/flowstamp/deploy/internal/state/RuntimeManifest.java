@@ -10,8 +10,8 @@ import java.util.List;
  * A server's own account of its types, once it has given the same one twice.
  *
  * <p>NiFi builds it anew for each request, with one XML parser for all of them. Of two requests
- * that overlap, most fail, but now and then one succeeds with types or properties left out. Marks
- * made with such an answer would have the next run take the group for edited.
+ * that overlap, most fail, but now and then one succeeds with types or properties left out. A
+ * record made with such an answer would have the next run take the group for edited.
  */
 public final class RuntimeManifest {
   private static final String PATH = "flow/runtime-manifest";

@@ -1,4 +1,4 @@
-/** What a server holds below one parent, and the marks that earlier runs left there. */
+/** What a server holds below one parent. */
 @NullMarked
 package io.flowstamp.deploy.internal.state;
 
