@@ -1,7 +1,7 @@
 package io.flowstamp.deploy;
 
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
-import io.flowstamp.deploy.Outcome.Status;
 import io.flowstamp.deploy.internal.api.ComponentRef;
 import io.flowstamp.deploy.internal.api.ComponentState;
 import io.flowstamp.deploy.internal.api.NifiApi;
@@ -15,10 +15,11 @@ import io.flowstamp.deploy.internal.placement.Places;
 import io.flowstamp.deploy.internal.plan.FlowPlan;
 import io.flowstamp.deploy.internal.progress.StateText;
 import io.flowstamp.deploy.internal.progress.StatefulFlow;
+import io.flowstamp.deploy.internal.request.Owner;
 import io.flowstamp.deploy.internal.request.SavedState;
-import io.flowstamp.deploy.internal.request.WantedState;
 import io.flowstamp.deploy.internal.rest.ParentLock;
 import io.flowstamp.deploy.internal.run.ParentSession;
+import io.flowstamp.deploy.internal.state.LiveGroup;
 import io.flowstamp.deploy.internal.state.Parent;
 import io.flowstamp.deploy.internal.state.ServerState;
 import io.flowstamp.feeds.internal.files.OutputFile;
@@ -39,7 +40,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /**
  * Shows, saves and resets what the deployed feeds of a project remember of their data. It goes by
@@ -49,13 +49,19 @@ public final class FeedStates {
   private final NifiServer server;
   private final ParentSession visit;
   private final List<String> patterns;
+  private final boolean dryRun;
   private final Consumer<String> waiting;
 
   FeedStates(
-      NifiServer server, ParentSession visit, List<String> patterns, Consumer<String> waiting) {
+      NifiServer server,
+      ParentSession visit,
+      List<String> patterns,
+      boolean dryRun,
+      Consumer<String> waiting) {
     this.server = server;
     this.visit = visit;
     this.patterns = patterns;
+    this.dryRun = dryRun;
     this.waiting = waiting;
   }
 
@@ -92,10 +98,14 @@ public final class FeedStates {
    *
    * @param stop whether to stop and drain the feeds first; they then stay stopped
    * @return the names of the flows in the file
-   * @throws FlowstampException if a feed still reads or holds FlowFiles, or NiFi gives only a part
-   *     of a state; nothing is written then
+   * @throws FlowstampException in a dry run, if a feed still reads or holds FlowFiles, or if NiFi
+   *     gives only a part of a state; nothing is written then
    */
   public List<String> save(Path file, boolean stop) {
+    if (dryRun) {
+      throw new FlowstampException(
+          Kind.DEPLOY_REFUSED, "", "a dry run saves no state; show tells what would be saved");
+    }
     if (stop) {
       List<Problem> errors =
           holding(
@@ -103,7 +113,7 @@ public final class FeedStates {
                 List<Result> results = new ArrayList<>(apply(run, StatefulFlow::stopping));
                 results.addAll(apply(run, StatefulFlow::draining));
                 return results.stream()
-                    .flatMap(it -> outcome(it).problems().stream())
+                    .flatMap(it -> Outcomes.of(it, false).problems().stream())
                     .filter(Problem::isError)
                     .toList();
               });
@@ -130,8 +140,11 @@ public final class FeedStates {
       throw new FlowstampException(
           Kind.DEPLOY_REFUSED, "", "name the feeds whose state is to be reset; '*' names all");
     }
-    return holding(
-        run -> apply(run, StatefulFlow::resetting).stream().map(FeedStates::outcome).toList());
+    List<Result> results =
+        dryRun
+            ? picked(visit.read()).stream().map(it -> Result.of(it.resetting(), List.of())).toList()
+            : holding(run -> apply(run, StatefulFlow::resetting));
+    return results.stream().map(it -> Outcomes.of(it, dryRun)).toList();
   }
 
   private <T> T holding(Function<HeldParent, T> work) {
@@ -151,34 +164,15 @@ public final class FeedStates {
             state, plans, Revisions.read(run.api(), plans), new Ledger(run.api(), state.record())));
   }
 
-  private static Outcome outcome(Result result) {
-    FlowPlan plan = result.plan();
-    String name = plan.id().name();
-    List<Problem> problems =
-        Stream.concat(plan.problems().stream(), result.problems().stream())
-            .map(it -> it.within(name))
-            .toList();
-    Status status =
-        result.failed() ? Status.FAILED : plan.writes() ? Status.UPDATED : Status.UNCHANGED;
-    return new Outcome(name, status, false, result.failed() ? List.of() : plan.lines(), problems);
-  }
-
   /** The feeds, and then the shared flows that they may drain into. */
   private List<StatefulFlow> picked(ServerState state) {
     existing(state.parent());
-    WantedState nothing =
-        new WantedState(project().name(), false, true, true, visit.mandate(), List.of());
-    WrongPlace.requireEnvironment(nothing, state);
+    Owner owner = Owner.of(visit.project().orElseThrow());
+    WrongPlace.requireEnvironment(owner, state);
+    ListMultimap<String, LiveGroup> marked = Places.marked(state);
     List<StatefulFlow> all =
-        Places.flows(state.top()).stream()
-            .filter(
-                group ->
-                    group
-                        .origin()
-                        .filter(
-                            it ->
-                                it.parent().equals(state.top().id()) && nothing.isOwner(it.owner()))
-                        .isPresent())
+        marked.values().stream()
+            .filter(it -> owner.isProject(it.origin().orElseThrow().owner()))
             .map(it -> new StatefulFlow(it, state))
             .sorted(
                 Comparator.comparing((StatefulFlow it) -> it.id().isSharedFlow())
@@ -196,12 +190,20 @@ public final class FeedStates {
           "group \"" + state.parent().name() + "\"",
           "the project has deployed nothing there");
     }
-    return all.stream()
-        .filter(
-            it ->
-                given.isEmpty()
-                    || given.stream().anyMatch(pattern -> pattern.picks(it.id().path())))
-        .toList();
+    List<StatefulFlow> picked =
+        all.stream()
+            .filter(
+                it ->
+                    given.isEmpty()
+                        || given.stream().anyMatch(pattern -> pattern.picks(it.id().path())))
+            .toList();
+    throwAny(
+        picked.stream()
+            .map(it -> it.id().name())
+            .distinct()
+            .flatMap(name -> Places.copies(name, marked.get(name)).stream())
+            .toList());
+    return picked;
   }
 
   private Parent existing(Parent parent) {

@@ -21,8 +21,6 @@ import java.util.Set;
 
 /** What has become of the plans of one run so far. */
 final class Outcomes implements Executor.Course {
-  /** How often a flow is planned anew because the server changed under its plan. */
-  private static final int MOST_PLANS = 3;
 
   private final Set<RunOption> choices;
   private final Listeners listeners;
@@ -73,10 +71,17 @@ final class Outcomes implements Executor.Course {
   @Override
   public void accept(Result result) {
     FlowPlan plan = result.plan();
-    if (result.isOutdated() && attempts.add(plan.id(), 1) + 1 < MOST_PLANS) {
+    if (result.isOutdated() && attempts.add(plan.id(), 1) + 1 < Result.MOST_PLANS) {
       return;
     }
     failed.put(plan.id(), result.failed());
+    report(of(result, choices.contains(RunOption.DRY_RUN)));
+    advance(0);
+  }
+
+  /** A result as the caller gets it. */
+  static Outcome of(Result result, boolean dryRun) {
+    FlowPlan plan = result.plan();
     String name = plan.id().toString();
     List<Problem> problems = new ArrayList<>();
     for (Problem it : Iterables.concat(plan.problems(), result.problems())) {
@@ -84,14 +89,7 @@ final class Outcomes implements Executor.Course {
     }
     // All that a refused plan does is to stop its feed.
     boolean taken = plan.isRefused() ? result.cause().isEmpty() : !result.failed();
-    report(
-        new Outcome(
-            name,
-            statusOf(result),
-            choices.contains(RunOption.DRY_RUN),
-            taken ? plan.lines() : List.of(),
-            problems));
-    advance(0);
+    return new Outcome(name, statusOf(result), dryRun, taken ? plan.lines() : List.of(), problems);
   }
 
   @Override

@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.flowstamp.deploy.internal.rest.MockServer;
+import io.flowstamp.memory.MemoryNifi;
 import io.flowstamp.memory.Sketch;
 import io.flowstamp.problem.Problem;
 import java.nio.file.Path;
@@ -13,6 +16,8 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FeedStatesTest {
   @AutoClose private Listers project;
@@ -134,5 +139,87 @@ class FeedStatesTest {
     project.write("state.json", "{\"flowstampState\": 2}");
     assertThatThrownBy(() -> project.deploy(it -> it.state(file)))
         .hasMessageContaining("a later release");
+  }
+
+  @Test
+  void aDryRunTellsOfAResetAndChangesNothing() {
+    FeedStates dry = project.deployer.dryRun(true).only(List.of("a")).states(project.environment());
+    project.nifi.takeRequests();
+    assertThat(dry.reset())
+        .map(Outcome::toString)
+        .containsExactly("would be updated sales/a\n  clear the state of ListFile \"List\"");
+    assertThatThrownBy(() -> dry.save(project.dir.resolve("state.json"), true))
+        .hasMessageContaining("dry run");
+    assertThat(project.nifi.takeRequests()).noneMatch(it -> it.writes());
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void resetReleasesAMovedFeedThatHasNoStateToClear(boolean tracksEntities) {
+    Path file = project.dir.resolve("state.json");
+    states().save(file, true);
+    Sketch flow = new Sketch("load");
+    if (tracksEntities) {
+      flow.processor(
+          "List", "ListFile", Map.of("Input Directory", "/in", "Listing Strategy", "entities"));
+    } else {
+      flow.processor("Make", "GenerateFlowFile", Map.of());
+    }
+    flow.writeTo(project.dir.resolve("flows/load.json"));
+    Deployer moved = project.deployer.parent("new").only(List.of("a"));
+    assertThat(Listers.problems(moved.state(file).deploy(project.environment()), it -> true))
+        .contains("state reset sales/a");
+    assertThat(moved.states(project.environment()).reset())
+        .singleElement()
+        .matches(it -> !it.failed() && it.status() == Outcome.Status.UPDATED);
+    assertThat(Listers.problems(moved.deploy(project.environment()), it -> true))
+        .doesNotContain("state reset");
+    assertThat(moved.states(project.environment()).reset().get(0).failed())
+        .as("only a release excuses a cache")
+        .isEqualTo(tracksEntities);
+  }
+
+  @Test
+  void theFileOfAnotherProjectIsRefusedUnlessThatIsThisOneRenamed() {
+    Path file = project.dir.resolve("state.json");
+    states().save(file, true);
+    project.write("flowstamp.yaml", "name: shop\nenvironments: {prod: {parent: new}}\n");
+    assertThatThrownBy(() -> project.deploy(it -> it.state(file)))
+        .hasMessageContaining("formerly: acme");
+    project.write(
+        "flowstamp.yaml", "name: shop\nformerly: acme\nenvironments: {prod: {parent: new}}\n");
+    assertThat(project.deploy(it -> it.state(file)))
+        .map(Outcome::status)
+        .containsOnly(Outcome.Status.CREATED);
+  }
+
+  @Test
+  void theOldServerIsAskedThroughTheProxiesOfTheNewOne() {
+    Path file = project.dir.resolve("state.json");
+    states().save(file, true);
+    try (MemoryNifi fresh = MemoryNifi.start();
+        MockServer proxy = new MockServer()) {
+      proxy.on("", MockServer.reply(200, "{\"component\": {\"state\": \"RUNNING\"}}"));
+      NifiServer server =
+          NifiServer.at(fresh.url().toString())
+              .proxies(Map.of("HTTP_PROXY", proxy.url(), "NO_PROXY", fresh.url().getAuthority()));
+      assertThat(
+              Listers.problems(
+                  Deployer.to(server).state(file).deploy(project.environment()), Problem::isError))
+          .contains("the old feed runs");
+    }
+  }
+
+  @Test
+  void withoutTheRecordAPastedCopyIsNotTakenForItsFeed() {
+    MemoryNifi nifi = project.nifi;
+    nifi.importInto(project.path(), "Copy of a", nifi.get(project.path("a") + "/download"));
+    JsonNode label = nifi.get(nifi.pathOf("feeds") + "/labels").at("/labels/0");
+    nifi.delete(
+        "/labels/" + label.path("id").asText() + "?version=" + label.at("/revision/version"));
+    assertThat(states("a").show()).singleElement().matches(it -> !it.local().isEmpty());
+    nifi.edit(project.path("a"), Map.of("name", "renamed"));
+    assertThatThrownBy(() -> states("a").show())
+        .hasMessageContaining("all have the mark of sales/a");
   }
 }

@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -94,14 +94,18 @@ class RecordTest {
     nifi.get(nifi.pathOf(PARENT) + "/labels").path("labels").forEach(it -> delete("labels", it));
   }
 
-  /** Adds a group to the feed just before the first request of this kind arrives. */
-  private void addGroupBefore(String request) {
+  /** Adds a group to the feed just before the nth request of this kind arrives. */
+  private void addGroupBefore(int nth, String request) {
     String feed = orders();
-    AtomicBoolean added = new AtomicBoolean();
+    before(nth, request, () -> nifi.create(feed + "/process-groups", Map.of("name", "Mine")));
+  }
+
+  private void before(int nth, String request, Runnable deed) {
+    AtomicInteger seen = new AtomicInteger();
     nifi.intercept(
         it -> {
-          if (it.toString().matches(request) && !added.getAndSet(true)) {
-            nifi.create(feed + "/process-groups", Map.of("name", "Mine"));
+          if (it.toString().matches(request) && seen.incrementAndGet() == nth) {
+            deed.run();
           }
           return Fate.PASSED;
         });
@@ -197,7 +201,8 @@ class RecordTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aGroupThatIsAddedBeforeTheLastLookIsKept(boolean pruned) {
-    addGroupBefore("GET /flow/history.*");
+    // The first such request comes before the server is read at all.
+    addGroupBefore(2, "GET /flow/history.*count=1");
     assertThat(changeOrPrune(pruned)).contains("Mine");
     assertThat(exists(orders("Mine"))).isTrue();
   }
@@ -205,7 +210,7 @@ class RecordTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aGroupThatIsAddedAfterTheLastLookIsNamed(boolean pruned) {
-    addGroupBefore("POST %s/replace-requests|DELETE %1$s.*".formatted(orders()));
+    addGroupBefore(1, "POST %s/replace-requests|DELETE %1$s.*".formatted(orders()));
     assertThat(changeOrPrune(pruned)).contains("Mine", "it is gone");
   }
 
@@ -255,5 +260,51 @@ class RecordTest {
       requests.add(nifi.takeRequests().size());
     }
     assertThat(requests.get(1) - requests.get(0)).isBetween(10, 20);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void theParentIsReadAgainUnderTheLockOnlyIfSomebodyHasDoneAThing(boolean stopped) {
+    succeeds(deployer.start(true));
+    String parent = nifi.pathOf(PARENT);
+    String lister = orders("List");
+    if (stopped) {
+      before(1, "PUT " + parent, () -> nifi.setState(lister, "STOPPED"));
+    }
+    project.config.put("keys", "new");
+    succeeds(deployer);
+    assertThat(nifi.takeRequests())
+        .filteredOn(it -> it.path().equals("/flow/parameter-contexts"))
+        .hasSize(stopped ? 2 : 1);
+  }
+
+  @Test
+  void withoutTheRecordOnlyTheCommentsOfTheFeedsOwnGroupAreNoEdit() {
+    nifi.edit(orders("Tag"), Map.of("config", Map.of("comments", "Mine.")));
+    String notes = "Ours.\n" + nifi.get(orders()).at("/component/comments").asText();
+    nifi.edit(orders(), Map.of("comments", notes));
+    deleteRecord();
+    assertThat(fails(deployer)).contains("Mine.").doesNotContain("Ours.");
+    succeeds(deployer.overwrite(true));
+    assertThat(nifi.get(orders("Tag")).at("/component/config/comments").asText()).isEmpty();
+    assertThat(nifi.get(orders()).at("/component/comments").asText()).startsWith("Ours.");
+  }
+
+  @Test
+  void aHistoryThatDoesNotReachBackToTheLastLookIsWarnedOf() {
+    String busy =
+        "/process-groups/"
+            + nifi.create("/process-groups/root/process-groups", Map.of("name", "Busy"))
+                .path("id")
+                .asText();
+    before(
+        1,
+        "POST .*/replace-requests",
+        () ->
+            IntStream.range(0, 200)
+                .forEach(it -> nifi.edit(busy, Map.of("comments", "Edit " + it))));
+    project.logs = true;
+    assertThat(Listers.problems(succeeds(deployer), it -> true))
+        .containsOnlyOnce("history does not tell");
   }
 }

@@ -196,8 +196,7 @@ public record NifiApi(Rest rest) {
 
   /** Has a processor or service that is at rest forget all. */
   public void clearState(ComponentRef ref) {
-    // Clearing twice does no harm.
-    rest.ask(ref.path() + "/state/clear-requests", Map.of());
+    rest.command(ref.path() + "/state/clear-requests");
   }
 
   /** NiFi's reasons against these values, for a processor or service that is at rest. */
@@ -234,7 +233,7 @@ public record NifiApi(Rest rest) {
         groupId,
         Sort.CONNECTION,
         Map.of("name", name, "source", from.fields(), "destination", to.fields()),
-        it -> it.joins(from.component().id(), to.component().id()));
+        it -> it.from().equals(from.component().id()) && it.to().equals(to.component().id()));
   }
 
   private Entity create(String groupId, Sort sort, Object component, Predicate<Entity> isIt) {

@@ -21,6 +21,7 @@ import io.flowstamp.deploy.internal.state.Context;
 import io.flowstamp.deploy.internal.state.LiveGroup;
 import io.flowstamp.deploy.internal.state.Seal;
 import io.flowstamp.deploy.internal.state.ServerState;
+import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.FlowDiff.Delta;
 import io.flowstamp.nifi.internal.definition.FlowDiff.SettingChanged;
 import io.flowstamp.nifi.internal.definition.Sort;
@@ -66,7 +67,7 @@ record Baseline(Drift drift, Entry entry, SecretUpdates sealing, List<Problem> o
       return mark.isOlder()
           ? of(OlderMarks.second(mark, group.id(), comparison), comparison, run)
           : of(
-              Drift.by(comparison, Baseline::withoutRecord),
+              Drift.by(comparison, delta -> withoutRecord(comparison.live(), delta)),
               blank.with(group.origin().orElseThrow()),
               true,
               run);
@@ -135,13 +136,13 @@ record Baseline(Drift drift, Entry entry, SecretUpdates sealing, List<Problem> o
     return Places.flows(state.top()).stream()
         .anyMatch(
             it ->
-                it.origin().filter(origin -> origin.parent().equals(state.top().id())).isPresent()
+                it.origin().filter(state::isHere).isPresent()
                     && state.entryOf(it).isEmpty()
                     && Marks.own(it.comments()).filter(Mark::isOlder).isEmpty());
   }
 
-  private static Cause withoutRecord(Delta delta) {
-    return delta instanceof SettingChanged it && it.field().equals("comments")
+  private static Cause withoutRecord(FlowDefinition live, Delta delta) {
+    return delta instanceof SettingChanged it && Drift.isNote(live, it.before(), it.field())
         ? Cause.KEPT
         : Cause.UNCLEAR;
   }
@@ -164,11 +165,11 @@ record Baseline(Drift drift, Entry entry, SecretUpdates sealing, List<Problem> o
                   + Refusals.flags("--overwrite", comparison.wanted().id())
                   + Refusals.listed(
                       "Edited by hand",
-                      drift.byHand().stream().map(it -> DriftText.asEdit(comparison, it)).toList())
+                      drift.byHand().stream().map(it -> DriftText.asEdit(drift, it)).toList())
                   + Refusals.listed(
                       "Edited by hand, and perhaps changed in git too; git would",
-                      lines(comparison, drift.unclear()))
-                  + Refusals.listed("Changed in git", lines(comparison, drift.inGit()))));
+                      lines(drift, drift.unclear()))
+                  + Refusals.listed("Changed in git", lines(drift, drift.inGit()))));
     }
     return new Baseline(drift, entry, sealing(comparison, entry, lost, run), objections);
   }
@@ -176,7 +177,7 @@ record Baseline(Drift drift, Entry entry, SecretUpdates sealing, List<Problem> o
   private static Baseline ofPeople(
       LiveComparison comparison, Entry blank, boolean askedFor, boolean lost, PlanningContext run) {
     Drift drift = Drift.by(comparison, delta -> askedFor ? onTakingOver(delta) : Cause.UNCLEAR);
-    List<String> differences = new ArrayList<>(lines(comparison, drift.unclear()));
+    List<String> differences = new ArrayList<>(lines(drift, drift.unclear()));
     Map<String, Context> before = run.state().contexts();
     for (Use use : Bindings.changed(comparison, before, run.contexts().after())) {
       if (!use.user().descriptor(use.property()).sensitive()) {
@@ -221,7 +222,7 @@ record Baseline(Drift drift, Entry entry, SecretUpdates sealing, List<Problem> o
         : SecretUpdates.NONE;
   }
 
-  private static List<String> lines(LiveComparison comparison, List<Delta> deltas) {
-    return deltas.stream().map(it -> DriftText.of(comparison, it)).toList();
+  private static List<String> lines(Drift drift, List<Delta> deltas) {
+    return deltas.stream().map(it -> DriftText.of(drift, it)).toList();
   }
 }

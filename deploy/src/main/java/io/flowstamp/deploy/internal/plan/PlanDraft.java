@@ -38,6 +38,7 @@ import io.flowstamp.deploy.internal.request.Wanted;
 import io.flowstamp.deploy.internal.state.LiveGroup;
 import io.flowstamp.deploy.internal.state.Parameter;
 import io.flowstamp.deploy.internal.state.Runnables;
+import io.flowstamp.deploy.internal.state.Seal;
 import io.flowstamp.deploy.internal.state.ServerState;
 import io.flowstamp.deploy.internal.state.Service;
 import io.flowstamp.deploy.internal.wiring.Wiring;
@@ -99,7 +100,9 @@ final class PlanDraft {
     problems.addAll(references.problems());
     if (!SecretUpdates.isPossible(state, run.choices()) && !secrets().isEmpty()) {
       String message =
-          "this user may not view the context flowstamp-key, or there is none; of the secrets it has compared none";
+          "this user may not view the context "
+              + Seal.CONTEXT
+              + ", or there is none; of the secrets it has compared none";
       problems.add(Problem.of(Kind.MISSING_SECRET, "", message));
     }
     problems.addAll(run.contexts().problems(given));
@@ -185,7 +188,7 @@ final class PlanDraft {
         || run.request().supersedes(old.provenance())) {
       steps.add(new Finish(ofThisRun(entry)));
     }
-    if (running.isToRun() && (!changes.isEmpty() || running.isInDoubt())) {
+    if (running.isToRun() && (!changes.isEmpty() || running.validity().isInDoubt())) {
       steps.add(new Check());
     }
     running.leftStopped().ifPresent(it -> steps.add(new Report(it)));
@@ -301,7 +304,8 @@ final class PlanDraft {
             place.group().map(LiveGroup::id).orElse(""),
             Optional.of(comparison.live()).filter(it -> sync != Sync.MISSING),
             drift,
-            secrets());
+            secrets(),
+            wanted.masks());
     return new FlowPlan(subject, sync, reasons, due, List.of(), risks, needs).with(problems);
   }
 

@@ -60,7 +60,7 @@ public final class Planner {
   /** A plan for each service, shared flow, feed and orphan, in the order in which to apply them. */
   public static List<FlowPlan> plan(
       WantedState request, ServerState state, Set<RunOption> choices) {
-    WrongPlace.requireEnvironment(request, state);
+    WrongPlace.requireEnvironment(request.mandate().owner(), state);
     Planner planner = new Planner(request, state, choices);
     planner.place();
     return planner.plan();
@@ -102,7 +102,7 @@ public final class Planner {
   }
 
   private boolean isOurs(Origin origin) {
-    return request.isOwner(origin.owner()) && origin.parent().equals(state.top().id());
+    return request.isOwner(origin.owner()) && state.isHere(origin);
   }
 
   /** The file of the shared services has a name too, for when it does not resolve. */
@@ -189,9 +189,7 @@ public final class Planner {
         new Subject(
             idOf(member),
             group.map(LiveGroup::id).orElse(""),
-            group.filter(LiveGroup::isWhole).map(LiveGroup::definition),
-            Optional.empty(),
-            List.of());
+            group.filter(LiveGroup::isWhole).map(LiveGroup::definition));
     boolean pauses =
         member.state().equals(Optional.of(Member.State.STOPPED))
             && groups.containsKey(idOf(member))

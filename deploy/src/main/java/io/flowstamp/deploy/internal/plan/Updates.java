@@ -115,7 +115,7 @@ final class Updates {
       return;
     }
     List<String> lines = new ArrayList<>();
-    due.forEach(it -> lines.add(DriftText.of(comparison, it)));
+    due.forEach(it -> lines.add(DriftText.of(drift, it)));
     due.forEach(it -> risks.addAll(Risks.of(comparison.live(), it)));
     if (live == null || wanted == null) {
       (wanted == null ? dropped : imported).add(pair.key());
@@ -135,7 +135,7 @@ final class Updates {
               comparison.live().label(live)
                   + ", property "
                   + key
-                  + (value.isPresent() ? ": new secret" : ": removed"));
+                  + (value.isPresent() ? DriftText.NEW_SECRET : DriftText.SECRET_REMOVED));
           Risks.ofProperty(comparison.live(), live, key, "a new value of " + key)
               .ifPresent(risks::add);
         });
@@ -201,7 +201,7 @@ final class Updates {
     for (Delta delta : due) {
       if (delta instanceof SettingChanged it) {
         Tree value = setting(live, wanted, it.field());
-        boolean marked = it.field().equals("comments") && live.equals(comparison.live().top());
+        boolean marked = Drift.isNote(comparison.live(), live, it.field());
         settings.put(
             it.field(),
             marked ? Tree.of(Marks.carried(live.text("comments"), value.text())) : value);

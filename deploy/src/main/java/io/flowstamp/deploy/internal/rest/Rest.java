@@ -55,6 +55,12 @@ public final class Rest {
     return new Rest(session, new Retries(url, timeout, Clock.SYSTEM), () -> {});
   }
 
+  /** Another server's API, through the same proxies. This login is for this server alone. */
+  public Rest withoutLogin(URI other, Duration timeout) {
+    return new Rest(
+        session.withoutLogin(other), new Retries(other, timeout, retries.clock()), () -> {});
+  }
+
   /** The same session, where each write is first put to the guard, which refuses by throwing. */
   Rest guarded(Runnable guard) {
     return new Rest(session, retries, guard);
@@ -148,6 +154,11 @@ public final class Rest {
   /** Posts something that must not happen twice. */
   public ObjectNode post(String path, Object entity, Took took) {
     return write("POST", path, () -> as(newClient(), entity), took, false);
+  }
+
+  /** Posts a command that does no harm twice. */
+  public void command(String path) {
+    write("POST", path, RestJson::object, Optional::empty, true);
   }
 
   /** Creates a component with these fields. */

@@ -8,7 +8,6 @@ import io.flowstamp.deploy.internal.record.Marks;
 import io.flowstamp.deploy.internal.record.Origin;
 import io.flowstamp.deploy.internal.record.ParentRecord;
 import io.flowstamp.deploy.internal.record.ParentRecord.Label;
-import io.flowstamp.deploy.internal.rest.RestJson;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.Sort;
@@ -39,11 +38,7 @@ public final class LiveGroup {
   public record Wire(String id, String name, String from, String to) {
     /** Reads its entity. */
     public static Wire of(Entity entity) {
-      return new Wire(
-          entity.id(),
-          entity.name(),
-          RestJson.text(entity.json(), "sourceId"),
-          RestJson.text(entity.json(), "destinationId"));
+      return new Wire(entity.id(), entity.name(), entity.from(), entity.to());
     }
   }
 
@@ -84,11 +79,6 @@ public final class LiveGroup {
     this.definition = Suppliers.memoize(definition::get);
     this.records = records;
     this.origin = Suppliers.memoize(() -> records.originOf(id, comments));
-  }
-
-  /** The top group of a download, as a parent. */
-  public static LiveGroup of(FlowDefinition download) {
-    return of(download, download.top(), List.of(), Records.NONE);
   }
 
   /** One of the groups of a download, at this path below the parent and within these records. */

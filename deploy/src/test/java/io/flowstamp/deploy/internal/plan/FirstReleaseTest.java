@@ -19,6 +19,7 @@ import io.flowstamp.deploy.internal.request.WantedState;
 import io.flowstamp.deploy.internal.rest.RestJson;
 import io.flowstamp.deploy.internal.state.LiveGroup;
 import io.flowstamp.deploy.internal.state.Parent;
+import io.flowstamp.deploy.internal.state.Parents;
 import io.flowstamp.deploy.internal.state.ServerState;
 import io.flowstamp.feeds.FeedEntry;
 import io.flowstamp.feeds.FeedList;
@@ -55,7 +56,7 @@ class FirstReleaseTest {
     return ServerState.of(
         Stage.catalog("2.3.0"),
         new Parent(download.top().instanceId(), "old", List.of()),
-        LiveGroup.of(download),
+        Parents.of(download),
         Activity.of(answer.apply("status")),
         Entity.listed(Sort.SERVICE, answer.apply("services")),
         Entity.listed(Sort.PARAMETER_CONTEXT, answer.apply("contexts")));
@@ -73,8 +74,7 @@ class FirstReleaseTest {
             .toJson(true)
             .compile(RECORDED.resolve(flow));
     try (Stream<FeedEntry> entries = FeedList.of(List.of(RECORDED.resolve(feeds))).stream()) {
-      WantedState request =
-          WantedState.of(Inventory.of(template, entries), TYPES, true, Stage.SOURCE);
+      WantedState request = Stage.request(Inventory.of(template, entries));
       return Maps.uniqueIndex(
           Planner.plan(request, recorded(), Set.of()), it -> it.id().toString());
     }
@@ -89,9 +89,7 @@ class FirstReleaseTest {
     Map<String, Boolean> intact = new TreeMap<>();
     for (LiveGroup group : Places.flows(recorded().top())) {
       Mark mark = Marks.own(group.comments()).orElseThrow();
-      intact.put(
-          group.toString(),
-          new FirstMark(mark.get("seal"), mark.get("settings")).describes(group.definition()));
+      intact.put(group.toString(), FirstMark.of(mark).describes(group.definition()));
     }
     assertThat(intact)
         .isEqualTo(
