@@ -64,14 +64,12 @@ public record WantedState(
   /** Resolves each member, on all cores. */
   public static WantedState of(
       Inventory inventory, Descriptors descriptors, boolean confidential, Mandate mandate) {
-    Preflight preflight = Preflight.of(inventory);
     List<Supplier<Stamped>> judged = new ArrayList<>();
-    inventory.forEachMember(
-        Member::stamp,
-        (member, flow) -> {
-          Verdict verdict = preflight.of(member, flow);
-          judged.add(() -> Stamped.of(member, flow, verdict, descriptors));
-        });
+    Preflight.of(inventory)
+        .judge(
+            inventory,
+            (member, flow, verdict) ->
+                judged.add(() -> Stamped.of(member, flow, verdict, descriptors)));
     return new WantedState(
         inventory.isComplete(),
         inventory.hasFeedList(),

@@ -1,12 +1,12 @@
 package io.flowstamp.nifi.internal.document;
 
-import java.util.function.Supplier;
 import io.flowstamp.problem.Problem;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.zip.GZIPOutputStream;
 
 /** A flow's own bytes and the edits that one resolution makes to them. Immutable. */
@@ -21,7 +21,12 @@ public final class Document {
     this(flow, original, edits, List::of, problems);
   }
 
-  private Document(Flow flow, byte[] original, List<Edit> edits, Supplier<List<Edit>> identifiers, List<Problem> problems) {
+  private Document(
+      Flow flow,
+      byte[] original,
+      List<Edit> edits,
+      Supplier<List<Edit>> identifiers,
+      List<Problem> problems) {
     this.flow = flow;
     this.original = original;
     this.edits = edits;

@@ -75,7 +75,8 @@ public final class Expansion {
 
   /** The flow with one feed's identifiers, in which a function names the copies. */
   public Flow flowOf(Items items, Function<Copy, String> names) {
-    return template.assembled(Edit.apply(bytes, edits(identifiers(items))), trace.naming(names), List.of());
+    return template.assembled(
+        Edit.apply(bytes, edits(identifiers(items))), trace.naming(names), List.of());
   }
 
   /**
@@ -83,7 +84,9 @@ public final class Expansion {
    */
   public Document splice(Splicer splicer, Resolution resolution, String owner, Items items) {
     String[] own = identifiers(items);
-    return splicer.splice(resolution, owner, new Identifiers(standIns, own)).overwriting(() -> edits(own));
+    return splicer
+        .splice(resolution, owner, new Identifiers(standIns, own))
+        .overwriting(() -> edits(own));
   }
 
   private String[] identifiers(Items items) {
@@ -104,6 +107,7 @@ public final class Expansion {
     byte[][] encoded = new byte[identifiers.length][];
     Arrays.setAll(encoded, slot -> identifiers[slot].getBytes(flow.charset()));
     return Lists.transform(
-        mentions, it -> new Edit(it.offset(), it.offset() + encoded[it.slot()].length, encoded[it.slot()]));
+        mentions,
+        it -> new Edit(it.offset(), it.offset() + encoded[it.slot()].length, encoded[it.slot()]));
   }
 }

@@ -1,8 +1,6 @@
 package io.flowstamp.project.internal.check;
 
 import com.google.common.base.Suppliers;
-import java.util.function.Supplier;
-import java.util.Optional;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import io.flowstamp.feeds.FeedTemplate;
@@ -19,7 +17,9 @@ import io.flowstamp.resolve.Change;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /**
@@ -98,11 +98,6 @@ public final class Preflight {
                 member, it.flow(), it.sent().map(sent -> of(member, sent)).orElse(Verdict.SOUND)));
   }
 
-  /** Judges a member, by itself and beside those before it. A flow that failed has been judged. */
-  public Verdict of(Member member, StampedFlow flow) {
-    return flow.failed() ? Verdict.SOUND : of(member, read(flow));
-  }
-
   private Verdict of(Member member, SentFlow sent) {
     List<Problem> refusals = new ArrayList<>(sent.refusals());
     refusals.addAll(contexts.claim(member.name(), sent));
@@ -127,7 +122,11 @@ public final class Preflight {
     // A feed's own context has its name.
     String name = contextNames.contains(flow.name()) || namesItsContext(flow) ? flow.name() : "";
     // The cache is locked only for as long as it takes to enter who reads.
-    return alike.asMap().computeIfAbsent(List.of(Build.of(flow), name), key -> Suppliers.memoize(() -> SentFlow.of(flow))).get();
+    return alike
+        .asMap()
+        .computeIfAbsent(
+            List.of(Build.of(flow), name), key -> Suppliers.memoize(() -> SentFlow.of(flow)))
+        .get();
   }
 
   /** Two feeds may give the same name, so what each puts into that context has to be read. */

@@ -62,15 +62,17 @@ public final class ProjectCheck {
     Preflight preflight = Preflight.of(all);
     boolean exposed =
         environment.url().map(URI::create).filter(it -> !Addresses.isConfidential(it)).isPresent();
-    preflight.judge(all.only(patterns), (member, flow, verdict) -> {
-      member.feed().ifPresent(feed -> findings.declare(feed, resolver));
-      findings.inspect(flow, verdict);
-      if (exposed && holdsSecrets(flow)) {
-        findings.report(
-            Problem.of(Kind.DEPLOY_REFUSED, environment.origin(), Preflight.PLAIN_HTTP));
-      }
-      idle.remove(member.template().compiled());
-    });
+    preflight.judge(
+        all.only(patterns),
+        (member, flow, verdict) -> {
+          member.feed().ifPresent(feed -> findings.declare(feed, resolver));
+          findings.inspect(flow, verdict);
+          if (exposed && holdsSecrets(flow)) {
+            findings.report(
+                Problem.of(Kind.DEPLOY_REFUSED, environment.origin(), Preflight.PLAIN_HTTP));
+          }
+          idle.remove(member.template().compiled());
+        });
     if (patterns.isEmpty()) {
       idle.stream()
           .map(FeedTemplate::stamp)
