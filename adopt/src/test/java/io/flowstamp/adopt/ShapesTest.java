@@ -2,7 +2,6 @@ package io.flowstamp.adopt;
 
 import static io.flowstamp.adopt.Sketch.add;
 import static io.flowstamp.adopt.Sketch.chain;
-import static io.flowstamp.adopt.Sketch.flow;
 import static io.flowstamp.adopt.Sketch.group;
 import static io.flowstamp.adopt.Sketch.id;
 import static io.flowstamp.adopt.Sketch.link;
@@ -11,12 +10,7 @@ import static io.flowstamp.adopt.Sketch.service;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.flowstamp.project.Environment;
-import io.flowstamp.project.Project;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -24,58 +18,13 @@ import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Copies that differ in shape, and what a person would write for them. */
-class ShapesTest {
-  @TempDir Path folder;
-  private final Map<String, String> variables = new HashMap<>();
-
-  /** Proves that the copies come back, and gives the number of templates. */
-  private int extract(ObjectNode... copies) {
-    ObjectNode flow = flow(group("Canvas", copies));
-    Extraction project =
-        Extractor.of(List.of(Sketch.write(folder.resolve("canvas.json"), flow)))
-            .groups(List.of("Load *"))
-            .extractTo(folder.resolve("project"));
-    Environment environment =
-        Project.load(folder.resolve("project"))
-            .environment()
-            .withConfig(it -> it.environment(variables::get));
-    assertThat(Sketch.meanings(environment.withSettings(it -> it.withSecrets(true))))
-        .containsExactlyInAnyOrderElementsOf(
-            Stream.of(copies).map(it -> Sketch.meaning(flow, it)).toList());
-    return project.templates().size();
-  }
-
-  private String file(String name) throws IOException {
-    return Files.readString(folder.resolve("project").resolve(name));
-  }
-
-  private static ObjectNode get(String table) {
-    return processor("GetFile", "Get", "Input Directory", "/in/" + table);
-  }
-
-  private static ObjectNode store() {
-    return processor("PutFile", "Store", "Directory", "/out");
-  }
-
-  private static ObjectNode plain(String table) {
-    return chain("Load " + table, get(table), store());
-  }
-
-  private static ObjectNode audited(String table) {
-    return chain(
-        "Load " + table,
-        get(table),
-        processor("LogMessage", "Audit", "Message", "got " + table),
-        store());
-  }
-
+class ShapesTest extends LoadCopies {
   /** A branch for each table, and one step that they all lead to. */
   private static ObjectNode branches(
       String name, Function<String, ObjectNode> second, String... tables) {
@@ -220,6 +169,47 @@ class ShapesTest {
     secure.withObject("/processors/0/properties").put("SSL", id(ssl));
 
     assertThat(extract(add(plain("a"), service("Reader", "Spare")), secure, plain("c"))).isOne();
+  }
+
+  @Test
+  void aCopyMayHoldAServiceWhoseNamesakeAnotherFindsAbove() {
+    ObjectNode inside = service("Client", "Search", "Host", "a");
+    ObjectNode above = service("Client", "Search", "Host", "b");
+    ObjectNode holder = add(plain("a"), inside);
+    ObjectNode finder = plain("b");
+    holder.withObject("/processors/1/properties").put("Client", id(inside));
+    finder.withObject("/processors/1/properties").put("Client", id(above));
+
+    assertThat(extract(holder, finder, above)).isOne();
+  }
+
+  @Test
+  void aRuleForACopysServiceReachesNoneThatASharedOneUses() {
+    ObjectNode tls = service("SSLContext", "TLS");
+    ObjectNode client = service("Client", "Search", "SSL", id(tls));
+    ObjectNode[] copies = {add(plain("a"), service("SSLContext", "TLS")), plain("b")};
+    Stream.of(copies)
+        .forEach(it -> it.withObject("/processors/1/properties").put("Client", id(client)));
+
+    assertThat(extract(copies[0], copies[1], tls, client)).isOne();
+  }
+
+  @Test
+  void groupsFromOneVersionedFlowRepeatBesideOneThatWasEdited() throws IOException {
+    ObjectNode versioned = plain("x");
+    ObjectNode copy = group("Load all");
+    for (String table : List.of("orders", "items", "stock", "edited")) {
+      ObjectNode inner = versioned.deepCopy().put("name", table).put("identifier", "of " + table);
+      inner.findParents("groupId").forEach(it -> ((ObjectNode) it).put("groupId", id(inner)));
+      inner
+          .findParents("groupIdentifier")
+          .forEach(it -> ((ObjectNode) it).put("groupIdentifier", id(inner)));
+      add(copy, inner);
+    }
+    add(copy.withObject("/processGroups/3"), processor("LogMessage", "Log"));
+
+    assertThat(extract(copy)).isOne();
+    assertThat(file("flows/load-all.json")).contains("[*]");
   }
 
   @Test

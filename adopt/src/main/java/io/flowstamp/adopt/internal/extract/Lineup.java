@@ -143,6 +143,25 @@ record Lineup(
     return Lists.transform(rows, Row::copy);
   }
 
+  /**
+   * The template's identifier for each service above the copies, by name. It has those of all
+   * copies, since a field may name any of them.
+   */
+  Map<String, String> outsideServices() {
+    Map<String, String> ids = new LinkedHashMap<>();
+    Set<String> taken = new HashSet<>(Lists.transform(model.elements(), Element::identifier));
+    model.all(Sort.EXTERNAL_SERVICE).forEach(it -> ids.putIfAbsent(it.name(), it.identifier()));
+    for (Copy copy : copies()) {
+      for (Element service : copy.flow().all(Sort.EXTERNAL_SERVICE)) {
+        ids.computeIfAbsent(
+            service.name(),
+            name ->
+                taken.add(service.identifier()) ? service.identifier() : OuterServices.idOf(name));
+      }
+    }
+    return ids;
+  }
+
   /** Whether each copy has just what the model has. */
   boolean isPlain() {
     return model.equals(rows.get(0).copy().flow());

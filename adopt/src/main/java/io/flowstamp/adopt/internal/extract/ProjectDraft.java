@@ -82,6 +82,7 @@ final class ProjectDraft {
             request,
             new Conventions(
                 request.copies(),
+                services.map(it -> it.model().all(Sort.SERVICE)).orElse(List.of()),
                 ofFeeds,
                 oneFlow,
                 keys,

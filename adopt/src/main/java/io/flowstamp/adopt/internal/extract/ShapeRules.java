@@ -160,6 +160,7 @@ final class ShapeRules {
         }
       }
     }
-    return false;
+    return element.sort() == Sort.SERVICE
+        && conventions.shared().stream().anyMatch(it -> Selector.spell(it.name()).equals(name));
   }
 }

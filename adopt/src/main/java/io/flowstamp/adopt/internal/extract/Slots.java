@@ -43,10 +43,12 @@ final class Slots {
   private final SetMultimap<Element, String> routes = HashMultimap.create();
 
   private final boolean choosesContexts;
+  private final Map<String, String> outside;
 
   private Slots(Lineup lineup, Lineup whole) {
     this.lineup = lineup;
     this.choosesContexts = whole.contexts().isEmpty();
+    this.outside = whole.outsideServices();
     for (Section section : whole.sections()) {
       section
           .routes()
@@ -260,20 +262,23 @@ final class Slots {
 
   /** What a feed calls the service: its name, if that is one and the same in each copy. */
   private @Nullable String serviceName(int copy, Element user, @Nullable String value) {
-    Optional<Element> service = service(copy, user, value);
-    if (service.isEmpty() || service.get().sort() == Sort.EXTERNAL_SERVICE) {
-      return service.map(Element::name).orElse(value);
+    Element service = service(copy, user, value).orElse(null);
+    if (service == null) {
+      return value;
     }
-    Element ours = lineup.rows().get(copy).pairing().before(service.get()).orElse(service.get());
-    long namesakes =
-        lineup.model().all(Sort.SERVICE).stream()
-            .filter(it -> it.name().equals(ours.name()))
-            .count();
-    return namesakes > 1
-            || !ours.name().equals(service.get().name())
+    String name = service.name();
+    long inside =
+        lineup.model().all(Sort.SERVICE).stream().filter(it -> it.name().equals(name)).count();
+    if (service.sort() == Sort.EXTERNAL_SERVICE) {
+      return inside == 0 ? name : outside.get(name);
+    }
+    Element ours = lineup.rows().get(copy).pairing().before(service).orElse(service);
+    return inside > 1
+            || outside.containsKey(name)
+            || !ours.name().equals(name)
             || settings.contains(ours, "name")
         ? ours.identifier()
-        : ours.name();
+        : name;
   }
 
   /** NiFi lists each declared property even if it is unset, but other versions declare others. */

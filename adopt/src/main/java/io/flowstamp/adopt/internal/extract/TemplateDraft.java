@@ -40,11 +40,13 @@ final class TemplateDraft {
    * What all templates of a project have in common.
    *
    * @param copies those of all templates
+   * @param shared the services that the project holds above those
    * @param ofFeeds whether the copies are feeds, and not environments
    * @param parameterRules whether parameters are set by rules, and not by placeholders
    */
   record Conventions(
       List<Copy> copies,
+      List<Element> shared,
       boolean ofFeeds,
       boolean parameterRules,
       NamePool keys,

@@ -1,7 +1,6 @@
 package io.flowstamp.adopt.internal.extract;
 
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Lists;
 import io.flowstamp.adopt.internal.edit.FlowEditor;
 import io.flowstamp.adopt.internal.extract.Slot.Part;
 import io.flowstamp.adopt.internal.text.Parameters;
@@ -14,11 +13,9 @@ import io.flowstamp.nifi.internal.document.Flow;
 import io.flowstamp.nifi.internal.document.Format;
 import io.flowstamp.problem.Kind;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The first copy of a lineup, as it is turned into a template. */
@@ -147,22 +144,15 @@ final class TemplateJson {
     }
   }
 
-  /** Those of all copies, since a field may name any of them. */
   private void addExternalServices() {
-    List<Element> own = lineup.model().all(Sort.EXTERNAL_SERVICE);
-    Set<String> names = new HashSet<>(Lists.transform(own, Element::name));
-    Set<String> ids = new HashSet<>(Lists.transform(own, Element::identifier));
-    for (Copy copy : lineup.copies()) {
-      for (Element service : copy.flow().all(Sort.EXTERNAL_SERVICE)) {
-        String name = service.name();
-        if (names.add(name)) {
-          String id =
-              ids.add(service.identifier()) ? service.identifier() : OuterServices.idOf(name);
-          editor.addBeside(
-              service.sort().list(), id, Tree.of(ImmutableMap.of("identifier", id, "name", name)));
-        }
-      }
-    }
+    Map<String, String> ids = lineup.outsideServices();
+    lineup.model().all(Sort.EXTERNAL_SERVICE).forEach(it -> ids.remove(it.name()));
+    ids.forEach(
+        (name, id) ->
+            editor.addBeside(
+                Sort.EXTERNAL_SERVICE.list(),
+                id,
+                Tree.of(ImmutableMap.of("identifier", id, "name", name))));
   }
 
   private Tree element(Element element, Tree edited) {

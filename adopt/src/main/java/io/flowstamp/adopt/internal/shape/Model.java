@@ -42,7 +42,10 @@ final class Model {
   Model(Blueprint blueprint) {
     this.blueprint = blueprint;
     this.first = blueprint.variants().get(0).own().flow();
-    Set<String> taken = new HashSet<>(Lists.transform(first.elements(), Element::identifier));
+    Set<String> taken = new HashSet<>();
+    for (Sort sort : List.of(Sort.LABEL, Sort.EXTERNAL_SERVICE)) {
+      first.all(sort).forEach(it -> taken.add(it.identifier()));
+    }
     blueprint.nodes().stream().skip(1).forEach(node -> children.put(blueprint.parent(node), node));
     for (Link link : blueprint.links()) {
       children.put(link.group(), link.connection());
@@ -51,7 +54,8 @@ final class Model {
     for (Element element :
         Iterables.concat(blueprint.nodes(), Lists.transform(blueprint.links(), Link::connection))) {
       String id = element.identifier();
-      while (isAdded(element) && !taken.add(id)) {
+      // Groups of one versioned flow hold the same identifiers, which a list does not bear.
+      while (!taken.add(id)) {
         id = UUID.nameUUIDFromBytes(id.getBytes(StandardCharsets.UTF_8)).toString();
       }
       ids.put(element, id);
@@ -75,6 +79,11 @@ final class Model {
 
   private boolean isAdded(Element element) {
     return !element.equals(first.top()) && first.parent(element).isEmpty();
+  }
+
+  /** Whether the first flow lacks an element, or has it under another identifier. */
+  private boolean isNew(Element element) {
+    return isAdded(element) || !element.identifier().equals(ids.get(element));
   }
 
   /** What the nodes use beside the top group. */
@@ -103,7 +112,7 @@ final class Model {
   private Tree json(Element element) {
     Link link = links.get(element);
     Tree json = link == null ? node(element) : connection(link);
-    if (isAdded(element)) {
+    if (isNew(element)) {
       Element group = link == null ? blueprint.parent(element) : link.group();
       json =
           json.with("identifier", Tree.of(ids.get(element)))
@@ -185,7 +194,7 @@ final class Model {
   private Tree connection(Link link) {
     Tree json = link.connection().json();
     Tree rewired = json.with("source", end(link.from())).with("destination", end(link.to()));
-    boolean stays = first.parent(link.connection()).isPresent() && !isAdded(link.to());
+    boolean stays = Stream.of(link.connection(), link.from(), link.to()).noneMatch(this::isNew);
     return stays ? json : rewired.with("bends", Tree.of(List.of()));
   }
 
