@@ -41,7 +41,6 @@ final class ProjectDraft {
 
   private static final String ENVIRONMENT = "config.environment";
   private static final String SERVICES = "services";
-  private static final int MOST_FIELDS = 24;
 
   private final ExtractRequest request;
   private final Conventions conventions;
@@ -238,16 +237,9 @@ final class ProjectDraft {
     }
     rules.putAll(draft.rules);
     draft.needless.forEach(this::spellOut);
-    int steps = lineup.model().all(Sort.PROCESSOR).size();
-    if (request.ofFeeds() && draft.values() > Math.max(MOST_FIELDS, steps)) {
-      // Flows that differ in their steps and in nearly every value have only their types in common.
-      IntStream.range(0, lineup.size())
-          .filter(
-              i ->
-                  lineup.rows().get(i).omitted().keySet().stream()
-                      .anyMatch(it -> it.sort() != Sort.SERVICE))
-          .findFirst()
-          .ifPresent(i -> outdated |= conventions.tactics().keepApart(lineup, i));
+    if (request.ofFeeds() && Strangers.areIn(lineup, draft.values())) {
+      outdated |=
+          conventions.tactics().keepApart(lineup, Strangers.oddest(lineup, draft.columns.values()));
     }
     for (int i = 0; i < lineup.size(); i++) {
       originals.get(request.ofFeeds() ? 0 : i).add(new Original(lineup, i));

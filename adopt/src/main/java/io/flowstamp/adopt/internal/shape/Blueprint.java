@@ -1,6 +1,8 @@
 package io.flowstamp.adopt.internal.shape;
 
+import com.google.common.collect.Collections2;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.Sort;
@@ -37,11 +39,11 @@ record Blueprint(
    *
    * @param faults the nodes at which stamping would not, once for each time
    * @param rewired the links that need a rule, likewise
-   * @param rules how many rules the variants need in all
+   * @param weight of the rules that the variants need in all
    */
-  record Cost(List<Element> faults, List<Link> rewired, int rules) {
+  record Cost(List<Element> faults, List<Link> rewired, int weight) {
     static final Comparator<Cost> ORDER =
-        Comparator.comparingInt((Cost it) -> it.faults().size()).thenComparingInt(Cost::rules);
+        Comparator.comparingInt((Cost it) -> it.faults().size()).thenComparingInt(Cost::weight);
 
     /** The nodes that may be paired wrongly. */
     Set<Element> suspects() {
@@ -111,8 +113,11 @@ record Blueprint(
       faults.addAll(wiring.faults);
       rewired.addAll(wiring.cut);
       rewired.addAll(wiring.rerouted);
+      Set<String> names =
+          new HashSet<>(Collections2.transform(variant.nodes().values(), Element::name));
       for (Element node : Iterables.filter(nodes, it -> omits(variant, it))) {
-        omitted++;
+        // A step that is drawn twice must be edited twice, which is worse than a further rule.
+        omitted += Kinship.hasGivenName(node) && names.contains(node.name()) ? 2 : 1;
         if (node.sort() == Sort.REMOTE_GROUP || parent(node).sort() == Sort.REMOTE_GROUP) {
           faults.addAll(List.of(parent(node), node));
         }
@@ -134,7 +139,7 @@ record Blueprint(
    * How many steps some variant lacks. A group or a branch counts as at most two, and a connection
    * with a rule as half of one.
    */
-  private int optionalSteps() {
+  int optionalSteps() {
     int steps = 0;
     for (Element node : nodes) {
       if (variants.stream().anyMatch(variant -> omits(variant, node))) {
@@ -151,21 +156,34 @@ record Blueprint(
     return variants.stream().allMatch(variant -> variant.has(node));
   }
 
+  /** Whether some variant has no item of a list. */
+  boolean hasEmptyList() {
+    return !lists.stream().flatMap(Set::stream).allMatch(this::isCommon);
+  }
+
+  private List<Element> ofEachVariant(Element common) {
+    return Lists.transform(variants, it -> Objects.requireNonNull(it.nodes().get(common)));
+  }
+
   private static int processors(Collection<Element> nodes) {
     return (int) nodes.stream().filter(it -> it.sort() == Sort.PROCESSOR).count();
   }
 
   /**
-   * Whether a person would keep it as one template: most of its steps are common, or most of each
-   * flow's, or it is one of the flows and the others keep a good part of that.
+   * Whether a person would keep it as one template: about half of its steps are common, or a third
+   * where the flows plainly come from one, since it is one of them or they have kept their names.
    */
   boolean isReadable() {
-    int common = processors(nodes.stream().filter(this::isCommon).toList());
+    List<Element> shared = nodes.stream().filter(this::isCommon).toList();
+    int common = processors(shared);
     int optional = optionalSteps();
     int largest = variants.stream().mapToInt(it -> processors(it.nodes().keySet())).max().orElse(0);
-    boolean related = largest == processors(nodes) || 2 * common > largest;
-    return optional == 0
-        || optional < common
-        || (related && optional <= (common > 1 ? 2 * common : common));
+    if (optional == 0 || optional < common) {
+      return true;
+    } else if (largest == processors(nodes)
+        || Kinship.showsInNames(Lists.transform(shared, this::ofEachVariant))) {
+      return optional <= (common > 1 ? 2 * common : common);
+    }
+    return 2 * common > largest && optional <= common + 1;
   }
 }

@@ -1,11 +1,9 @@
 package io.flowstamp.adopt.internal.shape;
 
 import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Comparators;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Multiset;
-import com.google.common.collect.Multisets;
 import io.flowstamp.flow.Setting;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
@@ -27,6 +25,10 @@ import java.util.stream.Stream;
  * @param lists the elements of the model that are repeated together
  */
 public record Form(FlowDefinition model, List<Set<Element>> lists, List<Shape> shapes) {
+
+  private static final Comparator<List<Blueprint>> SIMPLER =
+      Comparator.<List<Blueprint>>comparingInt(List::size)
+          .thenComparingInt(all -> all.stream().mapToInt(Blueprint::optionalSteps).sum());
 
   /**
    * How the model gives one flow.
@@ -61,16 +63,24 @@ public record Form(FlowDefinition model, List<Set<Element>> lists, List<Shape> s
     List<Folded> folded =
         new ArrayList<>(Lists.transform(graphs, it -> it.fold(freedom::mayRepeat)));
     folded.sort(Comparator.comparingInt(it -> -it.nodes().size()));
-    List<Blueprint> found = join(folded, freedom);
-    if (found.size() > 1 && folded.stream().anyMatch(it -> !it.lists().isEmpty())) {
+    List<Blueprint> found = joinInBestOrder(folded, freedom);
+    if ((found.size() > 1 || found.stream().anyMatch(Blueprint::hasEmptyList))
+        && folded.stream().anyMatch(it -> !it.lists().isEmpty())) {
       // What looks like a list in one flow may be two steps of which another has changed one.
-      List<Blueprint> plain = join(graphs, freedom);
-      found = plain.size() < found.size() ? plain : found;
+      found = Comparators.min(found, joinInBestOrder(graphs, freedom), SIMPLER);
     }
     return found.stream()
         .filter(it -> it.variants().size() > 1 || !it.lists().isEmpty())
         .map(Form::of)
         .toList();
+  }
+
+  /** A flow joins the first that will have it, and so may miss its own copy, which comes later. */
+  private static List<Blueprint> joinInBestOrder(List<Folded> flows, Freedom freedom) {
+    List<Blueprint> found = join(flows, freedom);
+    return found.size() == 1 || found.size() == flows.size()
+        ? found
+        : Comparators.min(found, join(Kinship.closestFirst(flows), freedom), SIMPLER);
   }
 
   private static List<Blueprint> join(List<Folded> flows, Freedom freedom) {
@@ -80,7 +90,7 @@ public record Form(FlowDefinition model, List<Set<Element>> lists, List<Shape> s
       for (int i = 0; i < all.size() && !joined && freedom.mayJoin(flow.flow()); i++) {
         Blueprint other = all.get(i);
         if (freedom.mayJoin(other.variants().get(0).own().flow())
-            && (freedom.mustJoin() || haveMuchInCommon(other.nodes(), flow.nodes()))
+            && (freedom.mustJoin() || Kinship.isPossible(other.nodes(), flow.nodes()))
             && other.variants().stream().noneMatch(it -> overlap(it.own().flow(), flow.flow()))) {
           Optional<Blueprint> union =
               Union.of(other, flow).filter(it -> freedom.mustJoin() || it.isReadable());
@@ -98,18 +108,6 @@ public record Form(FlowDefinition model, List<Set<Element>> lists, List<Shape> s
   /** A group is no copy of one that it stands in. */
   private static boolean overlap(FlowDefinition one, FlowDefinition other) {
     return one.parent(other.top()).isPresent() || other.parent(one.top()).isPresent();
-  }
-
-  /** A quick look, which spares most searches. */
-  private static boolean haveMuchInCommon(List<Element> one, List<Element> other) {
-    Multiset<String> ours = types(one);
-    Multiset<String> theirs = types(other);
-    return 3 * Multisets.intersection(ours, theirs).size() >= Multisets.union(ours, theirs).size();
-  }
-
-  private static Multiset<String> types(List<Element> nodes) {
-    return HashMultiset.create(
-        nodes.stream().filter(it -> it.sort() == Sort.PROCESSOR).map(Element::type).toList());
   }
 
   private static Form of(Blueprint blueprint) {

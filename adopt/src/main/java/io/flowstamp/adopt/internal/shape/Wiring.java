@@ -182,8 +182,9 @@ final class Wiring {
   }
 
   private boolean isDeadEnd(Element node) {
-    return Iterables.all(
-        Traverser.<Element>forGraph(this::onward).breadthFirst(node),
-        it -> it.sort() == Sort.PROCESSOR && !variant.has(it) && !repeated.contains(it));
+    return !variant.has(node)
+        && Iterables.all(
+            Traverser.<Element>forGraph(this::onward).breadthFirst(node),
+            it -> it.sort() == Sort.PROCESSOR && !variant.has(it) && !repeated.contains(it));
   }
 }
