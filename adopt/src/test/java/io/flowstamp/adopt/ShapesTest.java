@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -318,6 +319,17 @@ class ShapesTest extends LoadCopies {
         branches("us", ShapesTest::tag, "a", "b", "c"));
 
     assertThat(file("feeds.csv")).isEqualTo("feedName\neu\nus\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void manyCopiesGetAListIfTheirBranchesDiffer(boolean differ) throws IOException {
+    ObjectNode[] copies = new ObjectNode[101];
+    Arrays.setAll(
+        copies, i -> branches("s" + i, ShapesTest::tag, "a", "b", differ ? "t" + i % 3 : "c"));
+
+    assertThat(extract(copies)).isOne();
+    assertThat(file("flows/load.json").contains("[*]")).isEqualTo(differ);
   }
 
   @Test

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
@@ -34,6 +35,8 @@ public final class Extracting {
   public record WrittenTemplate(Path file, int feeds, List<String> fields) {}
 
   private static final int MOST_REPORTED = 20;
+  private static final int FEW = 25;
+  private static final int MANY = 4 * FEW;
 
   private final List<Problem> notes = new ArrayList<>();
   private final Path folder;
@@ -75,11 +78,17 @@ public final class Extracting {
     List<Lineup> shapes = Lineup.byShape(copies);
     Optional<Lineup> services = outer.flow(owned).map(it -> Lineup.byShape(List.of(it)).get(0));
     ExtractRequest settled = request;
-    return write(
-        request,
-        tactics ->
+    BiFunction<List<Lineup>, Tactics, ProjectDraft> drafts =
+        (some, tactics) ->
             ProjectDraft.of(
-                settled, Lineups.join(shapes, copies, tactics.freedom(true)), services, tactics));
+                settled, Lineups.join(some, copies, tactics.freedom(true)), services, tactics);
+    Tactics tactics = new Tactics();
+    if (shapes.stream().anyMatch(it -> it.size() > MANY)) {
+      // Only a draft tells which lists are needless, and a few copies tell that as well as all.
+      List<Lineup> few = shapes.stream().map(it -> it.first(FEW)).toList();
+      settle(it -> drafts.apply(few, it), tactics);
+    }
+    return write(request, it -> drafts.apply(shapes, it), tactics);
   }
 
   private Written ofEnvironments(ExtractRequest request) {
@@ -117,7 +126,8 @@ public final class Extracting {
                 renamed,
                 List.of(oneLineup(flows, tactics)),
                 services.isEmpty() ? Optional.empty() : Optional.of(oneLineup(services, tactics)),
-                tactics));
+                tactics),
+        new Tactics());
   }
 
   /** Copies that leave their canvas take along what they read from it, and leave their wiring. */
@@ -201,13 +211,10 @@ public final class Extracting {
     notes.add(Problem.of(Kind.NOT_EXTRACTED, place, message).as(Severity.NOTE));
   }
 
-  private Written write(ExtractRequest request, Function<Tactics, ProjectDraft> drafts) {
-    Tactics tactics = new Tactics();
+  private Written write(
+      ExtractRequest request, Function<Tactics, ProjectDraft> drafts, Tactics tactics) {
     while (true) {
-      ProjectDraft draft = drafts.apply(tactics);
-      if (draft.outdated) {
-        continue;
-      }
+      ProjectDraft draft = settle(drafts, tactics);
       Map<String, byte[]> files = ProjectFiles.of(request, draft);
       List<Failure> failures = RoundTrip.of(request, draft, files);
       if (failures.isEmpty()) {
@@ -220,6 +227,15 @@ public final class Extracting {
             failures.stream().map(Failure::problem).distinct().limit(MOST_REPORTED).toList());
       }
     }
+  }
+
+  /** The first draft that leaves the tactics as they were. */
+  private static ProjectDraft settle(Function<Tactics, ProjectDraft> drafts, Tactics tactics) {
+    ProjectDraft draft;
+    do {
+      draft = drafts.apply(tactics);
+    } while (draft.outdated);
+    return draft;
   }
 
   /** Writes the values in a plainer way, and if that cannot help, the shapes. */

@@ -138,6 +138,12 @@ record Lineup(
     return rows.size();
   }
 
+  /** This lineup of one shape, with no more than so many copies. */
+  Lineup first(int count) {
+    List<Row> some = rows.subList(0, Math.min(count, size()));
+    return new Lineup(shape, model, elements, some, contexts(model, some), sections);
+  }
+
   /** That of each row. */
   List<Copy> copies() {
     return Lists.transform(rows, Row::copy);
