@@ -67,7 +67,10 @@ public final class Main {
             new FileOutputStream(FileDescriptor.err),
             Boolean.getBoolean("flowstamp.terminal.err"),
             System.getenv());
-    System.exit(run(console, args));
+    int status = run(console, args);
+    // Java would wait 300 ms for the thread in which an HTTP client listens.
+    Thread.currentThread().getThreadGroup().interrupt();
+    System.exit(status);
   }
 
   static int run(Console console, String... args) {
