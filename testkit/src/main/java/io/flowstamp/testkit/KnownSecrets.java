@@ -30,7 +30,7 @@ final class KnownSecrets {
   // Shorter ones, such as "sa" or "nifi", are in every flow by chance.
   private static final int SHORTEST = 8;
 
-  // Longest first, so that masking a secret within another leaves no rest of it.
+  // Longest first, so that a secret within another is not taken for it.
   private final Map<String, String> owners =
       new TreeMap<>(
           Comparator.comparingInt(String::length)
@@ -108,10 +108,6 @@ final class KnownSecrets {
   }
 
   String mask(String text) {
-    String masked = text;
-    for (String secret : owners.keySet()) {
-      masked = masked.replace(secret, Secrets.MASK);
-    }
-    return masked;
+    return Secrets.without(text, owners.keySet());
   }
 }

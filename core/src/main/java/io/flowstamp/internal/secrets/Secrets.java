@@ -2,6 +2,8 @@ package io.flowstamp.internal.secrets;
 
 import com.google.common.collect.Range;
 import io.flowstamp.internal.memo.Memo;
+import java.util.BitSet;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -82,11 +84,38 @@ public final class Secrets {
 
   /** A text without the credentials in its URLs, connection strings and headers. */
   public static String masked(String text) {
+    return masked(text, List.of());
+  }
+
+  /** The same, and without these secrets. Both are sought first, as a mask may cut the other. */
+  public static String masked(String text, Collection<String> secrets) {
+    BitSet hidden = placesOf(secrets, text);
+    credentialsIn(text).forEach(it -> hidden.set(it.lowerEndpoint(), it.upperEndpoint()));
+    return covered(text, hidden);
+  }
+
+  /** A text without these secrets. Where they overlap, nothing of either is left. */
+  public static String without(String text, Collection<String> secrets) {
+    return covered(text, placesOf(secrets, text));
+  }
+
+  private static BitSet placesOf(Collection<String> secrets, String text) {
+    BitSet places = new BitSet(0);
+    for (String secret : secrets) {
+      int at = secret.isEmpty() ? -1 : text.indexOf(secret);
+      for (; at >= 0; at = text.indexOf(secret, at + 1)) {
+        places.set(at, at + secret.length());
+      }
+    }
+    return places;
+  }
+
+  private static String covered(String text, BitSet hidden) {
     StringBuilder shown = new StringBuilder();
     int at = 0;
-    for (Range<Integer> credential : credentialsIn(text)) {
-      shown.append(text, at, credential.lowerEndpoint()).append(MASK);
-      at = credential.upperEndpoint();
+    for (int from = hidden.nextSetBit(0); from >= 0; from = hidden.nextSetBit(at)) {
+      shown.append(text, at, from).append(MASK);
+      at = hidden.nextClearBit(from);
     }
     return at == 0 ? text : shown.append(text, at, text.length()).toString();
   }

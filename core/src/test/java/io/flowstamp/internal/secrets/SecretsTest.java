@@ -7,6 +7,7 @@ import io.flowstamp.config.Config;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.resolve.Resolver;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -103,5 +104,13 @@ class SecretsTest {
     assertThat(Config.builder().environment(Map.of("PWD", "/")::get).build().looksSecret("PWD"))
         .isFalse();
     assertThat(Config.of(Map.of("PWD", "hush")).isSecret("PWD")).isTrue();
+  }
+
+  @Test
+  void nothingIsLeftOfSecretsThatOverlap() {
+    assertThat(Secrets.without("1 abcdef 2 abc", List.of("abc", "", "abcd", "cdef")))
+        .isEqualTo("1 ******** 2 ********");
+    assertThat(Secrets.masked("?token=ab cd&pwd=other", List.of("ab cd", "pw")))
+        .isEqualTo("?token=********&********d=********");
   }
 }

@@ -14,7 +14,6 @@ import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.problem.Problem;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -193,9 +192,7 @@ public record FlowPlan(
   public String masked(String text) {
     // Finding the masks takes time, which most runs need not spend.
     String judged = text.contains(Masks.VERDICT) ? subject.masks().get().outOfVerdict(text) : text;
-    return subject.secrets().stream()
-        .sorted(Comparator.comparing(String::length).reversed())
-        .reduce(judged, (shown, secret) -> shown.replace(secret, Secrets.MASK));
+    return Secrets.without(judged, subject.secrets());
   }
 
   /** What takes the secrets of one plan, and of these others, out of a text. */

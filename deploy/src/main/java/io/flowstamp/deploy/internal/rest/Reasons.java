@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ascii;
-import com.google.common.collect.Ordering;
 import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
@@ -62,15 +61,9 @@ final class Reasons {
   private static String masked(String text, List<String> secrets) {
     List<String> forms =
         secrets.stream()
-            .filter(it -> !it.isEmpty())
             .flatMap(
                 it -> Stream.of(it, URLEncoder.encode(it, UTF_8), StringEscapeUtils.escapeJson(it)))
-            .sorted(Ordering.natural().reverse().onResultOf(String::length))
             .toList();
-    String shown = text;
-    for (String form : forms) {
-      shown = shown.replace(form, Secrets.MASK);
-    }
-    return shown;
+    return Secrets.without(text, forms);
   }
 }
