@@ -61,6 +61,19 @@ public record Descriptor(
         ImmutableMap.of());
   }
 
+  /**
+   * Whether a value is merely chosen. "Use Default Credentials" and "Credentials Provider" hold no
+   * secret, whatever their names say.
+   *
+   * @hidden
+   */
+  public boolean isChoice(String value) {
+    return serviceReference
+        || allowableValues.containsKey(value)
+        || value.equals("true")
+        || value.equals("false");
+  }
+
   /** This descriptor with another display name. */
   public Descriptor displayedAs(String shown) {
     return new Descriptor(

@@ -25,15 +25,7 @@ record Disclosure(Site site, Config config, Map<String, Read> reads) {
     } else if (property.descriptor().sensitive()) {
       return TypedText.isReference(value) || value.matches(ONLY_A_NAME) ? value : Secrets.MASK;
     }
-    return shown(isChoice(property.descriptor(), value) ? "" : property.key(), value);
-  }
-
-  /** "Use Default Credentials" and "Credentials Provider" hold none, whatever their names say. */
-  private static boolean isChoice(Descriptor descriptor, String value) {
-    return descriptor.serviceReference()
-        || descriptor.allowableValues().containsKey(value)
-        || value.equals("true")
-        || value.equals("false");
+    return shown(property.descriptor().isChoice(value) ? "" : property.key(), value);
   }
 
   private static String shown(String name, String value) {
@@ -63,7 +55,7 @@ record Disclosure(Site site, Config config, Map<String, Read> reads) {
       return shown(telling, value);
     }
     return shown(
-        config.isPublic(name) || isChoice(site.property().descriptor(), value) ? "" : name, value);
+        config.isPublic(name) || site.property().descriptor().isChoice(value) ? "" : name, value);
   }
 
   /** What a name gave on the way to {@code whole}; the feed fills the holes of a stencil. */

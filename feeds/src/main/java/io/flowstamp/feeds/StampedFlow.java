@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -185,13 +186,20 @@ public final class StampedFlow {
    * @throws FlowstampException if it {@link #failed}, or the file cannot be written
    */
   public boolean writeTo(Path file) {
-    return OutputFile.write(file, checked().fileBytes(), holdsSecrets());
+    return OutputFile.write(file, checked().fileBytes(), holdsSecrets(false));
   }
 
-  private boolean holdsSecrets() {
-    for (Change change : resolution.outcomes()) {
-      if ((change.isSecret() && change.isEffective() && !change.isWithheld())
-          || Iterables.any(change.deferred(), key -> key.sensitive() && key.value() != null)) {
+  /**
+   * Whether it was given a secret.
+   *
+   * @param onceDeployed whether those count that are withheld here, or were in the template already
+   * @hidden
+   */
+  public boolean holdsSecrets(boolean onceDeployed) {
+    Predicate<@Nullable String> counts = value -> value == null ? onceDeployed : !value.isEmpty();
+    for (Change it : resolution.outcomes()) {
+      if ((it.isSecret() && (onceDeployed || it.isEffective()) && counts.test(it.after()))
+          || Iterables.any(it.deferred(), key -> key.sensitive() && counts.test(key.value()))) {
         return true;
       }
     }

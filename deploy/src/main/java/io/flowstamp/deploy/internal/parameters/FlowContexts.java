@@ -1,17 +1,17 @@
 package io.flowstamp.deploy.internal.parameters;
 
 import com.google.common.graph.Traverser;
-import io.flowstamp.deploy.internal.drift.LiveComparison;
 import io.flowstamp.deploy.internal.record.Marks;
 import io.flowstamp.deploy.internal.request.Wanted;
 import io.flowstamp.deploy.internal.state.Context;
 import io.flowstamp.deploy.internal.state.Parameter;
 import io.flowstamp.deploy.internal.state.Service;
-import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.Sort;
 import io.flowstamp.nifi.internal.document.Format;
+import io.flowstamp.project.internal.GivenContext;
+import io.flowstamp.project.internal.GivenContext.Given;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,7 +20,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the parameter contexts of a flow in git. */
@@ -59,27 +58,20 @@ public final class FlowContexts {
 
   private static Context read(Element context, Wanted wanted, Map<String, Service> services) {
     Map<String, Parameter> parameters = new HashMap<>();
-    for (Tree json : context.json().get("parameters").items()) {
-      // A parameter provider's values are its own to set.
-      if (!json.get("provided").is(true)) {
-        String name = json.get("name").text();
-        boolean sensitive = json.get("sensitive").is(true);
-        String value = json.get("value").text();
-        boolean given =
-            !json.get("value").isNothing() && (!sensitive || LiveComparison.isSecret(value));
-        parameters.put(
-            name,
-            new Parameter(
-                name,
-                given ? value : null,
-                sensitive,
-                Marks.without(json.get("description").text()),
-                given && !sensitive ? service(value, wanted.flow(), services) : null));
-      }
+    GivenContext given = GivenContext.of(context);
+    for (Given it : given.parameters()) {
+      String value = it.value();
+      parameters.put(
+          it.name(),
+          new Parameter(
+              it.name(),
+              value,
+              it.sensitive(),
+              Marks.without(it.description()),
+              value == null || it.sensitive() ? null : service(value, wanted.flow(), services)));
     }
-    List<String> inherits =
-        context.json().get("inheritedParameterContexts").items().stream().map(Tree::text).toList();
-    return new Context(context.identifier(), context.text("description"), inherits, parameters);
+    return new Context(
+        context.identifier(), context.text("description"), given.inherits(), parameters);
   }
 
   private static @Nullable String service(
@@ -89,14 +81,8 @@ public final class FlowContexts {
             .flatMap(group -> Bindings.in(group).stream())
             .anyMatch(use -> use.user().descriptor(use.property()).serviceReference());
     Optional<String> live = Optional.ofNullable(services.get(value)).map(Service::name);
-    return Stream.concat(flow.all(Sort.SERVICE).stream(), flow.all(Sort.EXTERNAL_SERVICE).stream())
-        .filter(
-            it ->
-                standsForService
-                    && !value.isEmpty()
-                    && List.of(it.identifier(), it.instanceId()).contains(value))
-        .map(Element::name)
-        .findFirst()
+    return GivenContext.serviceNamed(flow, value)
+        .filter(name -> standsForService)
         .or(() -> live)
         .orElse(null);
   }

@@ -42,7 +42,7 @@ public record Masks(Set<String> hidden, Set<String> harmless) {
     }
     if (Secrets.MASK.equals(shown)) {
       hidden.add(value);
-    } else if (!isChoice(descriptor, value) && Secrets.MASK.equals(Secrets.shown(name, value))) {
+    } else if (!descriptor.isChoice(value) && Secrets.MASK.equals(Secrets.shown(name, value))) {
       harmless.add(name);
     }
   }
@@ -54,17 +54,9 @@ public record Masks(Set<String> hidden, Set<String> harmless) {
         all.stream().flatMap(it -> it.harmless.stream()).collect(toSet()));
   }
 
-  /** "Use Default Credentials" and "Credentials Provider" hold none, whatever their names say. */
-  private static boolean isChoice(Descriptor descriptor, String value) {
-    return descriptor.serviceReference()
-        || descriptor.allowableValues().containsKey(value)
-        || value.equals("true")
-        || value.equals("false");
-  }
-
   /** A value as a report may show it. */
   public @Nullable String shown(Descriptor descriptor, String name, @Nullable String value) {
-    if (value == null || isChoice(descriptor, value)) {
+    if (value == null || descriptor.isChoice(value)) {
       return Secrets.shown("", value);
     }
     return hidden.contains(value)
@@ -86,7 +78,7 @@ public record Masks(Set<String> hidden, Set<String> harmless) {
       @Nullable String inGit) {
     boolean hides =
         value != null
-            && !isChoice(descriptor, value)
+            && !descriptor.isChoice(value)
             && (wasHidden || (inGit != null && hidden.contains(inGit)));
     return hides ? Secrets.MASK : shown(descriptor, name, value);
   }

@@ -3,6 +3,7 @@ package io.flowstamp.deploy.internal.rest;
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.net.InetAddresses;
+import io.flowstamp.internal.input.Addresses;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import java.net.InetAddress;
@@ -53,14 +54,6 @@ public final class Proxies {
     this.variables = Map.copyOf(variables);
   }
 
-  /** Whether the address is one of this machine's own. Nothing is looked up. */
-  static boolean isLoopback(URI url) {
-    String host = url.getHost();
-    return host.equalsIgnoreCase("localhost")
-        || (InetAddresses.isUriInetAddress(host)
-            && InetAddresses.forUriString(host).isLoopbackAddress());
-  }
-
   /**
    * The proxy on the way to an address.
    *
@@ -78,7 +71,7 @@ public final class Proxies {
     }
     Optional<URI> proxy = parse(value(variable));
     // Another machine cannot reach this one's loopback, and would see the secrets meant for it.
-    if (isLoopback(url) && proxy.filter(Proxies::isLoopback).isEmpty()) {
+    if (Addresses.isLoopback(url) && proxy.filter(Addresses::isLoopback).isEmpty()) {
       return Optional.empty();
     }
     // The message leaves the value out, since it may hold a password.

@@ -1,7 +1,6 @@
 package io.flowstamp.project.internal.check;
 
 import io.flowstamp.feeds.FeedTemplate;
-import io.flowstamp.feeds.StampedFlow;
 import io.flowstamp.flow.Component.Role;
 import io.flowstamp.internal.input.Addresses;
 import io.flowstamp.internal.names.Nearest;
@@ -12,7 +11,6 @@ import io.flowstamp.project.Environment;
 import io.flowstamp.project.Inventory;
 import io.flowstamp.project.Member;
 import io.flowstamp.project.Template;
-import io.flowstamp.resolve.Deferred;
 import io.flowstamp.resolve.Resolver;
 import java.net.URI;
 import java.util.LinkedHashSet;
@@ -67,7 +65,7 @@ public final class ProjectCheck {
         (member, flow, verdict) -> {
           member.feed().ifPresent(feed -> findings.declare(feed, resolver));
           findings.inspect(flow, verdict);
-          if (exposed && holdsSecrets(flow)) {
+          if (exposed && flow.holdsSecrets(true)) {
             findings.report(
                 Problem.of(Kind.DEPLOY_REFUSED, environment.origin(), Preflight.PLAIN_HTTP));
           }
@@ -78,14 +76,6 @@ public final class ProjectCheck {
           .map(FeedTemplate::stamp)
           .forEach(flow -> findings.inspectIdle(flow, preflight.alone(flow)));
     }
-  }
-
-  private static boolean holdsSecrets(StampedFlow flow) {
-    return flow.resolution().outcomes().stream()
-        .anyMatch(
-            it ->
-                (it.isSecret() && !"".equals(it.after()))
-                    || it.deferred().stream().anyMatch(Deferred::sensitive));
   }
 
   /** Only the server knows what else stands above, but a near miss was hardly meant. */

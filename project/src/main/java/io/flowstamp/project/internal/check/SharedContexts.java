@@ -1,12 +1,12 @@
 package io.flowstamp.project.internal.check;
 
-import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.Sort;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
-import io.flowstamp.project.internal.SecretValues;
+import io.flowstamp.project.internal.GivenContext;
+import io.flowstamp.project.internal.GivenContext.Given;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
-import java.util.stream.Stream;
 
 /** NiFi has one context of each name, so the flows of a run must agree on what it holds. */
 final class SharedContexts {
@@ -58,32 +57,18 @@ final class SharedContexts {
 
   private static Map<String, Object> aspects(Element context, FlowDefinition flow) {
     Map<String, Object> aspects = new LinkedHashMap<>();
-    for (Tree parameter : context.json().get("parameters").items()) {
-      String name = parameter.get("name").text();
-      Tree value = parameter.get("value");
-      boolean sensitive = parameter.get("sensitive").is(true);
-      // A parameter provider's values are its own to set.
-      if (!parameter.get("provided").is(true)) {
-        aspects.put("whether " + name + " is sensitive", sensitive);
-        if (!value.isNothing() && !(sensitive && SecretValues.standsForNone(value.text()))) {
-          aspects.put("that of " + name, meaning(value.text(), flow));
-        }
+    GivenContext given = GivenContext.of(context);
+    for (Given it : given.parameters()) {
+      aspects.put("whether " + it.name() + " is sensitive", it.sensitive());
+      String value = it.value();
+      if (value != null) {
+        aspects.put("that of " + it.name(), GivenContext.serviceNamed(flow, value).orElse(value));
       }
     }
-    List<Tree> inherits = context.json().get("inheritedParameterContexts").items();
     // A flow must name each context that it inherits from, and need not say more.
-    if (!aspects.isEmpty() || !inherits.isEmpty()) {
-      aspects.put("what it inherits from", inherits.stream().map(Tree::text).toList());
+    if (!aspects.isEmpty() || !given.inherits().isEmpty()) {
+      aspects.put("what it inherits from", given.inherits());
     }
     return aspects;
-  }
-
-  /** Each flow has its own id for a service. */
-  private static String meaning(String value, FlowDefinition flow) {
-    return Stream.concat(flow.all(Sort.SERVICE).stream(), flow.all(Sort.EXTERNAL_SERVICE).stream())
-        .filter(it -> !value.isEmpty() && List.of(it.identifier(), it.instanceId()).contains(value))
-        .map(Element::name)
-        .findFirst()
-        .orElse(value);
   }
 }
