@@ -12,6 +12,7 @@ import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Location;
 import io.flowstamp.problem.Problem;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -285,6 +286,24 @@ public final class Change {
   public @Nullable String typedText(Reference reference) {
     Entry key = reason.disclosure().config().entry(reference.name());
     return key == null ? null : key.rawValue();
+  }
+
+  /**
+   * What it read under names that look secret, to keep that out of texts that NiFi makes of it. If
+   * a function has changed one of them, the whole value is among them.
+   *
+   * @hidden
+   */
+  public List<String> credentials() {
+    List<String> all = new ArrayList<>(reason.disclosure().secretLooking(feed));
+    List<@Nullable String> written = new ArrayList<>();
+    written.add(after);
+    deferred().forEach(key -> written.add(key.value()));
+    if (!all.stream()
+        .allMatch(read -> written.stream().anyMatch(it -> it != null && it.contains(read)))) {
+      written.stream().filter(Objects::nonNull).forEach(all::add);
+    }
+    return all;
   }
 
   /** The names that the value read, directly or not. */

@@ -10,8 +10,10 @@ import io.flowstamp.internal.nifitext.TypedText;
 import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.resolve.Reads.Read;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a report may show of one value and of all that went into it. In doubt, it masks. */
@@ -38,14 +40,36 @@ record Disclosure(Site site, Config config, Map<String, Read> reads) {
 
   private @Nullable String firstSecretLooking() {
     for (Map.Entry<String, Read> read : reads.entrySet()) {
-      // A rule is named after a component too, which says nothing of its value.
-      if (read.getValue().found()
-          && !Config.isRule(read.getKey())
-          && config.looksSecret(read.getKey())) {
+      if (looksSecret(read)) {
         return read.getKey();
       }
     }
     return null;
+  }
+
+  private boolean looksSecret(Map.Entry<String, Read> read) {
+    // A rule is named after a component too, which says nothing of its value.
+    return read.getValue().found()
+        && !Config.isRule(read.getKey())
+        && config.looksSecret(read.getKey());
+  }
+
+  /** What the names that look secret gave. */
+  List<String> secretLooking(@Nullable Feed feed) {
+    return reads.entrySet().stream()
+        .filter(this::looksSecret)
+        .flatMap(it -> Stream.ofNullable(it.getValue().text()))
+        .map(text -> filled(text, feed))
+        .toList();
+  }
+
+  private static String filled(Text text, @Nullable Feed feed) {
+    StringBuilder value = new StringBuilder();
+    for (Text.Piece piece : text.pieces()) {
+      boolean hole = piece.part() == Text.Part.HOLE;
+      value.append(hole && feed != null ? feed.field(piece.text()).render() : piece.text());
+    }
+    return value.toString();
   }
 
   /** What was written under a name: the property's, or that of a deferred key. */
@@ -64,13 +88,8 @@ record Disclosure(Site site, Config config, Map<String, Read> reads) {
     if (text == null || site.destination().descriptor().sensitive()) {
       return Secrets.MASK;
     }
-    StringBuilder value = new StringBuilder();
-    for (Text.Piece piece : text.pieces()) {
-      boolean hole = piece.part() == Text.Part.HOLE;
-      value.append(hole && feed != null ? feed.field(piece.text()).render() : piece.text());
-    }
     // What is masked within the whole, as the password of a URL is, must not show as a part.
-    String part = value.toString();
+    String part = filled(text, feed);
     for (Range<Integer> hidden : Secrets.credentialsIn(whole)) {
       String credential = whole.substring(hidden.lowerEndpoint(), hidden.upperEndpoint());
       if (!part.isEmpty() && credential.contains(part)) {

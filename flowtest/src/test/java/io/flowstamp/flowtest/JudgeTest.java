@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.flowstamp.flowtest.internal.judge.Arrival;
 import io.flowstamp.flowtest.internal.judge.Judge;
 import io.flowstamp.flowtest.internal.suite.Trial;
+import io.flowstamp.internal.tree.Json;
+import io.flowstamp.internal.tree.Tree;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +27,12 @@ class JudgeTest extends Folder {
 
   private String failure(String expected, Arrival... arrivals) throws IOException {
     Trial trial = trial("given: {Get: [{}]}, expect: {Store: [" + expected + "]}");
-    return Judge.failure(trial, trial.expected().get(0), arrivals.length, () -> List.of(arrivals))
+    return Judge.failure(
+            trial,
+            trial.expected().get(0),
+            arrivals.length,
+            () -> List.of(arrivals),
+            trial.masking())
         .map(it -> it.replaceFirst(" \\(.*\\)", ""))
         .orElse("");
   }
@@ -98,5 +105,47 @@ class JudgeTest extends Folder {
             """);
     assertThat(failure("{attributes: {a: ~}}", huge)).isEmpty();
     assertThat(failure("{contains: a}", huge)).contains("past the limit of 64 MB");
+  }
+
+  @Test
+  void aCredentialThatTheFlowOrTheTestReadsIsMaskedBeforeItIsCut() throws IOException {
+    String credential = "k3y\"" + "z".repeat(200) + "\nk3y";
+    write(
+        "application.properties",
+        "config.root=/${config.api.credential}\nconfig.own.credential=k3y-of-the-test\n"
+            + "config.api.credential="
+            + credential.replace("\n", "\\n"));
+    Arrival text = arrival("sent " + credential);
+    Arrival json = arrival("[" + Json.write(Tree.of(credential)) + "]");
+
+    assertThat(
+            List.of(
+                failure("{content: a}", text),
+                failure("{contains: absent}", text),
+                failure("{json: [1]}", text),
+                failure("{json: [1]}", json),
+                failure("", text),
+                failure("{properties: {Directory: a}}", text),
+                failure("", new Arrival(0, () -> Map.of("note", credential), () -> new byte[0])),
+                failure("{content: '${config.own.credential}'}", arrival("a")),
+                failure("{content: a}", arrival("sftp://me:k3y@host"))))
+        .allSatisfy(it -> assertThat(it).contains("********").doesNotContain("k3y", "zz"));
+  }
+
+  @Test
+  void aCredentialIsMaskedAmongOtherBytesAndWhereAFunctionChangedIt() throws IOException {
+    write(
+        "application.properties",
+        "config.root=${config.api.credential:toUpper()}\nconfig.api.credential=k3y");
+    Arrival binary = new Arrival(4, Map::of, () -> new byte[] {-1, 'k', '3', 'y'});
+
+    assertThat(failure("{content: a}", binary)).contains("+ ff 2a").doesNotContain("6b 33");
+    assertThat(failure("{properties: {Directory: a}}", binary)).doesNotContain("K3Y");
+  }
+
+  @Test
+  void aDifferenceWithinAMaskStillFails() throws IOException {
+    assertThat(failure("{content: 'sftp://me:one@host'}", arrival("sftp://me:two@host")))
+        .contains("they differ in a part that is not shown");
   }
 }

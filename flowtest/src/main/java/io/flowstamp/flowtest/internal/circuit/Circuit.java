@@ -118,6 +118,15 @@ public final class Circuit {
     return Collections.unmodifiableList(nodes);
   }
 
+  /** What the values of its flows read under names that look secret. */
+  public List<String> credentials() {
+    return nodes.stream()
+        .map(Node::stamp)
+        .distinct()
+        .flatMap(it -> it.credentials().stream())
+        .toList();
+  }
+
   /** How a test names them. */
   public Names names() {
     return names;

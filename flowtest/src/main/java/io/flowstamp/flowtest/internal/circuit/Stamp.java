@@ -19,6 +19,7 @@ public final class Stamp {
   private final FlowDefinition flow;
   private final NifiExpressions language;
   private final ListMultimap<String, Change> secrets;
+  private final List<String> credentials;
 
   private Stamp(Member member, StampedFlow stamped, Descriptors descriptors) {
     this.member = member;
@@ -28,6 +29,8 @@ public final class Stamp {
         Multimaps.index(
             stamped.resolution().outcomes().stream().filter(Change::isSecret).toList(),
             change -> change.component().id());
+    this.credentials =
+        stamped.resolution().outcomes().stream().flatMap(it -> it.credentials().stream()).toList();
   }
 
   /**
@@ -61,6 +64,11 @@ public final class Stamp {
   /** The properties of an element that were given a secret, or would have been. */
   List<Change> secretsOf(Element element) {
     return secrets.get(element.identifier());
+  }
+
+  /** What its values read under names that look secret. */
+  List<String> credentials() {
+    return credentials;
   }
 
   /** The elements of these sorts, at any depth. */

@@ -22,7 +22,7 @@ import java.util.TreeMap;
  * @param queues its connections, by name
  * @param given the names of the queues from which a funnel takes given FlowFiles
  * @param standIns the processors and remote ports that are not in it, each with the reason
- * @param secrets the values that it holds of those
+ * @param secrets the secrets of its real steps
  * @param weight about how many components' worth of work it is for the server
  */
 public record Harness(

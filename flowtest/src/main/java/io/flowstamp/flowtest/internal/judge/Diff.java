@@ -20,6 +20,7 @@ final class Diff {
   private static final int WIDTH = 160;
   private static final int CONTEXT = 2;
   private static final int BYTES_SHOWN = 16;
+  private static final String UNSEEN = "they differ in a part that is not shown\n";
 
   private Diff() {}
 
@@ -28,7 +29,9 @@ final class Diff {
       return of(new String(wanted, UTF_8), new String(got, UTF_8));
     }
     int at = Arrays.mismatch(wanted, got);
-    return "from byte " + at + " on:\n- " + hex(wanted, at) + "\n+ " + hex(got, at) + "\n";
+    return at < 0
+        ? UNSEEN
+        : "from byte " + at + " on:\n- " + hex(wanted, at) + "\n+ " + hex(got, at) + "\n";
   }
 
   static String of(String wanted, String got) {
@@ -54,7 +57,7 @@ final class Diff {
         .map(line -> line.startsWith("@@") ? "…" : line.charAt(0) + " " + cut(line.substring(1)))
         .forEach(line -> out.append(line).append('\n'));
     if (diff.isEmpty()) {
-      return "they differ in a part that is not shown\n";
+      return UNSEEN;
     }
     return out + (diff.size() > LINES_SHOWN + 3 ? "…\n" : "");
   }

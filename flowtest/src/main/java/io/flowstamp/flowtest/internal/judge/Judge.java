@@ -4,15 +4,14 @@ import static java.util.stream.Collectors.joining;
 
 import io.flowstamp.flowtest.internal.circuit.Node;
 import io.flowstamp.flowtest.internal.file.TestLimits;
+import io.flowstamp.flowtest.internal.suite.Masking;
 import io.flowstamp.flowtest.internal.suite.Trial;
 import io.flowstamp.flowtest.internal.suite.Trial.Expectation;
 import io.flowstamp.flowtest.internal.suite.Trial.Match;
-import io.flowstamp.internal.secrets.Secrets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -28,13 +27,15 @@ public final class Judge {
   private final List<Arrival> arrivals;
   private final Mismatch[][] mismatches;
   private final Node step;
+  private final Masking masking;
 
   /** For each arrival the match that it serves, or -1. */
   private final int[] served;
 
-  private Judge(Expectation expected, List<Arrival> arrivals) {
+  private Judge(Expectation expected, List<Arrival> arrivals, Masking masking) {
     this.matches = expected.flowFiles().stream().limit(TestLimits.LISTED).toList();
     this.arrivals = arrivals;
+    this.masking = masking;
     this.step = expected.place().step();
     this.mismatches = new Mismatch[matches.size()][arrivals.size()];
     this.served = new int[arrivals.size()];
@@ -48,12 +49,17 @@ public final class Judge {
    * @param listed gives them, or the first hundred
    */
   public static Optional<String> failure(
-      Trial trial, Expectation expected, long count, Supplier<List<Arrival>> listed) {
+      Trial trial,
+      Expectation expected,
+      long count,
+      Supplier<List<Arrival>> listed,
+      Masking masking) {
     int wanted = expected.flowFiles().size();
     if (count == wanted && expected.flowFiles().stream().allMatch(Match::isAny)) {
       return Optional.empty();
     }
-    String details = new Judge(expected, count == 0 ? List.of() : listed.get()).differences();
+    String details =
+        new Judge(expected, count == 0 ? List.of() : listed.get(), masking).differences();
     if (count == wanted && details.isEmpty()) {
       return Optional.empty();
     }
@@ -117,22 +123,23 @@ public final class Judge {
 
   private Mismatch mismatch(int match, int arrival) {
     if (mismatches[match][arrival] == null) {
-      mismatches[match][arrival] = new Mismatch(step, matches.get(match), arrivals.get(arrival));
+      mismatches[match][arrival] =
+          new Mismatch(step, matches.get(match), arrivals.get(arrival), masking);
     }
     return mismatches[match][arrival];
   }
 
-  private static String shown(Arrival arrival) {
+  private String shown(Arrival arrival) {
     StringBuilder out = new StringBuilder("+ content: ");
     out.append(
         arrival.size() > TestLimits.SENT_BYTES
             ? arrival.size() + " bytes"
-            : Diff.brief(arrival.content().get()));
+            : Diff.brief(masking.of(arrival.content().get())));
     new TreeMap<>(arrival.attributes().get())
         .forEach(
             (name, value) -> {
               if (!OF_EVERY_FLOWFILE.contains(name)) {
-                String safe = Objects.toString(Secrets.shown(name, value), "");
+                String safe = masking.of(name, value);
                 out.append("\n+ ").append(name).append(": ").append(Diff.brief(safe));
               }
             });

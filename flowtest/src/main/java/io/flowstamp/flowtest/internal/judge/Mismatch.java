@@ -7,9 +7,9 @@ import com.google.common.primitives.Bytes;
 import io.flowstamp.flowtest.internal.circuit.Node;
 import io.flowstamp.flowtest.internal.circuit.NodeProperties;
 import io.flowstamp.flowtest.internal.suite.CanonicalJson;
+import io.flowstamp.flowtest.internal.suite.Masking;
 import io.flowstamp.flowtest.internal.suite.Trial.Match;
 import io.flowstamp.internal.input.Limits;
-import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.problem.FlowstampException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -30,14 +30,16 @@ final class Mismatch {
   private final Node step;
   private final Match match;
   private final Arrival arrival;
+  private final Masking masking;
 
   /** Each difference, put into words only if it is reported. */
   private final List<Supplier<String>> differences = new ArrayList<>();
 
-  Mismatch(Node step, Match match, Arrival arrival) {
+  Mismatch(Node step, Match match, Arrival arrival, Masking masking) {
     this.step = step;
     this.match = match;
     this.arrival = arrival;
+    this.masking = masking;
     match
         .attributes()
         .forEach(
@@ -71,11 +73,19 @@ final class Mismatch {
     match
         .content()
         .filter(wanted -> wanted.length != arrival.size() || !Arrays.equals(wanted, got.get()))
-        .ifPresent(wanted -> add("content", () -> Diff.of(wanted, got.get())));
+        .ifPresent(
+            wanted -> add("content", () -> Diff.of(masking.of(wanted), masking.of(got.get()))));
     match.json().ifPresent(wanted -> json(wanted, got.get()));
     for (String part : match.contains()) {
       if (Bytes.indexOf(got.get(), part.getBytes(UTF_8)) < 0) {
-        add("contains", () -> "- " + Diff.brief(part) + "\n+ " + Diff.brief(got.get()) + "\n");
+        add(
+            "contains",
+            () ->
+                "- "
+                    + Diff.brief(masking.of(part))
+                    + "\n+ "
+                    + Diff.brief(masking.of(got.get()))
+                    + "\n");
       }
     }
   }
@@ -84,11 +94,22 @@ final class Mismatch {
     try {
       String got = CanonicalJson.of(content);
       if (!got.equals(wanted)) {
-        add("json", () -> Diff.of(wanted, got));
+        add("json", () -> Diff.of(masking.of(wanted), masking.of(got)));
       }
     } catch (FlowstampException e) {
-      add("json", () -> e.problems().get(0).message() + "\n+ " + Diff.brief(content) + "\n");
+      add("json", () -> noJson(masking.of(content)));
     }
+  }
+
+  /** The parser quotes the word that it stops at, so it gets to read only what may be shown. */
+  private static String noJson(byte[] shown) {
+    String reason = "not valid JSON in a part that is not shown";
+    try {
+      CanonicalJson.of(shown);
+    } catch (FlowstampException e) {
+      reason = e.problems().get(0).message();
+    }
+    return reason + "\n+ " + Diff.brief(shown) + "\n";
   }
 
   private void property(String key, Optional<String> wanted) {
@@ -99,7 +120,9 @@ final class Mismatch {
     try {
       value(what, wanted, properties.evaluate(key, attributes));
     } catch (IllegalArgumentException e) {
-      add(what, () -> "NiFi cannot evaluate it: " + e.getMessage() + "\n");
+      add(
+          what,
+          () -> "NiFi cannot evaluate it: " + masking.of(String.valueOf(e.getMessage())) + "\n");
     }
   }
 
@@ -109,8 +132,8 @@ final class Mismatch {
     }
   }
 
-  private static String shown(String name, Optional<String> value) {
-    return value.map(it -> Secrets.shown(name, it)).orElse("(unset)");
+  private String shown(String name, Optional<String> value) {
+    return value.map(it -> masking.of(name, it)).orElse("(unset)");
   }
 
   private void add(String what, Supplier<String> lines) {

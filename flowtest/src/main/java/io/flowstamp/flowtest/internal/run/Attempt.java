@@ -9,10 +9,10 @@ import io.flowstamp.flowtest.internal.harness.Harness;
 import io.flowstamp.flowtest.internal.harness.Harness.Queue;
 import io.flowstamp.flowtest.internal.judge.Judge;
 import io.flowstamp.flowtest.internal.run.Reading.Step;
+import io.flowstamp.flowtest.internal.suite.Masking;
 import io.flowstamp.flowtest.internal.suite.Trial;
 import io.flowstamp.flowtest.internal.suite.Trial.Expectation;
 import io.flowstamp.internal.input.Durations;
-import io.flowstamp.internal.secrets.Secrets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -36,6 +36,7 @@ final class Attempt {
   private final Trial trial;
   private final Harness harness;
   private final TestApi server;
+  private final Masking masking;
   private final Set<ComponentRef> started = new HashSet<>();
   private final Stopwatch invalid = Stopwatch.createUnstarted();
   private final Stopwatch flowing = Stopwatch.createUnstarted();
@@ -48,6 +49,7 @@ final class Attempt {
     this.trial = trial;
     this.harness = harness;
     this.server = server;
+    this.masking = trial.masking().with(harness.secrets());
     this.last = first;
   }
 
@@ -71,7 +73,7 @@ final class Attempt {
 
   /** Ends it, since a processor or service cannot run. */
   void refuse(String component, List<String> reasons) {
-    fail(component + " cannot run:\n" + String.join("\n", reasons).indent(2));
+    fail(component + " cannot run:\n" + masking.of(String.join("\n", reasons)).indent(2));
   }
 
   private void fail(String why) {
@@ -181,9 +183,7 @@ final class Attempt {
       trial.expected().forEach(expected -> judge(expected).ifPresent(failures::add));
     }
     String report = failures.isEmpty() ? "" : String.join("", failures) + ways() + bulletins();
-    for (String secret : harness.secrets()) {
-      report = report.replace(secret, Secrets.MASK);
-    }
+
     return new Verdict(trial, report, harness.standIns(), flowing.elapsed());
   }
 
@@ -200,7 +200,8 @@ final class Attempt {
         trial,
         expected,
         queues.stream().mapToLong(Reading.Queued::held).sum(),
-        () -> queues.stream().flatMap(it -> server.flowFiles(it.id()).stream()).toList());
+        () -> queues.stream().flatMap(it -> server.flowFiles(it.id()).stream()).toList(),
+        masking);
   }
 
   private String ways() {
@@ -223,8 +224,8 @@ final class Attempt {
     return section(
         "NiFi's bulletins",
         server.bulletins(last.groups()).stream()
+            .map(masking::of)
             .map(it -> it.replaceFirst("\\w+\\[id=[\\w-]+] ", "").replaceAll("\\R\\s+at .*", ""))
-            .map(Secrets::masked)
             .distinct()
             .limit(BULLETINS_SHOWN)
             .toList());

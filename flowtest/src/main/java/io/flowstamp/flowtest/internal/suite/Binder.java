@@ -81,8 +81,17 @@ final class Binder {
               "the contents under given and mock are past the limit of %d MB for a case"
                   .formatted(TestLimits.SENT_BYTES >> 20)));
     }
+    Masking masking = Masking.BY_FORM.with(circuit.credentials()).with(texts.credentials());
     return new Trial(
-        written.name(), written.origin(), written.timeout(), circuit, given, mocks, expected, real);
+        written.name(),
+        written.origin(),
+        written.timeout(),
+        circuit,
+        given,
+        mocks,
+        expected,
+        real,
+        masking);
   }
 
   /** Traces whatever goes wrong to a line of the file. */

@@ -7,8 +7,10 @@ import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.resolve.Change;
 import io.flowstamp.resolve.Resolver;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.apache.commons.text.StringSubstitutor;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class TestTexts {
   private final Resolver resolver;
   private final @Nullable Feed feed;
+  private final Set<String> credentials = new HashSet<>();
   private final StringSubstitutor substitutor =
       new StringSubstitutor(this::valueOf)
           .setEscapeChar('\0')
@@ -37,6 +40,11 @@ final class TestTexts {
     return text.contains("${") ? substitutor.replace(text) : text;
   }
 
+  /** Those that the texts have read so far. */
+  Set<String> credentials() {
+    return credentials;
+  }
+
   private String valueOf(String inner) {
     String placeholder = "${" + inner + "}";
     Change value = explained(inner);
@@ -48,6 +56,7 @@ final class TestTexts {
       throw new FlowstampException(
           Kind.SECRET_LEAK, "", placeholder + " is a secret, which a FlowFile would show");
     }
+    credentials.addAll(value.credentials());
     try {
       // The resolver has escaped the value for NiFi.
       return NifiExpressions.run(Objects.toString(value.after(), ""), true, Map.of(), Map.of());

@@ -15,6 +15,7 @@ import java.util.Optional;
  * @param given what steps put out, in order
  * @param mocks what steps put out for each FlowFile that reaches them
  * @param real what may reach out
+ * @param masking knows the credentials that its flows and its own texts read
  */
 public record Trial(
     String name,
@@ -24,7 +25,8 @@ public record Trial(
     List<Sample> given,
     List<Sample> mocks,
     List<Expectation> expected,
-    List<Node> real) {
+    List<Node> real,
+    Masking masking) {
 
   /**
    * A FlowFile that a step puts out.
