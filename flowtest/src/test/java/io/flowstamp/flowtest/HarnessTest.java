@@ -13,6 +13,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What gets to the server. */
 class HarnessTest extends Folder {
@@ -144,5 +145,29 @@ class HarnessTest extends Folder {
 
     assertThat(harness(CASE + ", mock: {Step: {}}").standIns())
         .containsExactly(Map.entry("Step", "it is disabled"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "${config.api.credential}",
+        "${config.api.credential:base64Encode()}",
+        "$${config.api.credential}",
+        "#{given}"
+      })
+  void aCredentialIsNeededOnlyWhereAStepIsReal(String value) throws IOException {
+    String config = "config.root=/data\nnifi.parameter.given=${config.api.credential}\n";
+    flow.parameter("context", "given", "");
+    step("ReplaceText", Map.of("Replacement Value", value));
+    String real = CASE + ", real: Store";
+    write("application.properties", config + "config.api.credential=${API_CREDENTIAL}");
+
+    assertThat(harness(CASE).standIns()).containsOnlyKeys("Store");
+    assertThatThrownBy(() -> harness(real))
+        .hasMessageContainingAll("Replacement Value", "not at hand");
+
+    write("application.properties", config + "config.api.credential=${API_CREDENTIAL:none}");
+
+    assertThat(harness(real).standIns()).isEmpty();
   }
 }

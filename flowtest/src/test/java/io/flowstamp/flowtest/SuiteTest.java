@@ -169,4 +169,17 @@ class SuiteTest extends Folder {
     assertThatThrownBy(() -> FirstTest.write(environment("dev"), "t"))
         .hasMessageContaining("exists");
   }
+
+  @Test
+  void anUnsetCredentialHidesNoMistakeAndStopsNoTest() throws IOException {
+    write("application.properties", "config.root=sftp://me:${STORE_CREDENTIAL}@host");
+
+    assertThat(FirstTest.write(environment("dev"), "t")).exists();
+    assertThat(run("dev", List.of())).hasSize(1);
+
+    testCase("given: {Get: [{}]}, expect: {Stroe: []}");
+
+    assertThat(Suite.mistakes(environment("dev"), List.of()))
+        .anyMatch(it -> it.message().contains("did you mean Store?"));
+  }
 }

@@ -5,11 +5,14 @@ import com.google.common.collect.Sets;
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Property;
 import io.flowstamp.internal.rules.Spelling;
+import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.expression.ParameterUse;
 import io.flowstamp.nifi.internal.versions.NifiTarget;
 import io.flowstamp.nifi.internal.versions.PropertyIdentity;
+import io.flowstamp.problem.Kind;
+import io.flowstamp.resolve.Change;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -97,7 +100,9 @@ public final class NodeProperties {
   /** The keys of the properties that hold a secret, or would. */
   public Set<String> secretKeys() {
     Set<String> keys = new TreeSet<>();
-    node.stamp().secretsOf(element).forEach(change -> keys.add(change.key()));
+    node.stamp().changesOf(element).stream()
+        .filter(Change::isSecret)
+        .forEach(change -> keys.add(change.key()));
     Set<String> sensitive =
         Maps.filterValues(parameters(), it -> it.get("sensitive").is(true)).keySet();
     element
@@ -116,6 +121,24 @@ public final class NodeProperties {
   /** Those of them for which this machine has no value. */
   public Set<String> lackingSecrets() {
     return Sets.difference(secretKeys(), values().keySet());
+  }
+
+  /** The keys of the properties in which a mask stands for a credential that is not at hand. */
+  public Set<String> lackingCredentials() {
+    Set<String> keys = new TreeSet<>();
+    for (Change change : node.stamp().changesOf(element)) {
+      if (change.problems().stream().anyMatch(it -> it.kind() == Kind.MISSING_SECRET)) {
+        keys.add(change.key());
+      }
+    }
+    // One that comes through a parameter was noted at the context.
+    Set<String> masked =
+        Maps.filterValues(parameterValues(), it -> it.contains(Secrets.MASK)).keySet();
+    keys.addAll(
+        Maps.filterValues(
+                element.properties(), it -> !Collections.disjoint(masked, ParameterUse.namesIn(it)))
+            .keySet());
+    return keys;
   }
 
   /** The key of the one property that a name fits, spelt as in a rule. */

@@ -18,19 +18,16 @@ public final class Stamp {
   private final Member member;
   private final FlowDefinition flow;
   private final NifiExpressions language;
-  private final ListMultimap<String, Change> secrets;
+  private final ListMultimap<String, Change> changes;
   private final List<String> credentials;
 
   private Stamp(Member member, StampedFlow stamped, Descriptors descriptors) {
     this.member = member;
     this.flow = FlowDefinition.parse(member.name(), stamped.bytes(), descriptors);
     this.language = stamped.template().language();
-    this.secrets =
-        Multimaps.index(
-            stamped.resolution().outcomes().stream().filter(Change::isSecret).toList(),
-            change -> change.component().id());
-    this.credentials =
-        stamped.resolution().outcomes().stream().flatMap(it -> it.credentials().stream()).toList();
+    this.changes =
+        Multimaps.index(stamped.resolution().outcomes(), change -> change.component().id());
+    this.credentials = changes.values().stream().flatMap(it -> it.credentials().stream()).toList();
   }
 
   /**
@@ -61,9 +58,9 @@ public final class Stamp {
     return language;
   }
 
-  /** The properties of an element that were given a secret, or would have been. */
-  List<Change> secretsOf(Element element) {
-    return secrets.get(element.identifier());
+  /** What was decided for the properties of an element. */
+  List<Change> changesOf(Element element) {
+    return changes.get(element.identifier());
   }
 
   /** What its values read under names that look secret. */

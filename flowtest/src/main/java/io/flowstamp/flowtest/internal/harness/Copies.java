@@ -109,6 +109,15 @@ final class Copies {
           "it is real, and its secret %s is not at hand; set its variable, file or key"
               .formatted(known.descriptor(key).displayName()));
     }
+    // A mask does no harm within NiFi, but any step may hand it on to one that reaches out.
+    if (!trial.real().isEmpty() && !known.lackingCredentials().isEmpty()) {
+      String key = known.lackingCredentials().iterator().next();
+      throw refusal(
+          Kind.MISSING_VARIABLE,
+          node,
+          "the case has real steps, and the credential in %s is not at hand; set its variable"
+              .formatted(known.descriptor(key).displayName()));
+    }
     if (!known.serverParameters().isEmpty()) {
       String name = known.serverParameters().get(0);
       throw refusal(

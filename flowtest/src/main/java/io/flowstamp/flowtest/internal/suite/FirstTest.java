@@ -47,7 +47,7 @@ public final class FirstTest {
    * @throws FlowstampException if there is no such template with a feed, or the file exists
    */
   public static Path write(Environment environment, String template) {
-    Environment sent = Suite.asSent(environment);
+    Environment sent = environment.asForetold();
     Circuits circuits = new Circuits(sent.inventory(), sent.descriptors());
     String name = template.replaceFirst("^.*[/\\\\]", "").replaceFirst("\\.(json|xml|zip)$", "");
     List<Member> members = circuits.membersOf(name);

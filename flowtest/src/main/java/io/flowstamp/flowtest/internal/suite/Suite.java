@@ -61,7 +61,7 @@ public final class Suite {
    * @throws FlowstampException with every mistake, or if there is no such case
    */
   public static Suite of(Environment environment, List<String> patterns, List<String> only) {
-    Environment sent = asSent(environment);
+    Environment sent = environment.asForetold();
     Suite suite = new Suite(sent, sent.inventory());
     List<Problem> problems = new ArrayList<>(suite.inventory.problems());
     problems.addAll(suite.read(patterns, only));
@@ -89,7 +89,7 @@ public final class Suite {
     if (!Files.isDirectory(TestFiles.folder(environment.project()))) {
       return List.of();
     }
-    Environment sent = asSent(environment);
+    Environment sent = environment.asForetold();
     List<Problem> faults = new ArrayList<>();
     Suite suite = new Suite(sent, sent.inventory(faults::add));
     // A flow or feed that could not be read would look like a slip in its tests.
@@ -97,10 +97,6 @@ public final class Suite {
       suite.read(List.of(), only);
     }
     return List.copyOf(suite.mistakes.values());
-  }
-
-  static Environment asSent(Environment environment) {
-    return environment.withDescriptors(environment.descriptors()).asDryRun();
   }
 
   /** Each case for each of its feeds, in the order of the files. */
@@ -226,7 +222,7 @@ public final class Suite {
   private boolean isElsewhere(String template, NamePattern pattern) {
     for (Environment other : environment.project().environments()) {
       try {
-        Inventory there = other.asDryRun().inventory(fault -> {});
+        Inventory there = other.asForetold().inventory(fault -> {});
         if (new Circuits(there, Descriptors.none())
             .membersOf(template).stream().anyMatch(it -> pattern.picks(it.path()))) {
           return true;
