@@ -176,7 +176,9 @@ final class Collation {
   }
 
   static List<Loss> losses(List<Contrast.Loss> losses) {
-    return losses.stream().map(it -> new Loss(it.component(), it.certain())).toList();
+    return losses.stream()
+        .map(it -> new Loss(Secrets.masked(it.component()), it.certain()))
+        .toList();
   }
 
   private static @Nullable String meaning(@Nullable VersionValue value) {
@@ -335,7 +337,7 @@ final class Collation {
     return new Difference(
         subject.kind(),
         Secrets.masked(heap.names.size() == 1 ? heap.names.iterator().next() : subject.component()),
-        subject.property(),
+        Secrets.masked(subject.property()),
         values,
         List.copyOf(heap.causes),
         List.copyOf(heap.losses));
