@@ -182,4 +182,13 @@ class SuiteTest extends Folder {
     assertThat(Suite.mistakes(environment("dev"), List.of()))
         .anyMatch(it -> it.message().contains("did you mean Store?"));
   }
+
+  @Test
+  void aFirstTestGoesBySuccess() throws IOException {
+    flow.connect("Get", "Store", "duplicate");
+
+    assertThat(FirstTest.write(environment("dev"), "t"))
+        .content()
+        .contains("Get: [{relationship: success,");
+  }
 }

@@ -5,9 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.POJONode;
 import com.fasterxml.jackson.databind.util.RawValue;
-import com.google.common.collect.Maps;
 import io.flowstamp.internal.tree.Json;
 import io.flowstamp.internal.tree.Tree;
+import io.flowstamp.nifi.internal.document.Format;
+import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** Carries JSON between the trees of flow definitions and the nodes of the REST API. */
@@ -31,7 +32,8 @@ public final class Trees {
 
   /** How a flow lists the services outside it, given by id with their names. */
   public static Tree external(Map<String, String> services) {
-    return Tree.of(
-        Maps.transformEntries(services, (id, name) -> Map.of("identifier", id, "name", name)));
+    Map<String, Tree> listed = new LinkedHashMap<>();
+    services.forEach((id, name) -> listed.put(id, Format.outsideService(id, name)));
+    return Tree.of(listed);
   }
 }

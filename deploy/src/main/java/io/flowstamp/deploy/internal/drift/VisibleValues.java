@@ -1,7 +1,6 @@
 package io.flowstamp.deploy.internal.drift;
 
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
@@ -10,7 +9,7 @@ import com.google.common.collect.Streams;
 import io.flowstamp.deploy.internal.record.Digests;
 import io.flowstamp.deploy.internal.record.Marks;
 import io.flowstamp.flow.Descriptor;
-import io.flowstamp.internal.tree.Tree;
+import io.flowstamp.flow.Setting;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.ElementSettings;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
@@ -19,6 +18,7 @@ import io.flowstamp.nifi.internal.definition.FlowDiff.Delta;
 import io.flowstamp.nifi.internal.definition.FlowDiff.PropertyChanged;
 import io.flowstamp.nifi.internal.definition.FlowDiff.Removed;
 import io.flowstamp.nifi.internal.definition.FlowDiff.SettingChanged;
+import io.flowstamp.nifi.internal.definition.Relationships;
 import io.flowstamp.nifi.internal.definition.Sort;
 import io.flowstamp.nifi.internal.expression.ParameterUse;
 import java.util.Collection;
@@ -53,7 +53,7 @@ public final class VisibleValues {
   public static final String PROPERTY = "property ";
 
   static final String DESTINATION = "destination";
-  static final String TERMINATED = "autoTerminatedRelationships";
+  static final String TERMINATED = Setting.AUTO_TERMINATE.field();
 
   /** By the name of the setting, or by that of the property after {@code property}. */
   private final SortedMap<String, String> values;
@@ -96,12 +96,7 @@ public final class VisibleValues {
 
     if (values.containsKey(TERMINATED)) {
       // NiFi does not terminate what is connected, whatever the file says.
-      Set<String> connected =
-          flow.parent(element).orElseThrow().children(Sort.CONNECTION).stream()
-              .filter(it -> it.json().get("source").get("id").text().equals(element.identifier()))
-              .flatMap(it -> it.json().get("selectedRelationships").items().stream())
-              .map(Tree::text)
-              .collect(toSet());
+      Set<String> connected = Relationships.connected(flow, element);
       values.compute(TERMINATED, (name, text) -> keeping(text, it -> !connected.contains(it)));
     }
     if (element.sort() == Sort.CONNECTION) {

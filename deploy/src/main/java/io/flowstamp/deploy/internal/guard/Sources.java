@@ -41,7 +41,7 @@ public record Sources(FlowDefinition flow, Map<String, Context> contexts, List<S
     Map<Element, String> digests = new LinkedHashMap<>();
     for (Element it : flow.all(Sort.PROCESSOR)) {
       if (StateJudge.isReader(it, flow.target())
-          && !Runnables.isDisabled(it)
+          && !it.isDisabled()
           && (StateJudge.knowsSourceOf(it) || Runnables.inputs(flow).contains(it))) {
         digests.put(
             it,

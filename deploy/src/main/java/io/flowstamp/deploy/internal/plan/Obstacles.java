@@ -17,7 +17,6 @@ import io.flowstamp.deploy.internal.state.Catalog;
 import io.flowstamp.deploy.internal.state.Context;
 import io.flowstamp.deploy.internal.state.LiveGroup;
 import io.flowstamp.deploy.internal.state.Parameter;
-import io.flowstamp.deploy.internal.state.Runnables;
 import io.flowstamp.deploy.internal.state.ServerState;
 import io.flowstamp.internal.names.Nearest;
 import io.flowstamp.nifi.internal.definition.Element;
@@ -94,7 +93,7 @@ record Obstacles(LiveComparison comparison, PlanningContext run) {
               : ParameterUse.namesIn(element.properties().get(key));
       Map<String, Parameter> readable = Context.effective(context, run.contexts().after());
       if (parameters.stream().noneMatch(it -> hasValue(readable.get(it)))
-          && !Runnables.isDisabled(element)) {
+          && !element.isDisabled()) {
         String message =
             "the variable %s is not set, and this is new, so the server has no secret to keep; set it, to nothing if there is to be none";
         // The real run may well have what a dry one lacks.
@@ -120,7 +119,7 @@ record Obstacles(LiveComparison comparison, PlanningContext run) {
                 .keySet()
             : Set.of();
     return Bindings.in(group).stream()
-        .filter(it -> !provided && !Runnables.isDisabled(it.user()))
+        .filter(it -> !provided && !it.user().isDisabled())
         .filter(it -> !readable.contains(it.parameter()) && !ofParent.contains(it.parameter()))
         .map(
             it ->

@@ -7,7 +7,6 @@ import com.google.common.graph.Traverser;
 import io.flowstamp.deploy.internal.drift.LiveComparison;
 import io.flowstamp.deploy.internal.request.Refusals;
 import io.flowstamp.deploy.internal.request.Wanted;
-import io.flowstamp.deploy.internal.state.Runnables;
 import io.flowstamp.deploy.internal.state.Service;
 import io.flowstamp.internal.names.Nearest;
 import io.flowstamp.nifi.internal.definition.Element;
@@ -66,12 +65,12 @@ record OutsideServices(
     List<Service> fitting =
         above.stream().filter(it -> it.name().equals(name) || it.id().equals(name)).toList();
     boolean isShared = ofRun.containsKey(name);
-    if (isShared && !Runnables.isDisabled(user)) {
+    if (isShared && !user.isDisabled()) {
       shared.add(name);
     }
     if (fitting.size() == 1) {
       found.put(name, fitting.get(0));
-    } else if (!Runnables.isDisabled(user) && !(isShared && fitting.isEmpty())) {
+    } else if (!user.isDisabled() && !(isShared && fitting.isEmpty())) {
       List<String> names =
           Stream.concat(above.stream().map(Service::name), ofRun.keySet().stream()).toList();
       String message =

@@ -17,7 +17,6 @@ import io.flowstamp.deploy.internal.request.Refusals;
 import io.flowstamp.deploy.internal.request.Wanted;
 import io.flowstamp.deploy.internal.state.Context;
 import io.flowstamp.deploy.internal.state.Parameter;
-import io.flowstamp.deploy.internal.state.Runnables;
 import io.flowstamp.deploy.internal.state.ServerState;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
@@ -169,7 +168,7 @@ public record ReadBack(
           wanted.flow().service(it.element(), value).isPresent()
               || it.element().descriptor(it.key()).serviceReference();
       return service
-          ? !Runnables.isDisabled(it.element())
+          ? !it.element().isDisabled()
           : wanted.resolved().contains(Map.entry(it.key(), value));
     }
     return delta instanceof Added || delta instanceof Rerouted;

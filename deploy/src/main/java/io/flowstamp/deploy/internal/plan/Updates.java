@@ -25,6 +25,7 @@ import io.flowstamp.deploy.internal.record.Marks;
 import io.flowstamp.deploy.internal.state.Catalog;
 import io.flowstamp.deploy.internal.state.Runnables;
 import io.flowstamp.deploy.internal.state.ServerState;
+import io.flowstamp.flow.Setting;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.ElementSettings;
@@ -167,7 +168,7 @@ final class Updates {
           .anyMatch(
               it ->
                   it instanceof Rerouted
-                      || VisibleValues.nameOf(it).equals("selectedRelationships"));
+                      || VisibleValues.nameOf(it).equals(Setting.RELATIONSHIPS.field()));
     }
     // Only an import migrates; a single request would turn a former name into a dynamic property.
     List<PropertyChanged> properties =

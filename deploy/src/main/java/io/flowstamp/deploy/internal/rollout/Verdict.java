@@ -5,9 +5,10 @@ import io.flowstamp.deploy.internal.apply.Result;
 import io.flowstamp.deploy.internal.plan.FlowPlan;
 import io.flowstamp.deploy.internal.record.FlowId;
 import io.flowstamp.deploy.internal.request.Refusals;
-import io.flowstamp.internal.tree.Tree;
+import io.flowstamp.flow.Setting;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
+import io.flowstamp.nifi.internal.definition.Relationships;
 import io.flowstamp.nifi.internal.definition.Sort;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
@@ -17,7 +18,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -66,21 +66,19 @@ record Verdict(
   }
 
   private static Stream<String> failures(Element step, FlowDefinition flow) {
-    Predicate<Tree> isFailure = it -> it.text().matches("(?i).*(fail|retry|invalid|error).*");
     Stream<String> dropped =
-        step.json().get("autoTerminatedRelationships").items().stream()
-            .filter(isFailure)
-            .map(it -> it.text() + " is auto-terminated, so any that failed there are gone");
+        Relationships.ends(flow, step).stream()
+            .filter(Relationships::isFailure)
+            .map(it -> it + " is auto-terminated, so any that failed there are gone");
     Stream<String> routed =
-        flow.all(Sort.CONNECTION).stream()
-            .filter(it -> flow.source(it).equals(Optional.of(step)))
+        flow.leaving(step).stream()
             .flatMap(
                 connection ->
-                    connection.json().get("selectedRelationships").items().stream()
-                        .filter(isFailure)
+                    connection.items(Setting.RELATIONSHIPS).stream()
+                        .filter(Relationships::isFailure)
                         .map(
                             it ->
-                                it.text()
+                                it
                                     + " leads to "
                                     + flow.destination(connection)
                                         .map(flow::label)

@@ -30,14 +30,9 @@ public final class Runnables {
   /** The processors and local ports that are not disabled. */
   public static List<Element> in(FlowDefinition flow) {
     return flow.elements().stream()
-        .filter(it -> RUNNING.contains(it.sort()) && !isDisabled(it))
+        .filter(it -> RUNNING.contains(it.sort()) && !it.isDisabled())
         .filter(it -> flow.parent(it).filter(parent -> parent.sort() == Sort.GROUP).isPresent())
         .toList();
-  }
-
-  /** Whether it is a processor or port that is not to be started. */
-  public static boolean isDisabled(Element element) {
-    return element.sort() != Sort.SERVICE && element.text("scheduledState").equals("DISABLED");
   }
 
   /** The services, but for those that only disabled processors use: they were never filled in. */
@@ -49,7 +44,7 @@ public final class Runnables {
           .forEach(
               value ->
                   flow.service(user, value)
-                      .ifPresent(it -> usersDisabled.put(it, isDisabled(user))));
+                      .ifPresent(it -> usersDisabled.put(it, user.isDisabled())));
     }
     return flow.all(Sort.SERVICE).stream()
         .filter(it -> !usersDisabled.get(it).equals(Set.of(true)))
@@ -66,7 +61,7 @@ public final class Runnables {
                     .toList());
     List<Element> users =
         Stream.concat(flow.all(Sort.PROCESSOR).stream(), flow.all(Sort.SERVICE).stream())
-            .filter(it -> !isDisabled(it) && refs.contains(ComponentRef.of(it)))
+            .filter(it -> !it.isDisabled() && refs.contains(ComponentRef.of(it)))
             .toList();
     return Streams.stream(uses.breadthFirst(users))
         .filter(it -> it.sort() == Sort.SERVICE)

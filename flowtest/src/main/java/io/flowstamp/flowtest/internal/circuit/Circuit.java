@@ -6,6 +6,7 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Sets;
 import com.google.common.graph.Traverser;
 import io.flowstamp.feeds.internal.kylo.SharedLink;
+import io.flowstamp.flow.Setting;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
@@ -83,12 +84,12 @@ public final class Circuit {
       Optional<Element> from = flow.source(connection);
       Optional<Element> to = flow.destination(connection);
       if (from.isPresent() && to.isPresent()) {
-        List<Tree> selected = connection.json().get("selectedRelationships").items();
+
         add(
             new Link(
                 new Node(stamp, from.get()),
                 from.get().sort() == Sort.PROCESSOR
-                    ? selected.stream().map(Tree::text).toList()
+                    ? connection.items(Setting.RELATIONSHIPS)
                     : List.of(""),
                 new Node(stamp, to.get()),
                 connection.json().get("prioritizers").items()));

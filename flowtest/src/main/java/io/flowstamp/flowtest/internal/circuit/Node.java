@@ -1,12 +1,11 @@
 package io.flowstamp.flowtest.internal.circuit;
 
-import io.flowstamp.internal.tree.Tree;
+import io.flowstamp.flow.Setting;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.Sort;
 import io.flowstamp.nifi.internal.types.ComponentType;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** A processor, port, funnel, service or group of one of a circuit's flows. */
 public record Node(Stamp stamp, Element element) {
@@ -36,16 +35,14 @@ public record Node(Stamp stamp, Element element) {
     return parent().filter(it -> it.sort() == Sort.REMOTE_GROUP).isPresent();
   }
 
-  /** Whether it does not run when it is deployed. A service is always saved as disabled. */
+  /** Whether it does not run when it is deployed. */
   public boolean isDisabled() {
-    return sort() != Sort.SERVICE && element.text("scheduledState").equals("DISABLED");
+    return element.isDisabled();
   }
 
   /** The relationships that end with it. */
   public List<String> terminated() {
-    return element.json().get("autoTerminatedRelationships").items().stream()
-        .map(Tree::text)
-        .toList();
+    return element.items(Setting.AUTO_TERMINATE);
   }
 
   /** What the server tells of its type. */
@@ -60,8 +57,6 @@ public record Node(Stamp stamp, Element element) {
 
   /** The groups around it, nearest first. */
   List<Node> ancestors() {
-    return Stream.iterate(parent(), Optional::isPresent, it -> it.flatMap(Node::parent))
-        .map(Optional::orElseThrow)
-        .toList();
+    return stamp.flow().ancestors(element).stream().map(it -> new Node(stamp, it)).toList();
   }
 }

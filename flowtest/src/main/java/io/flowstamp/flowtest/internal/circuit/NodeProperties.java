@@ -8,6 +8,7 @@ import io.flowstamp.internal.rules.Spelling;
 import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Element;
+import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.expression.ParameterUse;
 import io.flowstamp.nifi.internal.versions.NifiTarget;
 import io.flowstamp.nifi.internal.versions.PropertyIdentity;
@@ -74,11 +75,8 @@ public final class NodeProperties {
         .flatMap(value -> ParameterUse.namesIn(value).stream())
         .forEach(
             name ->
-                contexts.stream()
-                    .map(context -> context.parameter(name))
-                    .filter(Tree::isContainer)
-                    .findFirst()
-                    .ifPresent(parameter -> used.put(name, parameter)));
+                FlowDefinition.contextOf(contexts, name)
+                    .ifPresent(it -> used.put(name, it.parameter(name))));
     return used;
   }
 

@@ -11,6 +11,7 @@ import io.flowstamp.flowtest.internal.circuit.Safety;
 import io.flowstamp.flowtest.internal.file.TestFiles;
 import io.flowstamp.internal.tree.Json;
 import io.flowstamp.internal.tree.Tree;
+import io.flowstamp.nifi.internal.definition.Relationships;
 import io.flowstamp.nifi.internal.definition.Sort;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
@@ -28,8 +29,7 @@ import java.util.regex.Pattern;
 
 /** Drafts a template's first test file, from its sources and stand-ins. */
 public final class FirstTest {
-  private static final Pattern MISHAP =
-      Pattern.compile("(?i).*(fail|retry|error|invalid|unmatched|original|denied|not.found).*");
+  private static final Pattern ASIDE = Pattern.compile("(?i)unmatched|original");
   private static final Pattern PLAIN = Pattern.compile("\\p{L}[\\p{L}\\d _./-]*(?<! )");
 
   private final Circuit circuit;
@@ -134,15 +134,23 @@ public final class FirstTest {
   private boolean answers(Node step) {
     return step.sort() == Sort.PROCESSOR
         && !step.isDisabled()
-        && !MISHAP.matcher(way(step)).matches()
+        && !isMishap(way(step))
         && circuit.connected(step).contains(way(step));
   }
 
   /** The relationship that good data most likely takes. */
   private String way(Node step) {
-    return circuit.relationships(step).stream()
-        .min(Comparator.comparing(it -> MISHAP.matcher(it).matches()))
+    return circuit
+        .usualRelationship(step)
+        .filter(it -> !isMishap(it))
+        .or(
+            () ->
+                circuit.relationships(step).stream().min(Comparator.comparing(FirstTest::isMishap)))
         .orElse("");
+  }
+
+  private static boolean isMishap(String relationship) {
+    return Relationships.isFailure(relationship) || ASIDE.matcher(relationship).find();
   }
 
   private String relationship(Node step, String after) {

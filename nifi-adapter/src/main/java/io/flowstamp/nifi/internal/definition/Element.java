@@ -5,6 +5,7 @@ import com.google.common.graph.Traverser;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Property;
+import io.flowstamp.flow.Setting;
 import io.flowstamp.internal.names.ClassNames;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.problem.Location;
@@ -53,6 +54,18 @@ public record Element(
   /** Its id on the server, which only a download tells. */
   public String instanceId() {
     return text("instanceIdentifier");
+  }
+
+  /** The items of a setting that is a list, such as the relationships of a connection. */
+  public List<String> items(Setting setting) {
+    return json.get(setting.field()).items().stream().map(Tree::text).toList();
+  }
+
+  /**
+   * Whether it is a processor or port that is not to run. A service is always saved as disabled.
+   */
+  public boolean isDisabled() {
+    return sort != Sort.SERVICE && text(Setting.ENABLED.field()).equals("DISABLED");
   }
 
   /** Its children of one sort. */

@@ -87,6 +87,11 @@ public final class ElementSettings {
     return layout;
   }
 
+  /** One setting of an element, or else its default. */
+  public static String valueOf(Element element, String field) {
+    return of(element).getOrDefault(field, defaultOf(field));
+  }
+
   /** The value that {@link #of} leaves out for a field; for most that is the empty one. */
   public static String defaultOf(String field) {
     return DEFAULTS.getOrDefault(field, "");

@@ -2,9 +2,9 @@ package io.flowstamp.nifi.internal.definition;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
@@ -34,6 +34,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +50,8 @@ public final class FlowDefinition {
   private final List<Element> elements;
   private final Map<Element, Element> parents = new HashMap<>();
   private final ListMultimap<Address, Element> addresses = ArrayListMultimap.create();
+  private final Supplier<ListMultimap<Optional<Element>, Element>> bySource =
+      Suppliers.memoize(() -> Multimaps.index(all(Sort.CONNECTION), this::source));
 
   private FlowDefinition(Tree snapshot, List<Element> roots, Descriptors descriptors) {
     this.snapshot = snapshot;
@@ -150,6 +153,20 @@ public final class FlowDefinition {
     return Optional.ofNullable(parents.get(element));
   }
 
+  /** The groups around an element, nearest first. */
+  public List<Element> ancestors(Element element) {
+    List<Element> above = new ArrayList<>();
+    for (Element group = parents.get(element); group != null; group = parents.get(group)) {
+      above.add(group);
+    }
+    return above;
+  }
+
+  /** The connections that start at a step. */
+  public List<Element> leaving(Element step) {
+    return bySource.get().get(Optional.of(step));
+  }
+
   /** Where a connection starts, if the flow has that. */
   public Optional<Element> source(Element connection) {
     return end(connection, connection.json().get("source"));
@@ -204,6 +221,11 @@ public final class FlowDefinition {
         .toList();
   }
 
+  /** The one that gives a parameter, among the {@link #contexts} of a group. */
+  public static Optional<Element> contextOf(List<Element> contexts, String parameter) {
+    return contexts.stream().filter(it -> it.parameter(parameter).isContainer()).findFirst();
+  }
+
   private Stream<Element> at(@Nullable Element parent, String identifier) {
     return identifier.isEmpty()
         ? Stream.empty()
@@ -232,10 +254,8 @@ public final class FlowDefinition {
               + " to "
               + destination(element).map(title).orElse("nowhere");
     }
-    for (Element group = parents.get(element);
-        parents.containsKey(group);
-        group = parents.get(group)) {
-      label = names.apply(Objects.requireNonNull(group)) + " / " + label;
+    for (Element group : ancestors(element)) {
+      label = parents.containsKey(group) ? names.apply(group) + " / " + label : label;
     }
     return label;
   }
@@ -264,7 +284,7 @@ public final class FlowDefinition {
         contexts.put(it.identifier(), it.json());
         roots.add(it);
       } else {
-        Tree named = Tree.of(ImmutableMap.of("identifier", it.identifier(), "name", it.name()));
+        Tree named = Format.outsideService(it.identifier(), it.name());
         services.put(it.identifier(), named);
         roots.add(
             new Element(

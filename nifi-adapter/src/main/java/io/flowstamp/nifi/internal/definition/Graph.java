@@ -1,5 +1,6 @@
 package io.flowstamp.nifi.internal.definition;
 
+import io.flowstamp.flow.Setting;
 import io.flowstamp.internal.tree.Tree;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -154,8 +155,7 @@ final class Graph {
       // shape.
       Tree routes = flow.source(element).map(it -> it.json().get("properties")).orElse(Tree.ABSENT);
       vertex.relationships =
-          element.json().get("selectedRelationships").items().stream()
-              .map(Tree::text)
+          element.items(Setting.RELATIONSHIPS).stream()
               .map(name -> routes.get(name).isNothing() ? name : "*")
               .sorted()
               .collect(Collectors.joining());

@@ -1,11 +1,10 @@
 package io.flowstamp.nifi.internal.definition;
 
-import com.google.common.collect.HashMultimap;
 import com.google.common.collect.ImmutableSetMultimap;
 import com.google.common.collect.SetMultimap;
 import com.google.common.primitives.Ints;
+import io.flowstamp.flow.Setting;
 import io.flowstamp.internal.names.ClassNames;
-import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.types.ComponentType;
 import io.flowstamp.nifi.internal.types.ComponentType.Bundle;
 import io.flowstamp.nifi.internal.versions.NifiTarget;
@@ -14,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -23,6 +23,8 @@ import java.util.stream.Stream;
  */
 public final class Relationships {
   private static final int MOST_NUMBERED = 1_000;
+  private static final Pattern FAILURE =
+      Pattern.compile("(?i)fail|retry|error|invalid|denied|not.found");
 
   /** The types whose relationships depend on their properties, with the one that decides. */
   private static final Map<String, String> DECIDED_BY =
@@ -57,13 +59,31 @@ public final class Relationships {
     return type.startsWith(Bundle.STOCK_GROUP) && DECIDED_BY.containsKey(ClassNames.simple(type));
   }
 
+  /** Whether a name sounds like that of a way which FlowFiles take when something went wrong. */
+  public static boolean isFailure(String name) {
+    return FAILURE.matcher(name).find();
+  }
+
+  /** Those of a step that lead somewhere. */
+  public static Set<String> connected(FlowDefinition flow, Element step) {
+    Set<String> connected = new TreeSet<>();
+    flow.leaving(step).forEach(it -> connected.addAll(it.items(Setting.RELATIONSHIPS)));
+    return connected;
+  }
+
+  /**
+   * Those at which FlowFiles end. NiFi does not terminate what is connected, whatever a file says.
+   */
+  public static List<String> ends(FlowDefinition flow, Element step) {
+    Set<String> connected = connected(flow, step);
+    return step.items(Setting.AUTO_TERMINATE).stream()
+        .filter(it -> !connected.contains(it))
+        .toList();
+  }
+
   /** Those of each processor that are neither connected nor terminated, where descriptors tell. */
   public static SetMultimap<Element, String> loose(FlowDefinition flow) {
-    SetMultimap<Element, String> connected = HashMultimap.create();
-    for (Element link : flow.all(Sort.CONNECTION)) {
-      flow.source(link)
-          .ifPresent(it -> names(link, "selectedRelationships").forEach(connected.get(it)::add));
-    }
+
     ImmutableSetMultimap.Builder<Element, String> loose = ImmutableSetMultimap.builder();
     NifiTarget target = flow.target();
     for (Element processor : flow.all(Sort.PROCESSOR)) {
@@ -73,8 +93,8 @@ public final class Relationships {
       }
       List<String> used =
           Stream.concat(
-                  connected.get(processor).stream(),
-                  names(processor, "autoTerminatedRelationships"))
+                  connected(flow, processor).stream(),
+                  processor.items(Setting.AUTO_TERMINATE).stream())
               .flatMap(
                   it ->
                       Stream.concat(
@@ -87,10 +107,6 @@ public final class Relationships {
       }
     }
     return loose.build();
-  }
-
-  private static Stream<String> names(Element element, String field) {
-    return element.json().get(field).items().stream().map(Tree::text);
   }
 
   private static Set<String> needed(Element processor, ComponentType type, NifiTarget target) {

@@ -219,7 +219,7 @@ final class ChangeWriter {
           outline.snapshot.holder(),
           "externalControllerServices",
           id,
-          Tree.of(ImmutableMap.of("identifier", id, "name", name)));
+          Format.outsideService(id, name));
     }
     return id;
   }

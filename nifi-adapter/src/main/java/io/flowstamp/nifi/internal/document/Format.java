@@ -3,9 +3,11 @@ package io.flowstamp.nifi.internal.document;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Setting;
+import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.document.Node.Entry;
 import java.util.HashSet;
 import java.util.List;
@@ -174,5 +176,10 @@ public enum Format {
   static Set<String> words(String text) {
     return new HashSet<>(
         Splitter.on(CharMatcher.whitespace()).omitEmptyStrings().splitToList(text));
+  }
+
+  /** How a flow definition lists a service that it does not hold. */
+  public static Tree outsideService(String identifier, String name) {
+    return Tree.of(ImmutableMap.of("identifier", identifier, "name", name));
   }
 }

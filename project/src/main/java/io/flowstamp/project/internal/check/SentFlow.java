@@ -151,7 +151,7 @@ final class SentFlow {
   }
 
   private void loose(Element processor, Iterable<String> relationships) {
-    if (!processor.text("scheduledState").equals("DISABLED")) {
+    if (!processor.isDisabled()) {
       String names = "\"" + String.join("\", \"", relationships) + "\"";
       invalid.add(
           at(

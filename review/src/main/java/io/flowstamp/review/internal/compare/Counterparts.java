@@ -5,7 +5,7 @@ import com.google.common.collect.BiMap;
 import com.google.common.collect.HashBiMap;
 import com.google.common.collect.ImmutableBiMap;
 import com.google.common.collect.ListMultimap;
-import io.flowstamp.internal.tree.Tree;
+import io.flowstamp.flow.Setting;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.Pairing;
@@ -17,7 +17,6 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -109,9 +108,7 @@ final class Counterparts {
     return List.of(
         source.filter(it -> ends != 2),
         destination.filter(it -> ends != 1),
-        connection.json().get("selectedRelationships").items().stream()
-            .map(Tree::text)
-            .collect(Collectors.toSet()));
+        Set.copyOf(connection.items(Setting.RELATIONSHIPS)));
   }
 
   /** The connections of one item of a list never become those of another. */

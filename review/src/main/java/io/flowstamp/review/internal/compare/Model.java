@@ -16,7 +16,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -130,9 +129,7 @@ final class Model {
   }
 
   private static @Nullable String setting(Element element, String field) {
-    return Strings.emptyToNull(
-        Objects.requireNonNullElse(
-            ElementSettings.of(element).get(field), ElementSettings.defaultOf(field)));
+    return Strings.emptyToNull(ElementSettings.valueOf(element, field));
   }
 
   static Property plain(String key, @Nullable String value) {

@@ -10,8 +10,8 @@ import io.flowstamp.feeds.internal.kylo.SharedLink;
 import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Property;
+import io.flowstamp.flow.Setting;
 import io.flowstamp.internal.secrets.Secrets;
-import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.Sort;
@@ -32,7 +32,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -52,9 +51,7 @@ public final class Chapter {
     static Route of(FlowDefinition flow, Element connection) {
       String caption =
           connection.name().isBlank()
-              ? connection.json().get("selectedRelationships").items().stream()
-                  .map(Tree::text)
-                  .collect(Collectors.joining(", "))
+              ? String.join(", ", connection.items(Setting.RELATIONSHIPS))
               : connection.name();
       return new Route(
           flow.source(connection), flow.destination(connection), Secrets.masked(caption));
@@ -313,9 +310,8 @@ public final class Chapter {
                     .orElse(link("", service)))
         .ifPresent(links::add);
     for (String parameter : ParameterUse.namesIn(value)) {
-      flow.parent(user).map(contexts).orElse(List.of()).stream()
-          .filter(context -> context.keys().contains(parameter))
-          .findFirst()
+      flow.parent(user)
+          .flatMap(group -> FlowDefinition.contextOf(contexts.apply(group), parameter))
           .ifPresent(context -> links.add(link(parameter + " in", context).toRow(parameter)));
     }
     return links;
