@@ -276,16 +276,13 @@ public final class Inventory {
     Set<Member> picked = new HashSet<>();
     patterns.forEach(pattern -> picked.addAll(pickedBy(pattern)));
     List<Member> kept = feeds().stream().filter(picked::contains).toList();
-    Set<String> used = new HashSet<>();
-    kept.forEach(feed -> feed.links().stream().map(SharedLink::sharedFlow).forEach(used::add));
-    boolean anyMayBeUsed = used.contains("");
+    Set<SharedLink> used = new HashSet<>();
+    kept.forEach(feed -> used.addAll(feed.links()));
     return new Inventory(
         owner,
         templates,
         services,
-        shared.stream()
-            .filter(it -> anyMayBeUsed || picked.contains(it) || used.contains(it.path().get(1)))
-            .toList(),
+        shared.stream().filter(it -> picked.contains(it) || it.isReachedBy(used)).toList(),
         new ListedFeeds(kept, feeds.absent(), feeds.problems(), feeds.passedOver(), feeds.listed()),
         false);
   }

@@ -6,6 +6,7 @@ import io.flowstamp.feeds.internal.kylo.SharedLink;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.problem.Location;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -15,6 +16,13 @@ import org.jspecify.annotations.Nullable;
 public final class Member {
   /** The name of the group that holds the shared flows, and of their folder. */
   public static final String SHARED = "shared";
+
+  /**
+   * The {@link #name} of the shared services.
+   *
+   * @hidden
+   */
+  public static final String SERVICES = "services";
 
   /** What a feed may ask of every deployment. */
   public enum State {
@@ -74,7 +82,7 @@ public final class Member {
 
   /** Its path as people write it, such as {@code sales/orders}; or {@code services}. */
   public String name() {
-    return path.isEmpty() ? "services" : String.join("/", path);
+    return path.isEmpty() ? SERVICES : String.join("/", path);
   }
 
   /** Where its feed is listed; without one, the file of its flow. */
@@ -124,6 +132,24 @@ public final class Member {
   /** Whether it is a flow that all feeds share. */
   public boolean isSharedFlow() {
     return path.size() > 1 && path.get(0).equals(SHARED);
+  }
+
+  /**
+   * The name by which links know a shared flow.
+   *
+   * @hidden
+   */
+  public String sharedName() {
+    return path.get(1);
+  }
+
+  /**
+   * Whether it is a shared flow that one of these links may lead to.
+   *
+   * @hidden
+   */
+  public boolean isReachedBy(Collection<SharedLink> links) {
+    return isSharedFlow() && links.stream().anyMatch(it -> it.mayLeadTo(sharedName()));
   }
 
   /** Resolves it. What is wrong is in the result's problems; nothing is thrown. */

@@ -233,9 +233,7 @@ final class Collation {
             Collectors.groupingBy(
                 SharedLink::outputPort,
                 TreeMap::new,
-                Collectors.mapping(
-                    it -> (it.sharedFlow().isEmpty() ? "" : it.sharedFlow() + "/") + it.inputPort(),
-                    Collectors.joining(", "))));
+                Collectors.mapping(SharedLink::target, Collectors.joining(", "))));
   }
 
   /** Adds a feed that takes its group along from another path. */

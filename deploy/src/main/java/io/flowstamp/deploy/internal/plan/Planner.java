@@ -25,6 +25,7 @@ import io.flowstamp.deploy.internal.state.Runnables;
 import io.flowstamp.deploy.internal.state.ServerState;
 import io.flowstamp.deploy.internal.state.Service;
 import io.flowstamp.deploy.internal.wiring.Wiring;
+import io.flowstamp.feeds.internal.kylo.SharedLink;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.Sort;
 import io.flowstamp.problem.FlowstampException;
@@ -306,7 +307,7 @@ public final class Planner {
         for (Wanted wanted : flow.wanted()) {
           List<String> inputs =
               wanted.flow().top().children(Sort.INPUT_PORT).stream().map(Element::name).toList();
-          targets.add(new Wiring.Target(flow.member().path().get(1), placeOf(flow).path(), inputs));
+          targets.add(new Wiring.Target(flow.member().sharedName(), placeOf(flow).path(), inputs));
         }
       }
     }
@@ -315,17 +316,15 @@ public final class Planner {
 
   /** A feed that is to run would only fill the queue before a shared flow that does not. */
   private Set<FlowId> neededToRun() {
-    Set<String> linked =
+    Set<SharedLink> linked =
         request.flows().stream()
             .map(Stamped::member)
             .filter(it -> it.state().equals(Optional.of(Member.State.RUNNING)))
             .flatMap(it -> it.links().stream())
-            .map(link -> link.sharedFlow())
             .collect(toSet());
     return request.flows().stream()
         .map(Stamped::member)
-        .filter(
-            it -> it.isSharedFlow() && (linked.contains("") || linked.contains(it.path().get(1))))
+        .filter(it -> it.isReachedBy(linked))
         .map(Planner::idOf)
         .collect(toSet());
   }

@@ -44,6 +44,6 @@ public record FlowId(boolean service, String name) implements Comparable<FlowId>
   /** What reports call it, such as {@code sales/orders} or {@code services/Warehouse}. */
   @Override
   public String toString() {
-    return !service ? name : name.isEmpty() ? "services" : "services/" + name;
+    return !service ? name : name.isEmpty() ? Member.SERVICES : Member.SERVICES + "/" + name;
   }
 }

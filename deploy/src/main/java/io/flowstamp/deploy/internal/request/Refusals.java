@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.flowstamp.deploy.internal.record.FlowId;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
+import io.flowstamp.project.Member;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -43,7 +44,7 @@ public final class Refusals {
 
   /** The flags that let one flow go on and unlock no other, as a shell takes them. */
   public static String flags(String flag, FlowId id) {
-    return flag + " --only " + (id.service() ? "services" : word(id.name()));
+    return flag + " --only " + (id.service() ? Member.SERVICES : word(id.name()));
   }
 
   /** A name as one word of a command. */

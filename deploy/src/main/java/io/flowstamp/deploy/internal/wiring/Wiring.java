@@ -219,10 +219,7 @@ public final class Wiring {
     String input = link.inputPort();
     List<Target> takers =
         targets.values().stream()
-            .filter(
-                it ->
-                    it.inputs().contains(input)
-                        && List.of("", it.name()).contains(link.sharedFlow()))
+            .filter(it -> it.inputs().contains(input) && link.mayLeadTo(it.name()))
             .toList();
     if (takers.size() != 1) {
       refuse(
@@ -231,16 +228,14 @@ public final class Wiring {
           takers.isEmpty()
               ? "no shared flow has an input port \"%s\"; deploy that flow first, as a shared one"
                   .formatted(input)
-              : "the shared flows %s all have an input port \"%s\"; rename all but one"
-                  .formatted(takers.stream().map(Target::name).toList(), input));
+              : link.ambiguity(takers.stream().map(Target::name).toList()));
     } else {
       Target target = takers.get(0);
       plan.needs().add(FlowId.flow(Member.SHARED + "/" + target.name()));
       String goal = ids.getOrDefault(new End(target.path(), Sort.INPUT_PORT, input), "");
       // A second way beside one that people drew would double the data.
       if (from(id.apply(from)).noneMatch(it -> !it.name().equals(NAME) && leadsTo(it, goal))) {
-        String name = link.sharedFlow().isEmpty() ? input : target.name() + "/" + input;
-        way(from, name, new End(target.path(), Sort.INPUT_PORT, input)).stream()
+        way(from, link.target(), new End(target.path(), Sort.INPUT_PORT, input)).stream()
             .filter(hop -> !plan.hops().contains(hop))
             .forEach(plan.hops()::add);
       }

@@ -56,7 +56,7 @@ public final class Circuit {
     Set<Stamp> flows = new LinkedHashSet<>(List.of(tested));
     for (SharedLink link : tested.member().links()) {
       shared.stream()
-          .filter(it -> List.of("", it.member().path().get(1)).contains(link.sharedFlow()))
+          .filter(it -> link.mayLeadTo(it.member().sharedName()))
           .flatMap(it -> ports(it, Sort.INPUT_PORT, link.inputPort()))
           .forEach(
               in -> {

@@ -48,7 +48,7 @@ final class Circuits {
         inventory.feeds().stream().filter(it -> isNamed(it.template(), name)).toList();
     return feeds.isEmpty()
         ? inventory.sharedFlows().stream()
-            .filter(it -> it.name().equals(name) || it.path().get(1).equals(name))
+            .filter(it -> it.name().equals(name) || it.sharedName().equals(name))
             .toList()
         : feeds;
   }
@@ -66,11 +66,7 @@ final class Circuits {
   Circuit of(Member member) {
     List<Stamp> shared =
         inventory.sharedFlows().stream()
-            .filter(
-                flow ->
-                    member.links().stream()
-                        .anyMatch(
-                            link -> List.of("", flow.path().get(1)).contains(link.sharedFlow())))
+            .filter(flow -> flow.isReachedBy(member.links()))
             .map(this::stamp)
             .toList();
     return new Circuit(stamp(member), shared, inventory.services().map(this::stamp));

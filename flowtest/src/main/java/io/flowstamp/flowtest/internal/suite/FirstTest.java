@@ -57,7 +57,7 @@ public final class FirstTest {
       throw new FlowstampException(Kind.UNREADABLE_INPUT, template, why);
     }
     Member first = members.get(0);
-    String stem = first.isSharedFlow() ? first.path().get(1) : first.template().name();
+    String stem = first.isSharedFlow() ? first.sharedName() : first.template().name();
     Path file = TestFiles.folder(environment.project()).resolve(stem + ".yaml");
     if (Files.exists(file)) {
       throw new FlowstampException(

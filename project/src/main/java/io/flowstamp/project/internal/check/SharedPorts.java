@@ -20,7 +20,7 @@ final class SharedPorts {
   List<Problem> join(Member member, SentFlow sent) {
     Element top = sent.definition().top();
     if (member.isSharedFlow()) {
-      top.children(Sort.INPUT_PORT).forEach(it -> flowsByPort.put(it.name(), member.path().get(1)));
+      top.children(Sort.INPUT_PORT).forEach(it -> flowsByPort.put(it.name(), member.sharedName()));
     }
     List<Problem> problems = new ArrayList<>();
     for (SharedLink link : member.links()) {
@@ -32,10 +32,7 @@ final class SharedPorts {
                 .formatted(link.outputPort(), Nearest.offer(link.outputPort(), outputs));
         problems.add(sent.at(top, Kind.DEPLOY_REFUSED, message));
       } else if (link.sharedFlow().isEmpty() && takers.size() > 1) {
-        String message =
-            "the shared flows %s all have an input port \"%s\"; rename all but one"
-                .formatted(takers, link.inputPort());
-        problems.add(sent.at(top, Kind.DEPLOY_REFUSED, message));
+        problems.add(sent.at(top, Kind.DEPLOY_REFUSED, link.ambiguity(takers)));
       }
     }
     return problems;

@@ -55,7 +55,7 @@ final class Crossings {
     Optional<Element> to = shared.port(Sort.INPUT_PORT, link.inputPort());
     if (from.isPresent()
         && to.isPresent()
-        && (link.sharedFlow().isEmpty() || name.equals(Member.SHARED + "/" + link.sharedFlow()))) {
+        && link.mayLeadTo(name.replaceFirst("^" + Member.SHARED + "/", ""))) {
       add(feed.id(from.get()), shared.link("Leads to " + name + ":", to.get()));
       add(shared.id(to.get()), feed.link("Fed by " + feed.listing().name() + ":", from.get()));
     }
