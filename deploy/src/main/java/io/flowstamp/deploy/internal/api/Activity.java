@@ -37,11 +37,13 @@ public record Activity(
     INVALID,
     DISABLED;
 
-    /** Reads the snapshot of a processor or port. */
-    public static RunStatus of(JsonNode snapshot) {
+    /**
+     * Reads the snapshot of a processor or port; a status that is none of these is {@code unknown}.
+     */
+    public static RunStatus of(JsonNode snapshot, RunStatus unknown) {
       return Enums.getIfPresent(
               RunStatus.class, Ascii.toUpperCase(RestJson.text(snapshot, "runStatus")))
-          .or(STOPPED);
+          .or(unknown);
     }
   }
 
@@ -79,7 +81,7 @@ public record Activity(
     String id = RestJson.text(snapshot, "id");
     traffic.put(id, Traffic.of(snapshot));
     if (sort != Sort.GROUP && sort != Sort.CONNECTION) {
-      statuses.put(id, RunStatus.of(snapshot));
+      statuses.put(id, RunStatus.of(snapshot, RunStatus.STOPPED));
     } else if (snapshot.hasNonNull("versionedFlowState")) {
       versioned.add(id);
     }

@@ -23,6 +23,8 @@ public record Bulletin(long id, String node, int second, String sourceId, String
   private static final int DAY = 24 * 60 * 60;
   private static final Pattern TIME = Pattern.compile("(\\d\\d):(\\d\\d):(\\d\\d)");
 
+  private static final Pattern SOURCE = Pattern.compile("^\\w+\\[(id|service)=.*?]+ ");
+
   /** The last bulletin of one node at some moment. */
   public record Last(long id, int second) {
     /** Whether a bulletin of that node was there already. A low id alone may be of a restart. */
@@ -48,6 +50,11 @@ public record Bulletin(long id, String node, int second, String sourceId, String
     }
     errors.sort(Comparator.comparingLong(Bulletin::id));
     return errors;
+  }
+
+  /** A message without the {@code Type[id=…]} that NiFi puts before it. */
+  public static String withoutSource(String message) {
+    return SOURCE.matcher(message).replaceFirst("");
   }
 
   /** The last of these for each node. */

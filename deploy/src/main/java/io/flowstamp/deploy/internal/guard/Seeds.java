@@ -39,8 +39,6 @@ public record Seeds(
   /** For a flow that starts afresh. */
   public static final Seeds NONE = new Seeds("", Map.of(), Map.of(), List.of());
 
-  private static final String BETWEEN = "@!@";
-
   /** What was saved of a flow, under its name or the one that it had formerly. */
   public static Optional<SavedState.Flow> savedFor(Wanted wanted, SavedState saved) {
     return Optional.ofNullable(saved.flows().get(wanted.id().name()))
@@ -112,7 +110,7 @@ public record Seeds(
           Splitter.on(',')
               .trimResults()
               .split(StateJudge.asInState(sources.meaning(heir, columns)))) {
-        String value = state.getOrDefault(table + BETWEEN + column, state.get(column));
+        String value = state.getOrDefault(table + StateJudge.BETWEEN + column, state.get(column));
         // NiFi would read an expression or a parameter in the value.
         if (value == null || value.contains("${") || value.contains("#{")) {
           return "the saved state has no maximum of %s in %s that a property can hold"

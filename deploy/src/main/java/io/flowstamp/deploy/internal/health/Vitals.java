@@ -44,7 +44,7 @@ public final class Vitals {
   static final Duration LATELY = Duration.ofMinutes(5);
 
   private static final int LONGEST_QUOTE = 500;
-  private static final Pattern SOURCE = Pattern.compile("^\\w+\\[(id|service)=.*?]+ ");
+
   private static final Pattern BEFORE_CAUSE = Pattern.compile("(?s).*\\w(Exception|Error): ");
   private static final Pattern PARTICULARS = Pattern.compile("\\w*FlowFile\\w*\\[.*?]+|: \\{}$");
 
@@ -189,7 +189,7 @@ public final class Vitals {
   }
 
   private static Finding failing(String place, UnaryOperator<String> culprit, String message) {
-    String text = SOURCE.matcher(Secrets.masked(message)).replaceFirst("").strip();
+    String text = Bulletin.withoutSource(Secrets.masked(message)).strip();
     String gist =
         PARTICULARS
             .matcher(BEFORE_CAUSE.matcher(text).replaceFirst(""))

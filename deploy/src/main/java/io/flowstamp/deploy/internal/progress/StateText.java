@@ -3,7 +3,6 @@ package io.flowstamp.deploy.internal.progress;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.Maps;
 import com.google.common.primitives.Longs;
 import io.flowstamp.deploy.internal.api.ComponentState;
 import io.flowstamp.nifi.internal.definition.Element;
@@ -17,7 +16,6 @@ import java.util.Map;
 /** A component's state in a few words for people. */
 public final class StateText {
   private static final int MOST_ENTRIES = 3;
-  private static final String BETWEEN = "@!@";
 
   private StateText() {}
 
@@ -38,10 +36,8 @@ public final class StateText {
                     (node.isEmpty() ? "" : "on " + node + ": ") + of(entries, component, live)));
     if (state.isEmpty()) {
       List<String> seeds =
-          Maps.filterKeys(component.properties(), it -> it.startsWith(StateJudge.SEED))
-              .entrySet()
-              .stream()
-              .map(it -> it.getKey().substring(StateJudge.SEED.length()) + " " + it.getValue())
+          StateJudge.seeds(component).entrySet().stream()
+              .map(it -> it.getKey() + " " + it.getValue())
               .toList();
       parts.add(
           "nothing read yet"
@@ -64,7 +60,7 @@ public final class StateText {
           + " up to "
           + entries.get("binlog.position");
     } else if (StateJudge.isSeedable(component)) {
-      return maxima(entries, StateJudge.value(component, "Maximum-value Columns", live.target()));
+      return maxima(entries, StateJudge.columns(component, live.target()));
     }
     List<String> tails =
         entries.keySet().stream()
@@ -82,22 +78,20 @@ public final class StateText {
   }
 
   /** The keys are in lower case, so each column is spelt as the property has it. */
-  private static String maxima(Map<String, String> entries, String columns) {
+  private static String maxima(Map<String, String> entries, List<String> columns) {
     boolean oneTable =
-        entries.keySet().stream().map(it -> it.replaceFirst(BETWEEN + ".*", "")).distinct().count()
+        entries.keySet().stream()
+                .map(it -> it.replaceFirst(StateJudge.BETWEEN + ".*", ""))
+                .distinct()
+                .count()
             == 1;
     List<String> lines = new ArrayList<>();
     entries.forEach(
         (key, value) -> {
-          List<String> halves = Splitter.on(BETWEEN).splitToList(key);
+          List<String> halves = Splitter.on(StateJudge.BETWEEN).splitToList(key);
           String column = halves.get(halves.size() - 1);
           String spelt =
-              Splitter.on(',')
-                  .trimResults()
-                  .splitToStream(columns)
-                  .filter(column::equalsIgnoreCase)
-                  .findFirst()
-                  .orElse(column);
+              columns.stream().filter(column::equalsIgnoreCase).findFirst().orElse(column);
           lines.add(
               (oneTable || halves.size() == 1 ? "" : halves.get(0) + ".")
                   + spelt

@@ -2,7 +2,6 @@ package io.flowstamp.deploy.internal.progress;
 
 import static java.util.stream.Collectors.toSet;
 
-import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import io.flowstamp.deploy.internal.api.Activity;
 import io.flowstamp.deploy.internal.api.Activity.RunStatus;
@@ -154,12 +153,8 @@ public record StatefulFlow(LiveGroup group, ServerState server) {
   /** A feed that has moved and not yet run has its place only in its seeds. */
   private static ComponentState seedOf(Element reader) {
     Map<String, String> maxima = new TreeMap<>();
-    Maps.filterKeys(
-            reader.properties(),
-            it -> StateJudge.isSeedable(reader) && it.startsWith(StateJudge.SEED))
-        .forEach(
-            (key, value) ->
-                maxima.put(StateJudge.asInState(key.substring(StateJudge.SEED.length())), value));
+    StateJudge.seeds(reader)
+        .forEach((column, value) -> maxima.put(StateJudge.asInState(column), value));
     return ComponentState.whole(maxima, Map.of());
   }
 

@@ -225,7 +225,7 @@ final class Attempt {
         "NiFi's bulletins",
         server.bulletins(last.groups()).stream()
             .map(masking::of)
-            .map(it -> it.replaceFirst("\\w+\\[id=[\\w-]+] ", "").replaceAll("\\R\\s+at .*", ""))
+            .map(it -> it.replaceAll("\\R\\s+at .*", ""))
             .distinct()
             .limit(BULLETINS_SHOWN)
             .toList());

@@ -1,8 +1,7 @@
 package io.flowstamp.flowtest.internal.run;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.base.Ascii;
-import com.google.common.base.Enums;
+import io.flowstamp.deploy.internal.api.Activity;
 import io.flowstamp.deploy.internal.api.Activity.RunStatus;
 import io.flowstamp.deploy.internal.api.ComponentRef;
 import io.flowstamp.deploy.internal.rest.RestJson;
@@ -12,7 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
 
 /**
  * One look at a group with all within it. Unlike a deployment, a test knows components only by
@@ -34,48 +32,25 @@ record Reading(String name, List<String> groups, List<Step> steps, Map<String, Q
     Reading reading =
         new Reading(
             RestJson.text(group, "name"), new ArrayList<>(), new ArrayList<>(), new HashMap<>());
-    reading.add(group);
+    Activity.walk(group, reading::add);
     return reading;
   }
 
-  /** The groups that stand directly in one. */
-  static Stream<JsonNode> groupsIn(JsonNode group) {
-    return snapshots(group, "processGroup", "processGroup");
-  }
-
-  private void add(JsonNode group) {
-    groups.add(RestJson.text(group, "id"));
-    snapshots(group, "processor", "processor").forEach(it -> add(Sort.PROCESSOR, it));
-    snapshots(group, "inputPort", "port").forEach(it -> add(Sort.INPUT_PORT, it));
-    snapshots(group, "outputPort", "port").forEach(it -> add(Sort.OUTPUT_PORT, it));
-    snapshots(group, "connection", "connection")
-        .forEach(
-            it ->
-                queues.put(
-                    RestJson.text(it, "name"),
-                    new Queued(
-                        RestJson.text(it, "id"),
-                        it.path("flowFilesQueued").asLong(),
-                        it.path("flowFilesIn").asLong())));
-    groupsIn(group).forEach(this::add);
-  }
-
-  private void add(Sort sort, JsonNode step) {
-    String status = Ascii.toUpperCase(RestJson.text(step, "runStatus"));
-    steps.add(
-        new Step(
-            new ComponentRef(sort, RestJson.text(step, "id")),
-            RestJson.text(step, "name"),
-            Enums.getIfPresent(RunStatus.class, status).or(RunStatus.VALIDATING),
-            step.path("flowFilesOut").asLong(),
-            step.path("activeThreadCount").asInt() > 0));
-  }
-
-  private static Stream<JsonNode> snapshots(JsonNode group, String list, String item) {
-    return group
-        .path(list + "StatusSnapshots")
-        .valueStream()
-        .map(it -> it.path(item + "StatusSnapshot"));
+  private void add(Sort sort, JsonNode snapshot) {
+    String id = RestJson.text(snapshot, "id");
+    String called = RestJson.text(snapshot, "name");
+    if (sort == Sort.GROUP) {
+      groups.add(id);
+    } else if (sort == Sort.CONNECTION) {
+      long held = snapshot.path("flowFilesQueued").asLong();
+      queues.put(called, new Queued(id, held, snapshot.path("flowFilesIn").asLong()));
+    } else {
+      // A test waits for a status that it does not know, and does not take the step for settled.
+      RunStatus status = RunStatus.of(snapshot, RunStatus.VALIDATING);
+      long out = snapshot.path("flowFilesOut").asLong();
+      boolean busy = snapshot.path("activeThreadCount").asInt() > 0;
+      steps.add(new Step(new ComponentRef(sort, id), called, status, out, busy));
+    }
   }
 
   /** The connection of this name, which a harness has drawn. */

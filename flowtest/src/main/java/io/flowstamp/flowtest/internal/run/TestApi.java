@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
+import io.flowstamp.deploy.internal.api.Activity;
+import io.flowstamp.deploy.internal.api.Bulletin;
 import io.flowstamp.deploy.internal.api.ComponentRef;
 import io.flowstamp.deploy.internal.api.Entity;
 import io.flowstamp.deploy.internal.api.NifiApi;
@@ -37,7 +39,7 @@ record TestApi(NifiApi api) {
   /** Each group that stands in one, by name. */
   Map<String, Reading> readEach(String groupId) {
     return Maps.uniqueIndex(
-        Reading.groupsIn(status(groupId)).map(Reading::of).toList(), Reading::name);
+        Activity.groupsIn(status(groupId)).map(Reading::of).toList(), Reading::name);
   }
 
   private JsonNode status(String groupId) {
@@ -150,7 +152,11 @@ record TestApi(NifiApi api) {
         .valueStream()
         .filter(it -> it.has("bulletin"))
         .map(it -> it.path("bulletin"))
-        .map(it -> RestJson.text(it, "sourceName") + ": " + RestJson.text(it, "message"))
+        .map(
+            it ->
+                RestJson.text(it, "sourceName")
+                    + ": "
+                    + Bulletin.withoutSource(RestJson.text(it, "message")))
         .toList();
   }
 

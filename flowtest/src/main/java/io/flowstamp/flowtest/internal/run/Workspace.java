@@ -29,10 +29,11 @@ public final class Workspace implements AutoCloseable {
   private static final Pattern NAME = Pattern.compile(LiveGroup.TEST + "\\p{XDigit}{32}");
   private static final Map<String, Integer> ASIDE = Map.of("x", -1000, "y", -1000);
 
-  /** A run renews its line every three seconds. Looks count, as a server may stall for both. */
-  private static final int LOOKS = 24;
-
-  private static final Duration BETWEEN_LOOKS = Duration.ofMillis(500);
+  /**
+   * A line is dead after a lease. Looks count and time does not, as a server may stall for both.
+   */
+  private static final Duration BETWEEN_LOOKS =
+      ParentLock.LEASE.dividedBy(ParentLock.LOOKS_IN_A_LEASE);
 
   private final TestApi server;
   private final Entity group;
@@ -113,7 +114,7 @@ public final class Workspace implements AutoCloseable {
 
   private List<Entity> standingStill(List<Entity> others) {
     List<Entity> still = others;
-    for (int look = 0; look < LOOKS && !still.isEmpty(); look++) {
+    for (int look = 0; look < ParentLock.LOOKS_IN_A_LEASE && !still.isEmpty(); look++) {
       Uninterruptibles.sleepUninterruptibly(BETWEEN_LOOKS);
       still = still.stream().filter(this::isUnchanged).toList();
     }

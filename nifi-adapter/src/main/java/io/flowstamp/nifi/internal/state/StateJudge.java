@@ -14,6 +14,7 @@ import io.flowstamp.nifi.internal.versions.NifiTarget;
 import io.flowstamp.nifi.internal.versions.PropertyIdentity;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -31,6 +32,9 @@ import java.util.regex.Pattern;
 public final class StateJudge {
   /** How the properties start from which a reader of a table begins, while it has no state. */
   public static final String SEED = "initial.maxvalue.";
+
+  /** What stands between the table and the column in a key of such a reader's state. */
+  public static final String BETWEEN = "@!@";
 
   /**
    * One such change.
@@ -150,12 +154,25 @@ public final class StateJudge {
         && StateTable.of(element.type()).family().equals("QueryDatabaseTable");
   }
 
-  /** The maximum-value columns of such a reader, as the keys of its state spell them. */
-  public static List<String> cursor(Element reader, NifiTarget target) {
+  /** The values of those properties, by column. */
+  public static Map<String, String> seeds(Element reader) {
+    Map<String, String> seeds = new LinkedHashMap<>();
+    Maps.filterKeys(reader.properties(), key -> isSeedable(reader) && key.startsWith(SEED))
+        .forEach((key, value) -> seeds.put(key.substring(SEED.length()), value));
+    return seeds;
+  }
+
+  /** The maximum-value columns of such a reader, as its property spells them. */
+  public static List<String> columns(Element reader, NifiTarget target) {
     return Splitter.on(',')
         .trimResults()
         .omitEmptyStrings()
-        .splitToList(asInState(value(reader, "Maximum-value Columns", target)));
+        .splitToList(value(reader, "Maximum-value Columns", target));
+  }
+
+  /** The same, as the keys of its state spell them. */
+  public static List<String> cursor(Element reader, NifiTarget target) {
+    return columns(reader, target).stream().map(StateJudge::asInState).toList();
   }
 
   /** The name of a table or column as the keys of a state spell it. */
