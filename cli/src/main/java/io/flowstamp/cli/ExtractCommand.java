@@ -3,6 +3,7 @@ package io.flowstamp.cli;
 import io.flowstamp.adopt.Extraction;
 import io.flowstamp.adopt.Extractor;
 import io.flowstamp.adopt.Family;
+import io.flowstamp.internal.names.Phrases;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -103,7 +104,8 @@ final class ExtractCommand implements Callable<Integer> {
   private void list(List<Family> families) {
     for (Family family : families) {
       List<String> copies = family.copies();
-      List<String> options = family.patterns().stream().map(it -> "--group " + quoted(it)).toList();
+      List<String> options =
+          family.patterns().stream().map(it -> "--group " + Phrases.shellWord(it)).toList();
       print(
           "%d copies of %s: %s"
               .formatted(
@@ -120,10 +122,6 @@ final class ExtractCommand implements Callable<Integer> {
         families.isEmpty()
             ? "No two groups have the same shape. With -o DIR, each still becomes a template."
             : "To write a project, add the --group of a family and -o DIR.");
-  }
-
-  private static String quoted(String pattern) {
-    return "'" + pattern.replace("'", "'\\''") + "'";
   }
 
   private void report(Extraction project) {

@@ -4,6 +4,7 @@ import io.flowstamp.flow.Component;
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.flow.Setting;
 import io.flowstamp.internal.names.Nearest;
+import io.flowstamp.internal.names.NifiIds;
 import io.flowstamp.internal.rules.Spelling;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
@@ -17,7 +18,6 @@ import java.util.stream.Stream;
  * Holds a value to what its property or setting allows, and turns the names people use into NiFi's.
  */
 final class Constraints {
-  private static final String ID = "\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}";
 
   private Constraints() {}
 
@@ -58,7 +58,7 @@ final class Constraints {
         return Written.plain(named.get(0).id());
       }
     }
-    if (value.matches(ID)) {
+    if (NifiIds.isId(value)) {
       return Written.plain(value);
     }
     List<String> shared = named(value, above, Function.identity());

@@ -1,5 +1,6 @@
 package io.flowstamp.review;
 
+import io.flowstamp.internal.names.Phrases;
 import io.flowstamp.project.internal.ChangeText;
 import io.flowstamp.review.Difference.Kind;
 import io.flowstamp.review.Difference.Loss;
@@ -57,7 +58,7 @@ record Wording(int feedCount, UnaryOperator<String> quote, UnaryOperator<String>
           case CHANGED, MOVED -> ChangeText.of(first.before(), first.after());
           case ADDED, REMOVED ->
               isOfWholeFlows(difference) && !first.feeds().isEmpty()
-                  ? listed(first.feeds(), MANY)
+                  ? Phrases.few(first.feeds(), MANY)
                   : "";
         };
     return joined(": ", title(difference), detail);
@@ -105,13 +106,7 @@ record Wording(int feedCount, UnaryOperator<String> quote, UnaryOperator<String>
   }
 
   private String some(List<?> items, int most) {
-    return listed(items.stream().map(it -> quoted(it.toString())).toList(), most);
-  }
-
-  private static String listed(List<String> items, int most) {
-    return items.size() <= most
-        ? String.join(", ", items)
-        : String.join(", ", items.subList(0, most)) + " and " + (items.size() - most) + " more";
+    return Phrases.few(items.stream().map(it -> quoted(it.toString())).toList(), most);
   }
 
   private String quoted(String text) {

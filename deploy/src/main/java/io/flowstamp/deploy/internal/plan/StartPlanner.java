@@ -18,6 +18,7 @@ import io.flowstamp.deploy.internal.request.Wanted;
 import io.flowstamp.deploy.internal.state.Runnables;
 import io.flowstamp.deploy.internal.state.Service;
 import io.flowstamp.deploy.internal.wiring.Wiring;
+import io.flowstamp.internal.names.Phrases;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.Sort;
@@ -200,7 +201,7 @@ final class StartPlanner {
 
   /** Why it, or a part of it, does not run; an error where that was asked for. */
   Optional<Problem> leftStopped() {
-    String name = Refusals.word(wanted.id().name());
+    String name = Phrases.shellWord(wanted.id().name());
     if (!held.isEmpty()) {
       String message =
           "it is left stopped, since it would load again what it had loaded before it moved; if that is meant, use flowstamp state reset %s, or %s%s";

@@ -1,10 +1,9 @@
 package io.flowstamp.deploy.internal.progress;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Longs;
 import io.flowstamp.deploy.internal.api.ComponentState;
+import io.flowstamp.internal.names.Phrases;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.state.StateJudge;
@@ -71,10 +70,11 @@ public final class StateText {
                         + " up to byte "
                         + entries.get(it.replace("filename", "position")))
             .toList();
-    return first(
+    return Phrases.few(
         tails.isEmpty()
             ? entries.entrySet().stream().map(it -> it.getKey() + " = " + it.getValue()).toList()
-            : tails);
+            : tails,
+        MOST_ENTRIES);
   }
 
   /** The keys are in lower case, so each column is spelt as the property has it. */
@@ -98,13 +98,6 @@ public final class StateText {
                   + " up to "
                   + value);
         });
-    return first(lines);
-  }
-
-  private static String first(List<String> lines) {
-    String shown = lines.stream().limit(MOST_ENTRIES).collect(joining(", "));
-    return lines.size() > MOST_ENTRIES
-        ? shown + " and " + (lines.size() - MOST_ENTRIES) + " more"
-        : shown;
+    return Phrases.few(lines, MOST_ENTRIES);
   }
 }

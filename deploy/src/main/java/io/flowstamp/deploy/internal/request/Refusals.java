@@ -1,8 +1,7 @@
 package io.flowstamp.deploy.internal.request;
 
-import static java.util.stream.Collectors.joining;
-
 import io.flowstamp.deploy.internal.record.FlowId;
+import io.flowstamp.internal.names.Phrases;
 import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
 import io.flowstamp.project.Member;
@@ -30,11 +29,7 @@ public final class Refusals {
 
   /** The first few of many names. */
   public static String some(Collection<?> names) {
-    String first =
-        names.stream().map(Object::toString).sorted().limit(MOST_NAMES).collect(joining(", "));
-    return names.size() > MOST_NAMES
-        ? first + " and " + (names.size() - MOST_NAMES) + " more"
-        : first;
+    return Phrases.few(names.stream().map(Object::toString).sorted().toList(), MOST_NAMES);
   }
 
   /** Lines under a heading, for the end of a message; nothing if there are none. */
@@ -44,12 +39,7 @@ public final class Refusals {
 
   /** The flags that let one flow go on and unlock no other, as a shell takes them. */
   public static String flags(String flag, FlowId id) {
-    return flag + " --only " + (id.service() ? Member.SERVICES : word(id.name()));
-  }
-
-  /** A name as one word of a command. */
-  public static String word(String name) {
-    return name.matches("[\\w./-]+") ? name : "'" + name.replace("'", "'\\''") + "'";
+    return flag + " --only " + (id.service() ? Member.SERVICES : Phrases.shellWord(id.name()));
   }
 
   /** The refusal to remove a connection that holds FlowFiles. */

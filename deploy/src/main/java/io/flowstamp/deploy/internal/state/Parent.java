@@ -6,6 +6,7 @@ import io.flowstamp.deploy.internal.api.NifiApi;
 import io.flowstamp.deploy.internal.rest.Entities;
 import io.flowstamp.deploy.internal.rest.RestJson;
 import io.flowstamp.internal.names.Nearest;
+import io.flowstamp.internal.names.NifiIds;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import java.util.List;
@@ -19,7 +20,6 @@ import java.util.stream.Stream;
  * @param missing the names of the groups that are still to be made, down to the parent
  */
 public record Parent(String id, String name, List<String> missing) {
-  private static final String ID = "root|\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}";
 
   /**
    * Finds the group with this id, or at this path of names from the top of the canvas. The user
@@ -28,7 +28,7 @@ public record Parent(String id, String name, List<String> missing) {
    * @param mayBeAbsent whether a path may lead to a group that does not exist yet
    */
   public static Parent find(NifiApi api, String where, boolean mayBeAbsent) {
-    boolean byId = where.matches(ID);
+    boolean byId = where.equals("root") || NifiIds.isId(where);
     JsonNode top = api.canvas(byId ? where : "root");
     List<String> names = byId ? List.of() : Splitter.on('/').omitEmptyStrings().splitToList(where);
     if (!names.isEmpty()

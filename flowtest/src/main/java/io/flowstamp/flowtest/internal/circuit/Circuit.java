@@ -7,6 +7,7 @@ import com.google.common.collect.Sets;
 import com.google.common.graph.Traverser;
 import io.flowstamp.feeds.internal.kylo.SharedLink;
 import io.flowstamp.flow.Setting;
+import io.flowstamp.internal.names.NifiIds;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
@@ -19,13 +20,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** All that a FlowFile of one feed can reach: its flow, the shared flows and their services. */
 public final class Circuit {
-  private static final Pattern ID =
-      Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
   /**
    * A connection.
@@ -178,7 +176,7 @@ public final class Circuit {
               boolean picked =
                   user.sort() == Sort.SERVICE
                       && properties.declared(key).isEmpty()
-                      && ID.matcher(value).matches();
+                      && NifiIds.isId(value);
               if (known.filter(it -> it.sort() == Sort.SERVICE).isPresent()) {
                 Node own = new Node(user.stamp(), known.get());
                 uses.add(new ServiceUse(key, own.name(), Optional.of(own)));
