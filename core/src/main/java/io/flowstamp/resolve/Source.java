@@ -35,6 +35,15 @@ public record Source(Rank rank, String label, Location origin) {
       return this == NAME_RULE || this == TYPE_RULE || this == ALL_PROCESSORS_RULE;
     }
 
+    /**
+     * Whether a rule or the feed set the value, each of which has a key of its own for it.
+     *
+     * @hidden
+     */
+    public boolean isRuleOrFeed() {
+      return isRule() || this == FEED;
+    }
+
     @Override
     public String toString() {
       return name().toLowerCase(Locale.ROOT).replace('_', '-');

@@ -17,6 +17,7 @@ import io.flowstamp.review.internal.compare.Contrast;
 import io.flowstamp.review.internal.compare.Contrast.Name;
 import io.flowstamp.review.internal.compare.Losses;
 import io.flowstamp.review.internal.compare.VersionValue;
+import io.flowstamp.review.internal.page.Listing;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -49,7 +50,7 @@ final class Collation {
     static final Owner NONE = new Owner("", false);
 
     static Owner of(Member member) {
-      return new Owner(member.name(), !member.path().isEmpty() && !member.isSharedFlow());
+      return new Owner(member.name(), Listing.roleOf(member) == Listing.Role.FEED);
     }
 
     static Owner shared(String name) {
@@ -167,7 +168,7 @@ final class Collation {
     Name name = contrast.component();
     return new Finding(
         new Key(new Subject(kind, name.general(), contrast.property()), contrast.causes()),
-        kind == Kind.CHANGED || kind == Kind.MOVED
+        hasValues(kind)
             ? new Texts(meaning(contrast.before()), meaning(contrast.after()))
             : new Texts(null, null),
         name.own(),
@@ -181,7 +182,12 @@ final class Collation {
         .toList();
   }
 
-  private static @Nullable String meaning(@Nullable VersionValue value) {
+  static boolean hasValues(Kind kind) {
+    return kind == Kind.CHANGED || kind == Kind.MOVED;
+  }
+
+  /** One side of a contrast that {@link #hasValues}. */
+  static @Nullable String meaning(@Nullable VersionValue value) {
     return Objects.requireNonNull(value).meaning();
   }
 

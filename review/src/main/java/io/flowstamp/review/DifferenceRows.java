@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -81,17 +80,13 @@ final class DifferenceRows {
     return new Row(
         label(difference),
         changed ? own.either().property().key() : Row.UNSEEN + position,
-        hasValues(difference)
-            ? values(difference, meaning(own.before()), meaning(own.after()))
+        Collation.hasValues(difference.kind())
+            ? values(difference, Collation.meaning(own.before()), Collation.meaning(own.after()))
             : List.of(),
         reasons(Collation.losses(own.losses()), causes),
         toSummary(position, difference),
         List.of(),
         true);
-  }
-
-  private static @Nullable String meaning(@Nullable VersionValue value) {
-    return Objects.requireNonNull(value).meaning();
   }
 
   private static String label(Difference difference) {
@@ -100,12 +95,8 @@ final class DifferenceRows {
         : StringUtils.capitalize(difference.kind().toString());
   }
 
-  private static boolean hasValues(Difference difference) {
-    return difference.kind() == Kind.CHANGED || difference.kind() == Kind.MOVED;
-  }
-
   private List<Shown> values(Difference difference, @Nullable String from, @Nullable String to) {
-    return hasValues(difference)
+    return Collation.hasValues(difference.kind())
         ? List.of(shown(heading.before(), "before", from), shown(heading.after(), "after", to))
         : List.of();
   }

@@ -58,7 +58,7 @@ public record Causes(List<Line> written, List<Line> dropped) {
   }
 
   private static String keyOf(Source source) {
-    return source.rank().isRule() || source.rank() == Rank.FEED ? source.label() : "";
+    return source.rank().isRuleOrFeed() ? source.label() : "";
   }
 
   /**

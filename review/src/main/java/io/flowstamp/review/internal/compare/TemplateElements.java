@@ -3,7 +3,6 @@ package io.flowstamp.review.internal.compare;
 import io.flowstamp.flow.Component;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
-import io.flowstamp.nifi.internal.definition.Sort;
 import io.flowstamp.nifi.internal.document.Flow;
 import io.flowstamp.problem.Location;
 import io.flowstamp.resolve.Change;
@@ -13,7 +12,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -57,30 +55,12 @@ public final class TemplateElements {
     return find(change.component()) == null ? change.place() : change.key();
   }
 
-  /** The elements that these changes leave out, with all within them and their connections. */
+  /** The elements that these changes leave out, with all within them. */
   public Set<Element> leftOut(List<Change> changes) {
     Set<Element> absent = new HashSet<>();
     for (Change change : changes) {
       if (change.isRemoval()) {
         absent.addAll(home(change.component()).tree());
-      }
-    }
-    for (Element link : absent.isEmpty() ? List.<Element>of() : definition.all(Sort.CONNECTION)) {
-      if (definition.source(link).filter(absent::contains).isPresent()
-          || definition.destination(link).filter(absent::contains).isPresent()) {
-        absent.add(link);
-      }
-    }
-    for (Element funnel : absent.isEmpty() ? List.<Element>of() : definition.all(Sort.FUNNEL)) {
-      List<Element> links =
-          definition.all(Sort.CONNECTION).stream()
-              .filter(
-                  it ->
-                      List.of(definition.source(it), definition.destination(it))
-                          .contains(Optional.of(funnel)))
-              .toList();
-      if (!links.isEmpty() && absent.containsAll(links)) {
-        absent.add(funnel);
       }
     }
     return absent;

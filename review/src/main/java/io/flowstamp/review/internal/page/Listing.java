@@ -54,7 +54,8 @@ public record Listing(
     return of(member.name(), roleOf(member), List.of());
   }
 
-  private static Role roleOf(Member member) {
+  /** What a member is to the others. */
+  public static Role roleOf(Member member) {
     return member.path().isEmpty()
         ? Role.SERVICES
         : member.isSharedFlow() ? Role.SHARED : Role.FEED;
