@@ -17,6 +17,7 @@ import io.flowstamp.review.internal.compare.Contrast;
 import io.flowstamp.review.internal.compare.Contrast.Name;
 import io.flowstamp.review.internal.compare.Losses;
 import io.flowstamp.review.internal.compare.VersionValue;
+import io.flowstamp.review.internal.page.Listing;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -49,7 +50,7 @@ final class Collation {
     static final Owner NONE = new Owner("", false);
 
     static Owner of(Member member) {
-      return new Owner(member.name(), !member.path().isEmpty() && !member.isSharedFlow());
+      return new Owner(member.name(), Listing.roleOf(member) == Listing.Role.FEED);
     }
 
     static Owner shared(String name) {
@@ -167,7 +168,7 @@ final class Collation {
     Name name = contrast.component();
     return new Finding(
         new Key(new Subject(kind, name.general(), contrast.property()), contrast.causes()),
-        kind == Kind.CHANGED || kind == Kind.MOVED
+        hasValues(kind)
             ? new Texts(meaning(contrast.before()), meaning(contrast.after()))
             : new Texts(null, null),
         name.own(),
@@ -176,10 +177,17 @@ final class Collation {
   }
 
   static List<Loss> losses(List<Contrast.Loss> losses) {
-    return losses.stream().map(it -> new Loss(it.component(), it.certain())).toList();
+    return losses.stream()
+        .map(it -> new Loss(Secrets.masked(it.component()), it.certain()))
+        .toList();
   }
 
-  private static @Nullable String meaning(@Nullable VersionValue value) {
+  static boolean hasValues(Kind kind) {
+    return kind == Kind.CHANGED || kind == Kind.MOVED;
+  }
+
+  /** One side of a contrast that {@link #hasValues}. */
+  static @Nullable String meaning(@Nullable VersionValue value) {
     return Objects.requireNonNull(value).meaning();
   }
 
@@ -231,9 +239,7 @@ final class Collation {
             Collectors.groupingBy(
                 SharedLink::outputPort,
                 TreeMap::new,
-                Collectors.mapping(
-                    it -> (it.sharedFlow().isEmpty() ? "" : it.sharedFlow() + "/") + it.inputPort(),
-                    Collectors.joining(", "))));
+                Collectors.mapping(SharedLink::target, Collectors.joining(", "))));
   }
 
   /** Adds a feed that takes its group along from another path. */
@@ -335,7 +341,7 @@ final class Collation {
     return new Difference(
         subject.kind(),
         Secrets.masked(heap.names.size() == 1 ? heap.names.iterator().next() : subject.component()),
-        subject.property(),
+        Secrets.masked(subject.property()),
         values,
         List.copyOf(heap.causes),
         List.copyOf(heap.losses));

@@ -6,6 +6,8 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Sets;
 import com.google.common.graph.Traverser;
 import io.flowstamp.feeds.internal.kylo.SharedLink;
+import io.flowstamp.flow.Setting;
+import io.flowstamp.internal.names.NifiIds;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
@@ -18,13 +20,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** All that a FlowFile of one feed can reach: its flow, the shared flows and their services. */
 public final class Circuit {
-  private static final Pattern ID =
-      Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
   /**
    * A connection.
@@ -55,7 +54,7 @@ public final class Circuit {
     Set<Stamp> flows = new LinkedHashSet<>(List.of(tested));
     for (SharedLink link : tested.member().links()) {
       shared.stream()
-          .filter(it -> List.of("", it.member().path().get(1)).contains(link.sharedFlow()))
+          .filter(it -> link.mayLeadTo(it.member().sharedName()))
           .flatMap(it -> ports(it, Sort.INPUT_PORT, link.inputPort()))
           .forEach(
               in -> {
@@ -83,12 +82,12 @@ public final class Circuit {
       Optional<Element> from = flow.source(connection);
       Optional<Element> to = flow.destination(connection);
       if (from.isPresent() && to.isPresent()) {
-        List<Tree> selected = connection.json().get("selectedRelationships").items();
+
         add(
             new Link(
                 new Node(stamp, from.get()),
                 from.get().sort() == Sort.PROCESSOR
-                    ? selected.stream().map(Tree::text).toList()
+                    ? connection.items(Setting.RELATIONSHIPS)
                     : List.of(""),
                 new Node(stamp, to.get()),
                 connection.json().get("prioritizers").items()));
@@ -116,6 +115,15 @@ public final class Circuit {
   /** Its processors, ports, funnels and services. */
   public List<Node> nodes() {
     return Collections.unmodifiableList(nodes);
+  }
+
+  /** What the values of its flows read under names that look secret. */
+  public List<String> credentials() {
+    return nodes.stream()
+        .map(Node::stamp)
+        .distinct()
+        .flatMap(it -> it.credentials().stream())
+        .toList();
   }
 
   /** How a test names them. */
@@ -168,7 +176,7 @@ public final class Circuit {
               boolean picked =
                   user.sort() == Sort.SERVICE
                       && properties.declared(key).isEmpty()
-                      && ID.matcher(value).matches();
+                      && NifiIds.isId(value);
               if (known.filter(it -> it.sort() == Sort.SERVICE).isPresent()) {
                 Node own = new Node(user.stamp(), known.get());
                 uses.add(new ServiceUse(key, own.name(), Optional.of(own)));

@@ -11,6 +11,7 @@ import io.flowstamp.flowtest.internal.circuit.Safety;
 import io.flowstamp.flowtest.internal.file.TestFiles;
 import io.flowstamp.internal.tree.Json;
 import io.flowstamp.internal.tree.Tree;
+import io.flowstamp.nifi.internal.definition.Relationships;
 import io.flowstamp.nifi.internal.definition.Sort;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
@@ -28,8 +29,7 @@ import java.util.regex.Pattern;
 
 /** Drafts a template's first test file, from its sources and stand-ins. */
 public final class FirstTest {
-  private static final Pattern MISHAP =
-      Pattern.compile("(?i).*(fail|retry|error|invalid|unmatched|original|denied|not.found).*");
+  private static final Pattern ASIDE = Pattern.compile("(?i)unmatched|original");
   private static final Pattern PLAIN = Pattern.compile("\\p{L}[\\p{L}\\d _./-]*(?<! )");
 
   private final Circuit circuit;
@@ -47,7 +47,7 @@ public final class FirstTest {
    * @throws FlowstampException if there is no such template with a feed, or the file exists
    */
   public static Path write(Environment environment, String template) {
-    Environment sent = Suite.asSent(environment);
+    Environment sent = environment.asForetold();
     Circuits circuits = new Circuits(sent.inventory(), sent.descriptors());
     String name = template.replaceFirst("^.*[/\\\\]", "").replaceFirst("\\.(json|xml|zip)$", "");
     List<Member> members = circuits.membersOf(name);
@@ -57,7 +57,7 @@ public final class FirstTest {
       throw new FlowstampException(Kind.UNREADABLE_INPUT, template, why);
     }
     Member first = members.get(0);
-    String stem = first.isSharedFlow() ? first.path().get(1) : first.template().name();
+    String stem = first.isSharedFlow() ? first.sharedName() : first.template().name();
     Path file = TestFiles.folder(environment.project()).resolve(stem + ".yaml");
     if (Files.exists(file)) {
       throw new FlowstampException(
@@ -134,15 +134,23 @@ public final class FirstTest {
   private boolean answers(Node step) {
     return step.sort() == Sort.PROCESSOR
         && !step.isDisabled()
-        && !MISHAP.matcher(way(step)).matches()
+        && !isMishap(way(step))
         && circuit.connected(step).contains(way(step));
   }
 
   /** The relationship that good data most likely takes. */
   private String way(Node step) {
-    return circuit.relationships(step).stream()
-        .min(Comparator.comparing(it -> MISHAP.matcher(it).matches()))
+    return circuit
+        .usualRelationship(step)
+        .filter(it -> !isMishap(it))
+        .or(
+            () ->
+                circuit.relationships(step).stream().min(Comparator.comparing(FirstTest::isMishap)))
         .orElse("");
+  }
+
+  private static boolean isMishap(String relationship) {
+    return Relationships.isFailure(relationship) || ASIDE.matcher(relationship).find();
   }
 
   private String relationship(Node step, String after) {
