@@ -21,6 +21,7 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -129,6 +130,18 @@ class PlantedCredentialsTest {
 
     assertThat(environment.inventory().feed("a").stamp().failed()).isFalse();
     assertNothingLeaks(project, () -> Puller.into(environment).pull("a", file));
+  }
+
+  /** Without it, a pull that refuses everything would pass. */
+  @Test
+  void aHarmlessEditIsWritten() throws IOException {
+    ObjectNode template = flow(load("a"));
+    ObjectNode download = template.deepCopy();
+    download.withObject("/flowContents/processors/1").put("comments", "quite harmless");
+
+    pull(template, download);
+
+    assertThat(folder.resolve("project/flows/load.json")).content().contains("quite harmless");
   }
 
   @ParameterizedTest

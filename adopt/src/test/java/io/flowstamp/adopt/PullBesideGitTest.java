@@ -18,6 +18,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PullBesideGitTest {
@@ -73,5 +74,21 @@ class PullBesideGitTest {
         .contains("Store\" / Note", "git has changed the value too");
     assertThat(project.value("a", "Store", "Note") + project.value("a", "Store", "Directory"))
         .isEqualTo("new/hot");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"first-one, the value comes from", "second-one, git has changed the value too"})
+  void aValueThatReadsACredentialIsMaskedInARefusal(String inGit, String why) throws IOException {
+    project.write("application.properties", "config.api.token.prod=first-one");
+    editInGit("old", "${config.api.token.prod}");
+    assertThat(Deployer.to(server).deploy(project.environment())).noneMatch(Outcome::failed);
+    editByHand(Map.of("Note", "rotated-by-hand"));
+    project.write("application.properties", "config.api.token.prod=" + inGit);
+
+    Pull pull = Puller.into(project.environment()).pull("a", server);
+
+    assertThat(pull.toString())
+        .contains(why)
+        .doesNotContain("rotated-by-hand", "first-one", "second-one");
   }
 }

@@ -5,6 +5,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import com.google.common.graph.Traverser;
+import io.flowstamp.flow.Setting;
 import io.flowstamp.internal.lists.Copy;
 import io.flowstamp.internal.nifitext.NifiText;
 import io.flowstamp.internal.tree.Tree;
@@ -114,8 +115,8 @@ final class Additions {
   /** The relationships of a connection on the canvas, as the template spells them. */
   List<String> relationships(Element connection) {
     Optional<Element> source = live.source(connection).flatMap(way.deployed()::after);
-    return connection.json().get("selectedRelationships").items().stream()
-        .map(it -> source.map(known -> way.spelling(known, it.text())).orElse(it.text()))
+    return connection.items(Setting.RELATIONSHIPS).stream()
+        .map(it -> source.map(known -> way.spelling(known, it)).orElse(it))
         .distinct()
         .toList();
   }

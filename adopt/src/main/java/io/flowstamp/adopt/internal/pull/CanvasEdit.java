@@ -4,7 +4,8 @@ import io.flowstamp.adopt.internal.text.PlainSecrets;
 import io.flowstamp.deploy.internal.drift.Drift;
 import io.flowstamp.deploy.internal.drift.DriftText;
 import io.flowstamp.deploy.internal.drift.LiveComparison;
-import io.flowstamp.internal.secrets.Secrets;
+import io.flowstamp.deploy.internal.drift.VisibleValues;
+import io.flowstamp.deploy.internal.state.Parameter;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.definition.FlowDiff.Delta;
@@ -106,7 +107,8 @@ record CanvasEdit(
   }
 
   /** One line about it, with no secret. */
-  String describe(LiveComparison comparison) {
+  String describe(Drift drift) {
+    LiveComparison comparison = drift.comparison();
     FlowDefinition canvas = comparison.live();
     if (act == Act.REGROUPED) {
       return PlainSecrets.masked(
@@ -120,16 +122,24 @@ record CanvasEdit(
             || comparison.diff().pairing().after(live).isPresent();
     return PlainSecrets.masked(
         compared && act != Act.PARAMETER
-            ? DriftText.asEdit(comparison, delta)
+            ? DriftText.asEdit(drift, delta)
             : canvas.label(live)
-                + (key.isEmpty() ? ": rerouted" : ", " + key + ": now " + shown()));
+                + (key.isEmpty() ? ": rerouted" : ", " + key + ": now " + shown(drift)));
   }
 
   /** The value on the canvas, as a report may show it. */
-  String shown() {
-    return is == null
-        ? "unset"
-        : '"' + PlainSecrets.masked(String.valueOf(Secrets.shown(key, is))) + '"';
+  String shown(Drift drift) {
+    String field = act == Act.SETTING ? key : VisibleValues.PROPERTY + key;
+    String shown =
+        act == Act.PARAMETER
+            ? DriftText.onServer(drift.comparison().wanted().masks().get(), held(), was)
+            : drift.shown().onServer(live, field, is);
+    return shown == null ? "unset" : '"' + PlainSecrets.masked(shown) + '"';
+  }
+
+  /** The edited parameter, as the canvas has it. */
+  Parameter held() {
+    return new Parameter(key, is, false, live.parameter(key).get("description").text(), null);
   }
 
   /** Never the values, which may be secrets. */

@@ -3,7 +3,6 @@ package io.flowstamp.adopt.internal.pull;
 import io.flowstamp.adopt.internal.pull.CanvasEdit.Act;
 import io.flowstamp.adopt.internal.text.Parameters;
 import io.flowstamp.deploy.internal.drift.Drift;
-import io.flowstamp.deploy.internal.drift.LiveComparison;
 import io.flowstamp.deploy.internal.record.Marks;
 import io.flowstamp.deploy.internal.record.Marks.Mark;
 import io.flowstamp.deploy.internal.state.Parameter;
@@ -31,13 +30,13 @@ import java.util.stream.Collectors;
 /**
  * All that people did to one deployed feed. What git has changed since is no part of it.
  *
- * @param comparison the feed on the canvas, and as git gives it
+ * @param drift the feed on the canvas, and as git gives it
  * @param flows from the canvas to git
  * @param moved each pair's first element is the one on the canvas
  * @param conflicts an error for each value that both sides have changed
  */
 record CanvasEdits(
-    LiveComparison comparison,
+    Drift drift,
     Pairing flows,
     List<CanvasEdit> edits,
     List<Moved> moved,
@@ -98,9 +97,9 @@ record CanvasEdits(
               member,
               "no record of this feed was at hand, so all that differs from git was taken for an edit"));
     }
-    List<Problem> conflicts = disputed.stream().map(it -> conflict(member, flows, it)).toList();
-    return new CanvasEdits(
-        drift.comparison(), flows, regrouping.within(edits), moved, conflicts, notes);
+    List<Problem> conflicts =
+        disputed.stream().map(it -> conflict(member, drift, flows, it)).toList();
+    return new CanvasEdits(drift, flows, regrouping.within(edits), moved, conflicts, notes);
   }
 
   /**
@@ -114,14 +113,13 @@ record CanvasEdits(
       List<CanvasEdit> byHand,
       List<CanvasEdit> disputed) {
     Tree live = edit.live().parameter(edit.key());
-    String description = live.get("description").text();
-    Parameter held = new Parameter(edit.key(), edit.is(), false, description, null);
+    Parameter held = edit.held();
     if (live.isNothing() || held.isAsDeployed()) {
       if (!proven) {
         byHand.add(edit);
       }
     } else if (edit.was() != null) {
-      Parameter inGit = new Parameter(edit.key(), edit.was(), false, description, null);
+      Parameter inGit = new Parameter(edit.key(), edit.was(), false, held.description(), null);
       (held.isMarked() && !inGit.isAsDeployed() ? disputed : byHand).add(edit);
     } else if (edit.stamped().parameter(edit.key()).isNothing()
         && Parameters.isUsed(flows.before(), edit.key())) {
@@ -129,14 +127,14 @@ record CanvasEdits(
     }
   }
 
-  private static Problem conflict(Member member, Pairing flows, CanvasEdit edit) {
+  private static Problem conflict(Member member, Drift drift, Pairing flows, CanvasEdit edit) {
     String what =
         switch (edit.act()) {
           case CREATED -> "git has removed it, and it was edited on the canvas";
           case DELETED -> "the canvas lacks it, and git has changed it";
           case REROUTED, REGROUPED ->
               "it leads elsewhere on the canvas, and git has changed that too";
-          default -> "the canvas has " + edit.shown() + ", and git has changed the value too";
+          default -> "the canvas has " + edit.shown(drift) + ", and git has changed the value too";
         };
     return edit.refusal(
             flows,

@@ -86,7 +86,7 @@ record Counterparts(
     for (Change change : stamped.resolution().outcomes()) {
       Component owner = change.component();
       if (owner.id().equals(element.identifier())
-          && change.key().startsWith("@key ")
+          && change.key().startsWith(Change.RENAMED_KEY)
           && key.equals(change.after())) {
         String bound = String.valueOf(change.property().value());
         return owner.copy().of(bound).unbind(bound);

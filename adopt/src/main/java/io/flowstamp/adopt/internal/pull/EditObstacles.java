@@ -2,6 +2,7 @@ package io.flowstamp.adopt.internal.pull;
 
 import io.flowstamp.adopt.internal.edit.Leak;
 import io.flowstamp.adopt.internal.pull.CanvasEdit.Act;
+import io.flowstamp.deploy.internal.drift.Drift;
 import io.flowstamp.feeds.StampedFlow;
 import io.flowstamp.internal.nifitext.NifiText;
 import io.flowstamp.internal.tree.Tree;
@@ -25,13 +26,13 @@ import java.util.stream.Stream;
 /** Why an edit does not belong in the template, and where it does. */
 record EditObstacles(Counterparts way) {
   /** What keeps an edit out, as far as that shows before the edited template is stamped. */
-  Optional<Problem> to(CanvasEdit edit) {
+  Optional<Problem> to(CanvasEdit edit, Drift drift) {
     if (edit.act() == Act.CREATED || edit.act() == Act.DELETED || edit.act() == Act.REGROUPED) {
       return Optional.empty();
     }
     Optional<Element> holder = way.ofStamped(edit.stamped());
     if (holder.isEmpty() || (edit.act() != Act.REROUTED && !isLiteral(edit, holder.get()))) {
-      return Optional.of(elsewhere(edit));
+      return Optional.of(elsewhere(edit, way.stamped(), drift));
     }
     if (edit.act() == Act.REROUTED
         && !way.deployed()
@@ -75,13 +76,11 @@ record EditObstacles(Counterparts way) {
             .isEmpty();
   }
 
-  /** Whether a rule or the feed sets the value , whatever the template says. */
+  /** Whether a rule or the feed sets the value, whatever the template says. */
   boolean isRuled(CanvasEdit edit) {
-    return changeOf(way.stamped(), edit).filter(it -> isRuled(it.source())).isPresent();
-  }
-
-  private static boolean isRuled(Source source) {
-    return source.rank().isRule() || source.rank() == Source.Rank.FEED;
+    return changeOf(way.stamped(), edit)
+        .filter(it -> it.source().rank().isRuleOrFeed())
+        .isPresent();
   }
 
   /** The secrets in the edited value, or in the new contexts that it binds. */
@@ -103,17 +102,12 @@ record EditObstacles(Counterparts way) {
         .from(way.ofLive(leak.element()).map(Element::location).orElse(null));
   }
 
-  /** Names the file and line that give the value. */
-  Problem elsewhere(CanvasEdit edit) {
-    return elsewhere(edit, way.stamped());
-  }
-
-  /** The same, by what another stamping says of the value. */
-  Problem elsewhere(CanvasEdit edit, StampedFlow by) {
+  /** Names the file and line that give the value in a stamping. */
+  Problem elsewhere(CanvasEdit edit, StampedFlow by, Drift drift) {
     Optional<Change> change = changeOf(by, edit);
     List<String> places = new ArrayList<>();
     Location first = null;
-    Source source = change.map(Change::source).filter(EditObstacles::isRuled).orElse(null);
+    Source source = change.map(Change::source).filter(it -> it.rank().isRuleOrFeed()).orElse(null);
     if (source != null) {
       first = source.origin();
       places.add(source.toString());
@@ -134,7 +128,9 @@ record EditObstacles(Counterparts way) {
             edit.place(way.deployed()),
             "the canvas has %s, which was not written, since the value comes from %s; change it there%s"
                 .formatted(
-                    edit.shown(), from, by.feed().isPresent() ? ", or pull with --feed-only" : ""))
+                    edit.shown(drift),
+                    from,
+                    by.feed().isPresent() ? ", or pull with --feed-only" : ""))
         .from(first == null ? line : first);
   }
 

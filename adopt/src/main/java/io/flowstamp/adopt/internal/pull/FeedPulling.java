@@ -99,9 +99,7 @@ public final class FeedPulling {
       if (next != null) {
         state = next;
         lines.add(
-            edit.describe(canvas.comparison())
-                + ", as "
-                + String.join(" and ", next.values().keySet()));
+            edit.describe(canvas.drift()) + ", as " + String.join(" and ", next.values().keySet()));
       } else {
         secret.ifPresentOrElse(problems::add, () -> open.add(edit));
       }
@@ -125,13 +123,13 @@ public final class FeedPulling {
     return new Pulling.Result(file.path(), files, lines, 1, problems);
   }
 
-  private static String whyNot(CanvasEdit edit) {
+  private String whyNot(CanvasEdit edit) {
     return switch (edit.act()) {
       case PARAMETER ->
           "other feeds share this parameter, so the edit has reached them too; pull without --feed-only";
       case PROPERTY, SETTING ->
           "the canvas has "
-              + edit.shown()
+              + edit.shown(canvas.drift())
               + ", which no field, key or rule of this feed can give here alone; pull without --feed-only, or change it in git";
       default ->
           "a feed's own entry holds values, and can leave steps out, but adds and connects nothing; pull without --feed-only, and make the step optional with @bypass";

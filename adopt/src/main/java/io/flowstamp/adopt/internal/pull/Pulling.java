@@ -98,7 +98,7 @@ public final class Pulling {
                     List.of(refusal(edit, "nothing was written, since " + why)));
               });
       obstaclesTo(edit)
-          .to(edit)
+          .to(edit, canvas.drift())
           .or(() -> originals.whyNot(edit, canvas.edits()).map(why -> refusal(edit, why)))
           .or(() -> ruleOnOldName(edit))
           .ifPresentOrElse(problems::add, () -> edits.add(edit));
@@ -145,8 +145,7 @@ public final class Pulling {
     List<String> lines = new ArrayList<>();
     for (CanvasEdit edit : Iterables.filter(edits, this::isOutermost)) {
       String file = originals.of(edit).flow().file();
-      lines.add(
-          edit.describe(canvas.comparison()) + (file.equals(first) ? "" : " (in " + file + ")"));
+      lines.add(edit.describe(canvas.drift()) + (file.equals(first) ? "" : " (in " + file + ")"));
     }
     if (moved.size() == 1) {
       lines.add(
@@ -201,7 +200,7 @@ public final class Pulling {
           || (was(Act.CREATED, still.live(), edits)
               && (ofNew.isRuled(still)
                   || originals.template().additions().isAgain(still.live())))) {
-        problems.add(ofNew.elsewhere(still));
+        problems.add(ofNew.elsewhere(still, stamped, canvas.drift()));
       }
     }
     List<CanvasEdit> overruled = new ArrayList<>();
@@ -214,7 +213,7 @@ public final class Pulling {
                 ? refusal(
                     edit,
                     "the template has no place for this edit, or a rule undoes it; make it in git")
-                : obstaclesTo(edit).elsewhere(edit, stamped));
+                : obstaclesTo(edit).elsewhere(edit, stamped, canvas.drift()));
       }
     }
     return overruled;
@@ -290,7 +289,8 @@ public final class Pulling {
   private void noteOwnName(CanvasEdit edit) {
     String name = member.path().get(member.path().size() - 1);
     Pattern word =
-        Pattern.compile("(?iu)(?<![\\p{L}\\p{N}])" + Pattern.quote(name) + "(?![\\p{L}\\p{N}])");
+        Pattern.compile(
+            Additions.word(name).pattern(), Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
     Map<String, String> values =
         edit.act() == Act.CREATED
             ? edit.live().properties()

@@ -6,6 +6,7 @@ import io.flowstamp.adopt.internal.edit.FlowEditor;
 import io.flowstamp.adopt.internal.edit.Leak;
 import io.flowstamp.adopt.internal.text.Parameters;
 import io.flowstamp.deploy.internal.record.Marks;
+import io.flowstamp.flow.Setting;
 import io.flowstamp.internal.nifitext.NifiText;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Element;
@@ -103,7 +104,7 @@ final class TemplateEditor {
     } else if (field.equals(Format.CONTEXT)) {
       return context(live);
     }
-    if (field.equals("selectedRelationships")) {
+    if (field.equals(Setting.RELATIONSHIPS.field())) {
       return Tree.of(additions.relationships(live));
     }
     boolean prose = field.equals("label") || value.shape() != Tree.Shape.TEXT;

@@ -1,7 +1,6 @@
 package io.flowstamp.deploy.internal.drift;
 
 import io.flowstamp.deploy.internal.drift.LiveComparison.Pair;
-import io.flowstamp.deploy.internal.record.Definition;
 import io.flowstamp.deploy.internal.request.Masks;
 import io.flowstamp.deploy.internal.state.Parameter;
 import io.flowstamp.flow.Descriptor;
@@ -37,21 +36,17 @@ public final class DriftText {
 
   /** What a run would do about a difference. */
   public static String of(Drift drift, Delta delta) {
-    return describe(drift.comparison(), drift.shown(), delta, false);
+    return describe(drift, delta, false);
   }
 
   /** What people did to cause a difference. */
   public static String asEdit(Drift drift, Delta delta) {
-    return describe(drift.comparison(), drift.shown(), delta, true);
+    return describe(drift, delta, true);
   }
 
-  /** The same where no record is at hand. */
-  public static String asEdit(LiveComparison comparison, Delta delta) {
-    return describe(comparison, new ShownValues(comparison, Definition.NONE), delta, true);
-  }
-
-  private static String describe(
-      LiveComparison comparison, ShownValues shown, Delta delta, boolean asEdit) {
+  private static String describe(Drift drift, Delta delta, boolean asEdit) {
+    LiveComparison comparison = drift.comparison();
+    ShownValues shown = drift.shown();
     FlowDefinition live = comparison.live();
     FlowDefinition wanted = comparison.wanted().flow();
     Element now = delta.element();

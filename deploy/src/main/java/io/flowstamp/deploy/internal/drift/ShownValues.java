@@ -33,7 +33,7 @@ public final class ShownValues {
   }
 
   /** A field of an element of the server. */
-  @Nullable String onServer(Element live, String field, @Nullable String value) {
+  public @Nullable String onServer(Element live, String field, @Nullable String value) {
     String name = nameOf(field);
     Optional<Pair> pair = comparison.pair(comparison.wanted(live).orElse(live));
     Applied applied = pair.map(it -> record.components().get(it.key())).orElse(Applied.ABSENT);
