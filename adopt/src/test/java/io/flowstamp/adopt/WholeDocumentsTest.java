@@ -4,10 +4,17 @@ import static io.flowstamp.adopt.Sketch.context;
 import static io.flowstamp.adopt.Sketch.flow;
 import static io.flowstamp.adopt.Sketch.group;
 import static io.flowstamp.adopt.Sketch.processor;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flowstamp.adopt.internal.edit.FlowEditor;
+import io.flowstamp.deploy.NifiServer;
+import io.flowstamp.internal.tree.Tree;
+import io.flowstamp.memory.MemoryNifi;
+import io.flowstamp.nifi.descriptors.Descriptors;
+import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.project.Member;
 import io.flowstamp.project.Project;
@@ -16,6 +23,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -134,6 +142,38 @@ class WholeDocumentsTest {
     assertThat(Project.load(folder.resolve("project")).environment().inventory().feeds())
         .extracting(it -> it.feed().orElseThrow().data().get("category").get("name").text())
         .containsExactlyInAnyOrder(name, "Other", "");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Sales EU", "Sales: EU", "why?", "<old> | \"new\"", "a*"})
+  void anyGroupOfAServerIsACategory(String name) {
+    try (MemoryNifi nifi = MemoryNifi.start()) {
+      ObjectNode copy = group("Load", processor("GetFile", "Get", "Input Directory", "/in"));
+      nifi.importInto(nifi.pathOf(), "Canvas", flow(group("Canvas", group(name, copy))));
+
+      Extractor.of(NifiServer.at(nifi.url().toString()), "Canvas", null)
+          .groups(List.of("Load"))
+          .extractTo(folder.resolve("project"));
+    }
+
+    assertThat(Project.load(folder.resolve("project")).environment().inventory().feeds())
+        .extracting(it -> it.feed().orElseThrow().data().get("category").get("name").text())
+        .containsExactly(name);
+  }
+
+  @Test
+  void aProviderJoinsThoseThatAFileLists() {
+    ObjectNode flow = canvas();
+    flow.putArray("parameterProviders").addObject().put("identifier", "old");
+    FlowEditor editor =
+        new FlowEditor(
+            FlowDefinition.parse("flow", flow.toString().getBytes(UTF_8), Descriptors.none()));
+
+    editor.addBeside("parameterProviders", "new", Tree.of(Map.of("identifier", "new")));
+
+    assertThat(editor.snapshot().get("parameterProviders").items())
+        .extracting(it -> it.get("identifier").text())
+        .containsExactly("old", "new");
   }
 
   static LongStream seeds() {

@@ -133,18 +133,23 @@ public final class FlowEditor {
       }
     }
     beside.forEach(
-        (list, more) ->
-            more.forEach(
-                lists.computeIfAbsent(list, it -> flow.snapshot().get(it).fields())::putIfAbsent));
+        (list, more) -> more.forEach(lists.computeIfAbsent(list, this::held)::putIfAbsent));
     for (var list : lists.entrySet()) {
-      // flow.json lists its contexts, where a flow definition maps them.
-      boolean listed =
-          list.getKey().equals(contexts) && snapshot.get(contexts).shape() == Tree.Shape.LIST;
+      // flow.json lists what a flow definition maps.
+      boolean listed = snapshot.get(list.getKey()).shape() == Tree.Shape.LIST;
       snapshot =
           snapshot.with(
               list.getKey(), Tree.of(listed ? list.getValue().values() : list.getValue()));
     }
     return snapshot;
+  }
+
+  /** What the document has in a list beside its flow, by id. */
+  private Map<String, Tree> held(String list) {
+    Tree all = flow.snapshot().get(list);
+    Map<String, Tree> held = all.fields();
+    all.items().forEach(it -> held.put(it.get("identifier").text(), it));
+    return held;
   }
 
   /**

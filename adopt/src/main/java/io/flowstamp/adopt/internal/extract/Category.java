@@ -1,6 +1,7 @@
 package io.flowstamp.adopt.internal.extract;
 
 import com.google.common.collect.ImmutableMap;
+import io.flowstamp.feeds.internal.files.FeedNames;
 import io.flowstamp.internal.kylo.SystemName;
 import io.flowstamp.project.Member;
 import java.util.Map;
@@ -22,7 +23,9 @@ record Category(String name, String systemName) {
   static Category of(String group, boolean staying) {
     String name = group.strip();
     boolean path =
-        !name.equalsIgnoreCase(Member.SHARED) && name.matches("(?!\\.)[^/\\\\\\p{Cntrl}]+");
+        !name.equalsIgnoreCase(Member.SHARED)
+            && name.length() <= LONGEST
+            && FeedNames.isUsable(name);
     return name.isEmpty() ? NONE : new Category(name, staying && path ? name : plain(name));
   }
 

@@ -1,6 +1,7 @@
 package io.flowstamp.adopt.internal.extract;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import io.flowstamp.adopt.internal.text.PlainSecrets;
 import io.flowstamp.flow.Descriptor;
 import io.flowstamp.internal.tree.Tree;
@@ -10,12 +11,10 @@ import io.flowstamp.nifi.internal.definition.Sort;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -63,14 +62,7 @@ public record Copy(FlowDefinition canvas, Element group, FlowDefinition flow) {
   }
 
   static List<Element> ancestors(FlowDefinition canvas, Element element) {
-    List<Element> above = new ArrayList<>();
-    for (Optional<Element> it = canvas.parent(element);
-        it.isPresent();
-        it = canvas.parent(it.get())) {
-      above.add(it.get());
-    }
-    Collections.reverse(above);
-    return above;
+    return Lists.reverse(canvas.ancestors(element));
   }
 
   /** The names of the groups below the top down to its own; for the top, its own name. */

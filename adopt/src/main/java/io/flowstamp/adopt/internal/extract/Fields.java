@@ -33,9 +33,6 @@ import org.jspecify.annotations.Nullable;
  * expressions cannot, since a field is never more than data, and becomes a key of configuration.
  */
 final class Fields {
-  /** The field by which a feed names a context that is its alone. */
-  static final String OWN_CONTEXT = "metadata.ownContext";
-
   /** What a feed's own entries are called, and so no field may be. */
   private static final List<String> RESERVED =
       List.of(

@@ -3,6 +3,7 @@ package io.flowstamp.adopt.internal.extract;
 import io.flowstamp.adopt.internal.text.Column;
 import io.flowstamp.adopt.internal.text.Piece.Word;
 import io.flowstamp.internal.nifitext.NifiText;
+import io.flowstamp.internal.syntax.ListSyntax;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.Sort;
@@ -95,7 +96,7 @@ final class Items {
   }
 
   private String each() {
-    return Feed.PREFIX + list + "[*]";
+    return Feed.PREFIX + list + ListSyntax.EACH;
   }
 
   /**

@@ -1,8 +1,8 @@
 package io.flowstamp.adopt.internal.extract;
 
-import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
+import io.flowstamp.flow.Setting;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
@@ -11,10 +11,10 @@ import io.flowstamp.nifi.internal.definition.FlowDiff.Delta;
 import io.flowstamp.nifi.internal.definition.FlowDiff.PropertyChanged;
 import io.flowstamp.nifi.internal.definition.FlowDiff.SettingChanged;
 import io.flowstamp.nifi.internal.definition.Pairing;
+import io.flowstamp.nifi.internal.definition.Relationships;
 import io.flowstamp.nifi.internal.definition.Sort;
 import io.flowstamp.nifi.internal.document.Format;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,8 +28,6 @@ import org.jspecify.annotations.Nullable;
  * @param key the property, parameter or field; empty for the whole element
  */
 record Mismatch(Element element, String key) {
-
-  private static final String TERMINATED = "autoTerminatedRelationships";
 
   /** Compares the whole documents of a pairing, from the stamped feed to the copy. */
   static List<Mismatch> between(Pairing pairing, Copy copy) {
@@ -63,7 +61,9 @@ record Mismatch(Element element, String key) {
     } else if (delta instanceof SettingChanged changed) {
       return Optional.of(changed.field())
           .filter(field -> Remainder.isCompared(field) && !field.equals(Format.CONTEXT))
-          .filter(field -> !field.equals(TERMINATED) || !endAlike(pairing, changed));
+          .filter(
+              field ->
+                  !field.equals(Setting.AUTO_TERMINATE.field()) || !endAlike(pairing, changed));
     }
     return Optional.of("");
   }
@@ -75,10 +75,7 @@ record Mismatch(Element element, String key) {
   }
 
   private static Set<String> ends(FlowDefinition flow, Element processor) {
-    Set<String> ends =
-        new HashSet<>(Lists.transform(processor.json().get(TERMINATED).items(), Tree::text));
-    ends.removeAll(OwnLists.connected(flow, processor));
-    return ends;
+    return Set.copyOf(Relationships.ends(flow, processor));
   }
 
   private static void compare(

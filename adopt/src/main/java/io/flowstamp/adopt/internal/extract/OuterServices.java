@@ -159,9 +159,7 @@ final class OuterServices {
             .ifPresent(
                 name ->
                     external.put(
-                        ids.get(name),
-                        ImmutableMap.of(
-                            "identifier", String.valueOf(ids.get(name)), "name", name)));
+                        ids.get(name), Format.outsideService(String.valueOf(ids.get(name)), name)));
         if (property.getValue().contains("#{")) {
           List<Element> lineage = canvas.parent(service).map(canvas::contexts).orElse(List.of());
           lineage.stream().limit(1).forEach(it -> bound.add(it.name()));

@@ -6,9 +6,8 @@ import io.flowstamp.adopt.internal.extract.Lineup.Row;
 import io.flowstamp.adopt.internal.text.Column;
 import io.flowstamp.flow.Setting;
 import io.flowstamp.internal.nifitext.NifiText;
-import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Element;
-import io.flowstamp.nifi.internal.definition.FlowDefinition;
+import io.flowstamp.nifi.internal.definition.Relationships;
 import io.flowstamp.nifi.internal.definition.Sort;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -17,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -33,23 +31,8 @@ record OwnLists(Lineup lineup, List<Slot> keys) {
     return LISTS.stream().anyMatch(it -> it.field().equals(field));
   }
 
-  /** The relationships of a processor that have a connection. */
-  static Set<String> connected(FlowDefinition flow, Element processor) {
-    return leaving(flow, processor)
-        .flatMap(it -> items(it, Setting.RELATIONSHIPS).stream())
-        .collect(Collectors.toSet());
-  }
-
-  private static Stream<Element> leaving(FlowDefinition flow, Element processor) {
-    return flow.all(Sort.CONNECTION).stream()
-        .filter(it -> flow.source(it).equals(Optional.of(processor)));
-  }
-
   private static List<String> items(Element element, Setting list) {
-    return element.json().get(list.field()).items().stream()
-        .map(Tree::text)
-        .filter(it -> !it.isEmpty())
-        .toList();
+    return element.items(list).stream().filter(it -> !it.isEmpty()).toList();
   }
 
   /** The value of each rule that an element needs, for each copy; empty where it needs none. */
@@ -76,7 +59,7 @@ record OwnLists(Lineup lineup, List<Slot> keys) {
   private List<String> wanted(Element own, Setting list, int copy) {
     List<String> items = new ArrayList<>(items(own, list));
     if (list == Setting.AUTO_TERMINATE) {
-      items.removeAll(connected(lineup.copies().get(copy).flow(), own));
+      items.removeAll(Relationships.connected(lineup.copies().get(copy).flow(), own));
     }
     return items;
   }
@@ -96,7 +79,7 @@ record OwnLists(Lineup lineup, List<Slot> keys) {
       return !stamped.equals(Set.copyOf(wanted));
     }
     Row row = lineup.rows().get(copy);
-    leaving(lineup.model(), step)
+    lineup.model().leaving(step).stream()
         .filter(it -> ends(it, row))
         .flatMap(it -> items(it, Setting.RELATIONSHIPS).stream())
         .map(it -> named(step, it, copy))
@@ -104,7 +87,7 @@ record OwnLists(Lineup lineup, List<Slot> keys) {
         .filter(wanted::contains)
         .forEach(stamped::add);
     Set<String> odd = Sets.symmetricDifference(stamped, Set.copyOf(wanted));
-    return !odd.isEmpty() && !connected(row.copy().flow(), own).containsAll(odd);
+    return !odd.isEmpty() && !Relationships.connected(row.copy().flow(), own).containsAll(odd);
   }
 
   /** Whether a connection leads only to steps that a copy bypasses. */

@@ -2,6 +2,7 @@ package io.flowstamp.adopt.internal.extract;
 
 import com.google.common.collect.Iterables;
 import io.flowstamp.adopt.internal.text.Column;
+import io.flowstamp.flow.Setting;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.Sort;
 import java.util.ArrayList;
@@ -75,6 +76,6 @@ record Section(Lineup lineup, List<Integer> feeds, int size, boolean repeated) {
   }
 
   static String routeOf(Element connection) {
-    return connection.json().get("selectedRelationships").render();
+    return connection.json().get(Setting.RELATIONSHIPS.field()).render();
   }
 }

@@ -166,7 +166,11 @@ final class Slots {
             field,
             i -> ElementSettings.of(lineup.counterpart(element, i)).get(field));
       } else if (differs) {
-        add(element, Part.SETTING, field, i -> setting(lineup.counterpart(element, i), field));
+        add(
+            element,
+            Part.SETTING,
+            field,
+            i -> ElementSettings.valueOf(lineup.counterpart(element, i), field));
       } else if (!structure) {
         addFixed(element, Part.SETTING, field, element.text(field));
       }
@@ -196,10 +200,6 @@ final class Slots {
             found.add(slot);
           }
         });
-  }
-
-  private static String setting(Element element, String field) {
-    return ElementSettings.of(element).getOrDefault(field, ElementSettings.defaultOf(field));
   }
 
   private void addProperties(Element element) {

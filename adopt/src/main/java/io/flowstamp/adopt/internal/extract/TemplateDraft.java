@@ -15,9 +15,11 @@ import io.flowstamp.adopt.internal.text.Piece.Word;
 import io.flowstamp.adopt.internal.text.PlainSecrets;
 import io.flowstamp.internal.nifitext.NifiText;
 import io.flowstamp.internal.rules.Spelling;
+import io.flowstamp.internal.syntax.ListSyntax;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.nifi.internal.definition.Element;
+import io.flowstamp.nifi.internal.definition.Relationships;
 import io.flowstamp.nifi.internal.definition.Sort;
 import io.flowstamp.nifi.internal.document.Format;
 import java.util.ArrayList;
@@ -178,7 +180,7 @@ final class TemplateDraft {
       TemplateJson json, Fields fields, Element group, Collection<Slot> slots) {
     String list = fields.claim("variables");
     slots.forEach(json::remove);
-    String each = "${" + Feed.PREFIX + list + "[*]";
+    String each = "${" + Feed.PREFIX + list + ListSyntax.EACH;
     json.set(new Slot(group, Part.VALUE, each + ".name}", Arrays.asList("")), each + ".value}");
     List<List<Object>> all = new ArrayList<>();
     for (int i = 0; i < lineup.size(); i++) {
@@ -210,7 +212,7 @@ final class TemplateDraft {
         && 2 * holders <= lineup.size()
         && namesakes(slot.element(), true) == 1
         // A connection in the template needs the property that makes its relationship.
-        && !OwnLists.connected(lineup.model(), slot.element()).contains(slot.key());
+        && !Relationships.connected(lineup.model(), slot.element()).contains(slot.key());
   }
 
   private long namesakes(Element element, boolean byName) {
@@ -292,12 +294,11 @@ final class TemplateDraft {
             && slot.isName()
             && slot.element().sort() == Sort.PARAMETER_CONTEXT
             && new HashSet<>(slot.values()).size() == lineup.size();
-    if (!own || text == null || text.contains(Fields.OWN_CONTEXT)) {
+    if (!own || text == null || text.contains(Feed.OWN_CONTEXT)) {
       return text;
     }
     int nth = List.copyOf(lineup.contexts().keySet()).indexOf(slot.element());
-    return NifiText.placeholder(
-        Fields.OWN_CONTEXT + (nth == 0 ? "" : "_" + (nth + 1)) + ":-" + text);
+    return NifiText.placeholder(Feed.OWN_CONTEXT + (nth == 0 ? "" : "_" + (nth + 1)) + ":-" + text);
   }
 
   private static void set(TemplateJson json, Slot slot, @Nullable String text) {

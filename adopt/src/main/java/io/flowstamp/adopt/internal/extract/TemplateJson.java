@@ -1,9 +1,9 @@
 package io.flowstamp.adopt.internal.extract;
 
-import com.google.common.collect.ImmutableMap;
 import io.flowstamp.adopt.internal.edit.FlowEditor;
 import io.flowstamp.adopt.internal.extract.Slot.Part;
 import io.flowstamp.adopt.internal.text.Parameters;
+import io.flowstamp.flow.Setting;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.Export;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** The first copy of a lineup, as it is turned into a template. */
 final class TemplateJson {
   private static final List<String> RELATIONSHIPS =
-      List.of("autoTerminatedRelationships", "retriedRelationships");
+      List.of(Setting.AUTO_TERMINATE.field(), Setting.RETRY.field());
 
   private final Lineup lineup;
   private final Prose prose;
@@ -149,10 +149,7 @@ final class TemplateJson {
     lineup.model().all(Sort.EXTERNAL_SERVICE).forEach(it -> ids.remove(it.name()));
     ids.forEach(
         (name, id) ->
-            editor.addBeside(
-                Sort.EXTERNAL_SERVICE.list(),
-                id,
-                Tree.of(ImmutableMap.of("identifier", id, "name", name))));
+            editor.addBeside(Sort.EXTERNAL_SERVICE.list(), id, Format.outsideService(id, name)));
   }
 
   private Tree element(Element element, Tree edited) {
@@ -184,7 +181,7 @@ final class TemplateJson {
     }
     Map<String, String> routes =
         lineup.model().source(connection).map(renamedKeys::get).orElse(Map.of());
-    return renamed(result, "selectedRelationships", routes);
+    return renamed(result, Setting.RELATIONSHIPS.field(), routes);
   }
 
   private Tree withKeysRenamed(Element element, Tree json) {

@@ -1,7 +1,6 @@
 package io.flowstamp.adopt.internal.shape;
 
 import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.Comparators;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import io.flowstamp.flow.Setting;
@@ -67,7 +66,7 @@ public record Form(FlowDefinition model, List<Set<Element>> lists, List<Shape> s
     if ((found.size() > 1 || found.stream().anyMatch(Blueprint::hasEmptyList))
         && folded.stream().anyMatch(it -> !it.lists().isEmpty())) {
       // What looks like a list in one flow may be two steps of which another has changed one.
-      found = Comparators.min(found, joinInBestOrder(graphs, freedom), SIMPLER);
+      found = simpler(found, joinInBestOrder(graphs, freedom));
     }
     return found.stream()
         .filter(it -> it.variants().size() > 1 || !it.lists().isEmpty())
@@ -80,7 +79,11 @@ public record Form(FlowDefinition model, List<Set<Element>> lists, List<Shape> s
     List<Blueprint> found = join(flows, freedom);
     return found.size() == 1 || found.size() == flows.size()
         ? found
-        : Comparators.min(found, join(Kinship.closestFirst(flows), freedom), SIMPLER);
+        : simpler(found, join(Kinship.closestFirst(flows), freedom));
+  }
+
+  private static List<Blueprint> simpler(List<Blueprint> one, List<Blueprint> other) {
+    return SIMPLER.compare(one, other) <= 0 ? one : other;
   }
 
   private static List<Blueprint> join(List<Folded> flows, Freedom freedom) {

@@ -1,6 +1,6 @@
 package io.flowstamp.adopt.internal.shape;
 
-import io.flowstamp.internal.tree.Tree;
+import io.flowstamp.flow.Setting;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
 import io.flowstamp.nifi.internal.document.Rewiring;
@@ -35,7 +35,7 @@ record Link(Element connection, Element group, Element from, Element to, List<St
   }
 
   static List<String> relationships(Element connection) {
-    return connection.json().get("selectedRelationships").items().stream().map(Tree::text).toList();
+    return connection.items(Setting.RELATIONSHIPS);
   }
 
   List<String> relationships() {

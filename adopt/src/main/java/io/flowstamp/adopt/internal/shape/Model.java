@@ -8,6 +8,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Streams;
 import com.google.common.primitives.Doubles;
+import io.flowstamp.flow.Setting;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
@@ -29,7 +30,7 @@ final class Model {
   private static final int MARGIN = 600;
 
   private static final String POSITION = "position";
-  private static final String TERMINATED = "autoTerminatedRelationships";
+  private static final String TERMINATED = Setting.AUTO_TERMINATE.field();
 
   private final Blueprint blueprint;
   private final FlowDefinition first;

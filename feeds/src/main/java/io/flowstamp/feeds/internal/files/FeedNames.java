@@ -21,6 +21,13 @@ public final class FeedNames {
 
   private final Map<String, Location> taken = new HashMap<>();
 
+  /** Whether it can name a file within the output folder. */
+  public static boolean isUsable(String name) {
+    return !UNSAFE.matchesAnyOf(name)
+        && !name.startsWith(".")
+        && name.getBytes(UTF_8).length <= LONGEST;
+  }
+
   /**
    * Takes a feed's name, and gives the feed back.
    *
@@ -34,9 +41,7 @@ public final class FeedNames {
       throw new FlowstampException(
           Kind.UNUSABLE_NAME, place, "the feed needs a feedName with a letter or digit in it");
     }
-    if (UNSAFE.matchesAnyOf(name)
-        || name.startsWith(".")
-        || name.getBytes(UTF_8).length > LONGEST) {
+    if (!isUsable(name)) {
       throw new FlowstampException(
           Kind.UNUSABLE_NAME,
           place,
