@@ -110,6 +110,7 @@ class DeployBenchmark {
 
   private void library(int count, Map<Job, Cost> costs) throws IOException {
     Path folder = writeProject(count);
+    category();
     costs.put(Job.FIRST, deploy(nifi.url(), folder, count, CREATED));
     costs.put(Job.UNCHANGED, deploy(nifi.url(), folder, count, UNCHANGED));
     costs.put(
@@ -150,6 +151,7 @@ class DeployBenchmark {
 
   private void commandLine(int count, Map<Job, Cost> costs) throws IOException {
     Path folder = writeProject(count);
+    category();
     costs.put(Job.FIRST, command(folder, count, "created sales/", "deploy"));
     assertThat(nifi.get("/flow/parameter-contexts").path("parameterContexts"))
         .as("one for each feed, since the template defers a key")
@@ -230,6 +232,7 @@ class DeployBenchmark {
     return new Cost(Double.parseDouble(seconds), nifi.requestsAnswered() - before);
   }
 
+  /** Each side finds it on the canvas. */
   private Group category() {
     return nifi.root().addGroup("feeds").addGroup("sales");
   }

@@ -37,6 +37,11 @@ public final class Meanwhile {
 
   /** Works on each of these, a few at a time. After a failure none is begun, and that is thrown. */
   public static <T> void forEach(Collection<T> all, Consumer<T> work) {
+    forEach(all, AT_ONCE, work);
+  }
+
+  /** The same, with so many at a time. */
+  public static <T> void forEach(Collection<T> all, int atOnce, Consumer<T> work) {
     Queue<T> left = new ConcurrentLinkedQueue<>(all);
     Supplier<Optional<RuntimeException>> worker =
         () -> {
@@ -51,7 +56,7 @@ public final class Meanwhile {
           }
         };
     List<Supplier<Optional<RuntimeException>>> workers = new ArrayList<>(List.of(worker));
-    for (int more = 1; more < Math.min(AT_ONCE, all.size()); more++) {
+    for (int more = 1; more < Math.min(atOnce, all.size()); more++) {
       workers.add(start(worker));
     }
     List<RuntimeException> failures = workers.stream().flatMap(it -> it.get().stream()).toList();

@@ -18,13 +18,13 @@ import io.flowstamp.problem.Kind;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +34,7 @@ final class ContextWriter {
   private final NifiApi api;
   private final ServerState state;
   private final Map<String, String> ids = new HashMap<>();
-  private final Set<String> done = new HashSet<>();
+  private final Set<String> done = ConcurrentHashMap.newKeySet();
   private @Nullable FlowstampException keyFailure;
 
   ContextWriter(NifiApi api, ServerState state) {

@@ -2,11 +2,13 @@ package io.flowstamp.deploy.internal.apply;
 
 import com.google.common.collect.Lists;
 import io.flowstamp.deploy.internal.api.ComponentRef;
+import io.flowstamp.deploy.internal.api.Meanwhile;
 import io.flowstamp.deploy.internal.api.NifiApi;
 import io.flowstamp.deploy.internal.plan.FlowPlan;
 import io.flowstamp.deploy.internal.plan.Step.AddService;
 import io.flowstamp.deploy.internal.plan.Step.SetParameters;
 import io.flowstamp.deploy.internal.plan.Step.Upload;
+import io.flowstamp.deploy.internal.plan.Step.Verify;
 import io.flowstamp.deploy.internal.record.FlowId;
 import io.flowstamp.deploy.internal.request.RunOption;
 import io.flowstamp.deploy.internal.rest.ServerException;
@@ -27,11 +29,20 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Applies plans in their order, and keeps their failures apart. */
 public final class Executor {
   private static final int FEWEST_IN_AN_UPLOAD = 3;
-  private static final int MOST_IN_AN_UPLOAD = 50;
+
+  /** For each group of an upload, NiFi looks for each of its contexts among all that it has. */
+  private static final int MOST_IN_AN_UPLOAD = 20;
+
+  /** NiFi imports one at a time. Meanwhile the other is sent, or read back. */
+  private static final int UPLOADS_AT_ONCE = 2;
+
+  /** Their intents are saved together, and their results wait for each other. */
+  private static final int MOST_BEGUN = 10 * MOST_IN_AN_UPLOAD;
 
   /** What a run knows of its plans so far, and does with their results. */
   public interface Course {
@@ -227,26 +238,34 @@ public final class Executor {
             .filter(it -> isPlainUpload(it.plan()) && mayBegin(it))
             .filter(
                 it -> LiveGroup.above(it.plan().steps(Upload.class).get(0).path()).equals(category))
-            .limit(MOST_IN_AN_UPLOAD)
+            .limit(MOST_BEGUN)
             .toList();
     if (candidates.size() < FEWEST_IN_AN_UPLOAD) {
       return;
     }
     begin(candidates);
-    List<PlanExecution> batch =
+    List<PlanExecution> due =
         candidates.stream().filter(it -> it.next(Upload.class).isPresent()).toList();
-    List<FlowDefinition> groups =
-        batch.isEmpty()
-            ? List.of()
-            : tools
-                .uploader()
-                .many(batch.stream().map(it -> it.next(Upload.class).orElseThrow()).toList());
-    if (groups.isEmpty()) {
+    List<Runnable> uploads =
+        Lists.partition(due, MOST_IN_AN_UPLOAD).stream().map(this::uploadOf).toList();
+    Meanwhile.forEach(uploads, UPLOADS_AT_ONCE, Runnable::run);
+    if (due.stream().anyMatch(it -> it.next(Upload.class).isPresent())) {
       oneByOne.add(category);
     }
-    for (int i = 0; i < groups.size(); i++) {
-      batch.get(i).uploaded(groups.get(i));
-    }
+  }
+
+  private Runnable uploadOf(List<PlanExecution> batch) {
+    Supplier<List<FlowDefinition>> upload =
+        tools
+            .uploader()
+            .many(batch.stream().map(it -> it.next(Upload.class).orElseThrow()).toList());
+    return () -> {
+      List<FlowDefinition> groups = upload.get();
+      for (int i = 0; i < groups.size(); i++) {
+        batch.get(i).uploaded(groups.get(i));
+        batch.get(i).takeWhile(Verify.class::isInstance);
+      }
+    };
   }
 
   private boolean isHopeless(FlowstampException cause) {

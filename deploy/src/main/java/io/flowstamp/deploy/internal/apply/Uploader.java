@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.function.Supplier;
 
 /** Creates the groups of new flows. NiFi takes many in one upload in two thirds of the time. */
 record Uploader(NifiApi api, ServerReader reader, Canvas canvas, ContextWriter contexts) {
@@ -33,18 +34,24 @@ record Uploader(NifiApi api, ServerReader reader, Canvas canvas, ContextWriter c
   }
 
   /**
-   * Creates groups in one category. An upload makes a single group, so they arrive in one that is
-   * then emptied and deleted.
+   * Gives groups their places in one category.
    *
-   * @return the groups in the order given; none if they have to be uploaded one by one
+   * @return creates them on any thread, and gives them in order; none if they have to be uploaded
+   *     one by one
    */
-  List<FlowDefinition> many(List<Upload> uploads) {
+  Supplier<List<FlowDefinition>> many(List<Upload> uploads) {
     String folder = canvas.folder(LiveGroup.above(uploads.get(0).path()));
+    Tree snapshot = together(uploads, folder);
+    return () -> create(uploads, folder, snapshot);
+  }
+
+  /** An upload makes a single group, so they arrive in one that is then emptied and deleted. */
+  private List<FlowDefinition> create(List<Upload> uploads, String folder, Tree snapshot) {
     String name = "flowstamp upload " + UUID.randomUUID();
     String staging = "";
     List<FlowDefinition> groups = List.of();
     try {
-      staging = send(folder, name, together(uploads, folder), Map.of("x", 0, "y", -500));
+      staging = send(folder, name, snapshot, Map.of("x", 0, "y", -500));
       FlowDefinition all = reader.download(staging);
       Map<String, Element> byName = Maps.uniqueIndex(all.top().children(Sort.GROUP), Element::name);
       if (byName.size() == uploads.size()) {

@@ -74,6 +74,11 @@ class ClusterIT {
   }
 
   @Test
+  void uploadsSideBySideReachBothNodes() throws IOException {
+    FeedsIT.deployMany(cluster.first(), dir);
+  }
+
+  @Test
   void aNodeIsLostInOneUpdateAndReturnsInTheNext() throws Exception {
     try (Ingest feed = Ingest.running(cluster.first())) {
       AtomicInteger changes = new AtomicInteger();

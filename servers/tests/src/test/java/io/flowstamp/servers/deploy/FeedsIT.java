@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The everyday round: feeds whose folders are run-time parameters. */
@@ -54,6 +55,27 @@ class FeedsIT {
       assertThat(project.deploy(UNCHANGED, UPDATED)).contains("config.users.input-dir", "moved");
       project.drop("moved", "second");
       eventually(() -> assertThat(dir.resolve("out/users/second")).exists());
+      project.settled();
+    }
+  }
+
+  @OnBothServers
+  void uploadsSideBySideMakeTheirCommonContextOnce(Nifi nifi) throws IOException {
+    deployMany(nifi, dir);
+  }
+
+  static void deployMany(Nifi nifi, Path dir) throws IOException {
+    try (Project project = new Project(nifi, dir)) {
+      Sketch flow = generating("#{word}");
+      flow.parameter(project.name, "word", "hello");
+      project.template(flow).feeds = IntStream.range(0, 43).mapToObj(it -> "feed" + it).toList();
+
+      assertThat(project.run(it -> it.start(true)))
+          .hasSize(43)
+          .allMatch(it -> it.status() == CREATED && !it.failed());
+
+      assertThat(project.parent.all("processGroups")).as("with their category").hasSize(44);
+      assertThat(project.context(project.name).at("/component/boundProcessGroups")).hasSize(43);
       project.settled();
     }
   }
