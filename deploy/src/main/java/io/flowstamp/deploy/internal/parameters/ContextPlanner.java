@@ -133,6 +133,7 @@ public final class ContextPlanner {
   /** Decides on every context. */
   public void plan() {
     after.putAll(state.contexts());
+    state.seal().prepare(merged.values().stream().flatMap(Context::secrets));
     NavigableSet<String> existing = new TreeSet<>(state.held().keySet());
     for (Context context : merged.values()) {
       List<String> inherits = context.inherits().stream().map(this::serverName).toList();

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A parameter context of a flow or of the server. NiFi tells contexts apart by name alone.
@@ -45,6 +46,13 @@ public record Context(
     Map<String, Parameter> visible = new HashMap<>();
     lineage(name, contexts).forEach(it -> it.parameters.forEach(visible::putIfAbsent));
     return visible;
+  }
+
+  /** The values of its sensitive parameters. */
+  public Stream<String> secrets() {
+    return parameters.values().stream()
+        .filter(Parameter::sensitive)
+        .flatMap(it -> Stream.ofNullable(it.value()));
   }
 
   /** Whether it only names a context, as a flow must for each that it inherits from. */

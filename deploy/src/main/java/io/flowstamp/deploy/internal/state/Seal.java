@@ -3,6 +3,9 @@ package io.flowstamp.deploy.internal.state;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Strings;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hashing;
 import io.flowstamp.deploy.internal.record.Digests;
 import io.flowstamp.problem.FlowstampException;
 import io.flowstamp.problem.Kind;
@@ -11,7 +14,7 @@ import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import javax.crypto.SecretKeyFactory;
 import javax.crypto.spec.PBEKeySpec;
 
@@ -29,10 +32,16 @@ public final class Seal {
 
   private static final int ROUNDS = 10_000;
 
+  /**
+   * Stretching is slow by design, and a run reads the server anew for each wave. A digest of the
+   * key and the secret finds the result, so neither outlives its run here.
+   */
+  private static final Map<HashCode, String> STRETCHED =
+      CacheBuilder.newBuilder().maximumSize(100_000).<HashCode, String>build().asMap();
+
   private final String key;
   private final boolean stored;
   private final boolean older;
-  private final Map<String, String> stretched = new ConcurrentHashMap<>();
 
   private Seal(String key, boolean stored, boolean older) {
     this.older = older;
@@ -89,7 +98,22 @@ public final class Seal {
    * @throws FlowstampException if the key on the server was spoilt
    */
   public String of(String place, String secret) {
-    return Digests.of(stretched.computeIfAbsent(secret, this::stretch) + place);
+    return Digests.of(stretched(secret) + place);
+  }
+
+  /** Does the slow part of sealing these on all cores. */
+  public void prepare(Stream<String> secrets) {
+    secrets.distinct().toList().parallelStream().forEach(this::stretched);
+  }
+
+  private String stretched(String secret) {
+    HashCode both = Hashing.sha256().hashUnencodedChars(key + "\n" + secret);
+    String known = STRETCHED.get(both);
+    if (known == null) {
+      known = stretch(secret);
+      STRETCHED.put(both, known);
+    }
+    return known;
   }
 
   private String stretch(String secret) {
