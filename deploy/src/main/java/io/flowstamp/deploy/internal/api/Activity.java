@@ -8,6 +8,7 @@ import io.flowstamp.nifi.internal.definition.Sort;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
@@ -24,7 +25,8 @@ public record Activity(
     Map<String, RunStatus> statuses, Map<String, Traffic> traffic, Set<String> versioned) {
   private static final Pattern WAITING =
       Pattern.compile(
-          "Controller Service .*(is disabled|is [Ee]nabling|not enabled|is [Dd]isabling)");
+          "Controller Service .*(is (currently )?disabled|is [Ee]nabling|not enabled|is [Dd]isabling)");
+  private static final Pattern AGAINST = Pattern.compile("validated against '([\\w-]+)'");
 
   /** That of nothing. */
   public static final Activity NONE = of(RestJson.object());
@@ -127,5 +129,15 @@ public record Activity(
   /** Whether NiFi's reason says no more than that a service is not enabled. */
   public static boolean waitsForService(String reason) {
     return WAITING.matcher(reason).find();
+  }
+
+  /** The service that such a reason names. */
+  public static Optional<ComponentRef> awaitedService(String reason) {
+    return AGAINST
+        .matcher(reason)
+        .results()
+        .filter(it -> waitsForService(reason))
+        .map(it -> new ComponentRef(Sort.SERVICE, it.group(1)))
+        .findFirst();
   }
 }

@@ -29,14 +29,13 @@ import java.util.function.Predicate;
 
 /** Stops and starts processors, ports, services and stateless groups. */
 final class Switches {
-  /** NiFi validates anew every five seconds, so a reason about a service may be that old. */
-  private static final Duration DOUBT = Duration.ofSeconds(6);
+  /** What a service has logged may be of an earlier try, so one that is enabling gets this long. */
+  private static final Duration GRACE = Duration.ofSeconds(6);
 
   private final NifiApi api;
   private final Revisions revisions;
   private final Set<ComponentRef> hopeless = ConcurrentHashMap.newKeySet();
   private final Map<String, Optional<ComponentRef>> stateless = new ConcurrentHashMap<>();
-  private volatile long doubtUntil = System.nanoTime();
 
   Switches(NifiApi api, Revisions revisions) {
     this.api = api;
@@ -68,7 +67,7 @@ final class Switches {
     Optional<ComponentRef> known = groupId.isEmpty() ? Optional.empty() : stateless.get(groupId);
     if (known == null) {
       known =
-          readable(groupId)
+          readable(ComponentRef.group(groupId))
               .filter(it -> !it.text("executionEngine").isEmpty())
               .flatMap(
                   it ->
@@ -83,10 +82,10 @@ final class Switches {
     return known;
   }
 
-  /** The user needs no right to the groups above the parent. */
-  private Optional<Entity> readable(String groupId) {
+  /** The user needs no right to what is above the parent. */
+  private Optional<Entity> readable(ComponentRef component) {
     try {
-      return api.find(ComponentRef.group(groupId));
+      return api.find(component);
     } catch (ServerException e) {
       if (e.reason() != Reason.FORBIDDEN) {
         throw e;
@@ -171,12 +170,8 @@ final class Switches {
         .await(
             () -> {
               refresh(left).removeIf(it -> !it.ref().is(Sort.SERVICE) && it.is("DISABLED"));
-              boolean enabling =
-                  left.stream().anyMatch(it -> it.ref().is(Sort.SERVICE) && !isUp(it));
               left.replaceAll(it -> isReady(it) ? turnOn(it, state) : it);
-              if (left.removeIf(Switches::isUp) && enabling) {
-                doubtUntil = System.nanoTime() + DOUBT.toNanos();
-              }
+              left.removeIf(Switches::isUp);
               return left.stream().noneMatch(it -> mayYetStart(it, waited.elapsed()));
             });
     return left;
@@ -186,10 +181,12 @@ final class Switches {
     if (part.isValidating() || part.reasons().isEmpty()) {
       return true;
     }
-    boolean onlyWaits = part.reasons().stream().anyMatch(Activity::waitsForService);
-    return part.is("ENABLING")
-        ? waited.compareTo(DOUBT) < 0
-        : onlyWaits && doubtUntil - System.nanoTime() > 0;
+    // NiFi shows a service as enabled before it has validated anew what uses it.
+    return (part.is("ENABLING") && waited.compareTo(GRACE) < 0)
+        || part.reasons().stream()
+            .flatMap(it -> Activity.awaitedService(it).stream())
+            .flatMap(it -> readable(it).stream())
+            .anyMatch(it -> it.is("ENABLED"));
   }
 
   private Entity turnOn(Entity part, String state) {

@@ -114,6 +114,14 @@ class ServicesIT {
   }
 
   @OnBothServers
+  void aProcessorStartsThatNifiValidatesWellAfterItsServiceIsEnabled(Nifi nifi) {
+    try (Project project = new Project(nifi, dir).template(saying("inside", FixedWords.SLOW))) {
+      project.start(CREATED);
+      assertThat(project.done(1)).containsExactly(FixedWords.SLOW);
+    }
+  }
+
+  @OnBothServers
   void aServiceStuckEnablingIsReportedWithItsBulletinButNoSecret(Nifi nifi) {
     Sketch flow = saying("inside", FixedWords.STUCK);
     flow.json()

@@ -1,5 +1,6 @@
 package io.flowstamp.servers.extensions;
 
+import java.time.Duration;
 import java.util.List;
 import org.apache.nifi.annotation.lifecycle.OnEnabled;
 import org.apache.nifi.components.PropertyDescriptor;
@@ -11,6 +12,9 @@ import org.apache.nifi.controller.ConfigurationContext;
 public final class FixedWords extends AbstractControllerService implements Words {
   /** With this word it never gets enabled, and logs its password. */
   public static final String STUCK = "stuck";
+
+  /** With this word it takes a while to be enabled, and {@link Say} longer to be validated. */
+  public static final String SLOW = "slow";
 
   private static final PropertyDescriptor WORD = text("word").required(true).build();
   private static final PropertyDescriptor VOICE =
@@ -28,6 +32,7 @@ public final class FixedWords extends AbstractControllerService implements Words
   public void enable(ConfigurationContext context) {
     Words further = context.getProperty(SERVICE).asControllerService(Words.class);
     word = context.getProperty(WORD).getValue() + (further == null ? "" : further.word());
+    dawdle(word, Duration.ofMillis(300));
     if (word.equals(STUCK)) {
       throw new IllegalStateException(
           "cannot log in with " + context.getProperty(PASSWORD).getValue());
@@ -37,6 +42,14 @@ public final class FixedWords extends AbstractControllerService implements Words
   @Override
   public String word() {
     return word;
+  }
+
+  static void dawdle(String word, Duration time) {
+    try {
+      Thread.sleep(word.equals(SLOW) ? time.toMillis() : 0);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   private static PropertyDescriptor.Builder text(String name) {

@@ -2,9 +2,14 @@ package io.flowstamp.servers.extensions;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import org.apache.nifi.components.PropertyDescriptor;
+import org.apache.nifi.components.PropertyValue;
+import org.apache.nifi.components.ValidationContext;
+import org.apache.nifi.components.ValidationResult;
 import org.apache.nifi.processor.AbstractProcessor;
 import org.apache.nifi.processor.ProcessContext;
 import org.apache.nifi.processor.ProcessSession;
@@ -22,6 +27,16 @@ public final class Say extends AbstractProcessor {
   @Override
   public Set<Relationship> getRelationships() {
     return Set.of(SUCCESS);
+  }
+
+  @Override
+  protected Collection<ValidationResult> customValidate(ValidationContext context) {
+    PropertyValue service = context.getProperty(Words.SERVICE);
+    if (service.isSet()
+        && context.getControllerServiceLookup().isControllerServiceEnabled(service.getValue())) {
+      FixedWords.dawdle(service.asControllerService(Words.class).word(), Duration.ofSeconds(2));
+    }
+    return List.of();
   }
 
   @Override
