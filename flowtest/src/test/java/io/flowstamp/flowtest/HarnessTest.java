@@ -170,4 +170,16 @@ class HarnessTest extends Folder {
 
     assertThat(harness(real).standIns()).isEmpty();
   }
+
+  @Test
+  void soIsOneThatOnlyTheTestReads() throws IOException {
+    String reading = "given: {Get: [{content: '${config.api.credential}'}]}, expect: {Store: []}";
+    step("ReplaceText", Map.of());
+    write("application.properties", "config.root=/data\nconfig.api.credential=${API_CREDENTIAL}");
+
+    assertThat(harness(reading).standIns()).containsOnlyKeys("Store");
+    assertThat(harness(CASE + ", real: Store").standIns()).isEmpty();
+    assertThatThrownBy(() -> harness(reading + ", real: Store"))
+        .hasMessageContainingAll("${config.api.credential}", "not at hand");
+  }
 }

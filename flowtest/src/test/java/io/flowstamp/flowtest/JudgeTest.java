@@ -9,10 +9,13 @@ import io.flowstamp.flowtest.internal.suite.Trial;
 import io.flowstamp.internal.tree.Json;
 import io.flowstamp.internal.tree.Tree;
 import java.io.IOException;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class JudgeTest extends Folder {
   @BeforeEach
@@ -141,6 +144,18 @@ class JudgeTest extends Folder {
 
     assertThat(failure("{content: a}", binary)).contains("+ ff 2a").doesNotContain("6b 33");
     assertThat(failure("{properties: {Directory: a}}", binary)).doesNotContain("K3Y");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"me:,bWU6********", "you:,eW91Om********Q==", "them:,dGhlbTp********E="})
+  void aCredentialIsMaskedInBase64WhateverPrecedesIt(String login, String shown)
+      throws IOException {
+    write(
+        "application.properties",
+        "config.root=/${config.api.credential}\nconfig.api.credential=k3y-of-theirs-a");
+    String sent = Base64.getEncoder().encodeToString((login + "k3y-of-theirs-a").getBytes(UTF_8));
+
+    assertThat(failure("{content: a}", arrival(sent))).contains("+ " + shown);
   }
 
   @Test

@@ -100,6 +100,15 @@ final class Copies {
     return parts.copy(node.element(), properties, descriptors);
   }
 
+  /** A mask does no harm within NiFi, but any step may hand it on to one that reaches out. */
+  static FlowstampException credentialLacks(String place, String within) {
+    return new FlowstampException(
+        Kind.MISSING_VARIABLE,
+        place,
+        "the case has real steps, and the credential in %s is not at hand; set its variable"
+            .formatted(within));
+  }
+
   private void requireValues(Node node, NodeProperties known) {
     if (!known.lackingSecrets().isEmpty()) {
       String key = known.lackingSecrets().iterator().next();
@@ -109,14 +118,9 @@ final class Copies {
           "it is real, and its secret %s is not at hand; set its variable, file or key"
               .formatted(known.descriptor(key).displayName()));
     }
-    // A mask does no harm within NiFi, but any step may hand it on to one that reaches out.
     if (!trial.real().isEmpty() && !known.lackingCredentials().isEmpty()) {
       String key = known.lackingCredentials().iterator().next();
-      throw refusal(
-          Kind.MISSING_VARIABLE,
-          node,
-          "the case has real steps, and the credential in %s is not at hand; set its variable"
-              .formatted(known.descriptor(key).displayName()));
+      throw credentialLacks(trial.circuit().names().of(node), known.descriptor(key).displayName());
     }
     if (!known.serverParameters().isEmpty()) {
       String name = known.serverParameters().get(0);

@@ -57,6 +57,9 @@ public record Harness(
    * @throws FlowstampException if what is real lacks a secret or a parameter
    */
   public static Harness of(Trial trial, String name, String contextPrefix) {
+    if (!trial.real().isEmpty() && !trial.lacking().isEmpty()) {
+      throw Copies.credentialLacks("", trial.lacking().get(0));
+    }
     return new Rewrite(trial, name, contextPrefix).harness();
   }
 

@@ -91,7 +91,8 @@ final class Binder {
         mocks,
         expected,
         real,
-        masking);
+        masking,
+        texts.takeLacking());
   }
 
   /** Traces whatever goes wrong to a line of the file. */

@@ -8,9 +8,11 @@ import io.flowstamp.internal.secrets.Secrets;
 import io.flowstamp.internal.tree.Json;
 import io.flowstamp.internal.tree.Tree;
 import java.net.URLEncoder;
+import java.util.Base64;
 import java.util.Collection;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Keeps credentials out of what a report quotes. It must get each text whole, since one that is
@@ -32,7 +34,7 @@ public final class Masking {
     this.spellings = spellings;
   }
 
-  /** This one, which also knows these values: as they are, in JSON, in a URL and byte by byte. */
+  /** This one, which also knows these values: as they are, in JSON, a URL, Base64 or bytes. */
   public Masking with(Collection<String> values) {
     ImmutableSet.Builder<String> all = ImmutableSet.<String>builder().addAll(spellings);
     for (String value : values) {
@@ -42,9 +44,23 @@ public final class Masking {
           json.substring(1, json.length() - 1),
           URLEncoder.encode(value, UTF_8),
           new String(value.getBytes(UTF_8), ISO_8859_1));
-      SEAM.splitAsStream(value).filter(it -> it.length() >= SHORTEST_PIECE).forEach(all::add);
+      Stream.concat(SEAM.splitAsStream(value), inBase64(value))
+          .filter(it -> it.length() >= SHORTEST_PIECE)
+          .forEach(all::add);
     }
     return new Masking(all.build());
+  }
+
+  /** The letters that a value alone decides, after each count of bytes that may precede it. */
+  private static Stream<String> inBase64(String value) {
+    return Stream.of("", " ", "  ")
+        .map(
+            before -> {
+              byte[] bytes = (before + value).getBytes(UTF_8);
+              int end = bytes.length * 4 / 3;
+              int start = Math.min(end, (before.length() * 4 + 2) / 3);
+              return Base64.getEncoder().encodeToString(bytes).substring(start, end);
+            });
   }
 
   /** A text as a report may show it. */

@@ -8,6 +8,8 @@ import io.flowstamp.problem.Problem;
 import io.flowstamp.resolve.Change;
 import io.flowstamp.resolve.Resolver;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -19,6 +21,7 @@ final class TestTexts {
   private final Resolver resolver;
   private final @Nullable Feed feed;
   private final Set<String> credentials = new HashSet<>();
+  private final Set<String> lacking = new LinkedHashSet<>();
   private final StringSubstitutor substitutor =
       new StringSubstitutor(this::valueOf)
           .setEscapeChar('\0')
@@ -45,6 +48,13 @@ final class TestTexts {
     return credentials;
   }
 
+  /** The placeholders, since this was last asked, that gave a mask for want of a credential. */
+  List<String> takeLacking() {
+    List<String> taken = List.copyOf(lacking);
+    lacking.clear();
+    return taken;
+  }
+
   private String valueOf(String inner) {
     String placeholder = "${" + inner + "}";
     Change value = explained(inner);
@@ -57,6 +67,9 @@ final class TestTexts {
           Kind.SECRET_LEAK, "", placeholder + " is a secret, which a FlowFile would show");
     }
     credentials.addAll(value.credentials());
+    if (value.problems().stream().anyMatch(it -> it.kind() == Kind.MISSING_SECRET)) {
+      lacking.add(placeholder);
+    }
     try {
       // The resolver has escaped the value for NiFi.
       return NifiExpressions.run(Objects.toString(value.after(), ""), true, Map.of(), Map.of());

@@ -16,6 +16,7 @@ import java.util.Optional;
  * @param mocks what steps put out for each FlowFile that reaches them
  * @param real what may reach out
  * @param masking knows the credentials that its flows and its own texts read
+ * @param lacking the placeholders of its texts whose credential is not at hand
  */
 public record Trial(
     String name,
@@ -26,7 +27,8 @@ public record Trial(
     List<Sample> mocks,
     List<Expectation> expected,
     List<Node> real,
-    Masking masking) {
+    Masking masking,
+    List<String> lacking) {
 
   /**
    * A FlowFile that a step puts out.
