@@ -1,9 +1,9 @@
 package io.flowstamp.metadata;
 
-import com.google.common.base.Splitter;
 import io.flowstamp.internal.kylo.KyloTable;
 import io.flowstamp.internal.kylo.PropertyEntry;
 import io.flowstamp.internal.kylo.SystemName;
+import io.flowstamp.internal.lists.CommaText;
 import io.flowstamp.internal.tree.Json;
 import io.flowstamp.internal.tree.Tree;
 import io.flowstamp.internal.tree.Tree.Shape;
@@ -274,7 +274,7 @@ public final class Feed {
   /**
    * The items of a field that is a list or a text with commas; null if there is no such field.
    *
-   * @throws FlowstampException if it is an object
+   * @throws FlowstampException if it is an object, or a text that looks like another kind of list
    * @hidden
    */
   public @Nullable List<Tree> items(String placeholderName) {
@@ -288,24 +288,19 @@ public final class Feed {
               Kind.MALFORMED_INPUT,
               originOf(value),
               placeholderName + " must be a list, or a text with commas");
-      case TEXT, BARE ->
-          splitTexts.computeIfAbsent(
-              placeholderName,
-              name ->
-                  split(value.text()).stream()
-                      .map(item -> Tree.scalar(Shape.TEXT, item, value.line()))
-                      .map(item -> item.from(originOf(value).file()))
-                      .toList());
+      case TEXT, BARE -> splitTexts.computeIfAbsent(placeholderName, name -> split(name, value));
     };
   }
 
-  /**
-   * The items of a text with commas.
-   *
-   * @hidden
-   */
-  public static List<String> split(String text) {
-    return Splitter.on(',').trimResults().omitEmptyStrings().splitToList(text);
+  private List<Tree> split(String name, Tree value) {
+    CommaText list = new CommaText(value.text());
+    Optional<String> doubt = list.doubt();
+    if (doubt.isPresent()) {
+      throw new FlowstampException(Kind.MALFORMED_INPUT, originOf(value), name + doubt.get());
+    }
+    return list.items().stream()
+        .map(item -> Tree.scalar(Shape.TEXT, item, value.line()).from(originOf(value).file()))
+        .toList();
   }
 
   /**

@@ -1,5 +1,6 @@
 package io.flowstamp.resolve;
 
+import io.flowstamp.internal.lists.CommaText;
 import io.flowstamp.internal.lists.Copy;
 import io.flowstamp.internal.nifitext.Text;
 import io.flowstamp.internal.nifitext.Text.Part;
@@ -93,7 +94,9 @@ record Joining(Names names, Steps steps, Use use, Join call) {
     } else if (!whole.text().isData()) {
       reads.add(refusal(name + " is not known until run time, too late to join its items"));
     }
-    Feed.split(whole.text().toString()).forEach(it -> items.add(Value.of(Text.of(Part.DATA, it))));
+    CommaText list = new CommaText(whole.text().toString());
+    list.doubt().ifPresent(why -> reads.add(refusal(name + why)));
+    list.items().forEach(it -> items.add(Value.of(Text.of(Part.DATA, it))));
   }
 
   private Value separator() {

@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.flowstamp.metadata.Feed;
 import io.flowstamp.nifi.internal.expression.NifiExpressions;
 import io.flowstamp.resolve.Resolver;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JoinTest {
   private static final Feed FEED =
@@ -56,6 +58,29 @@ class JoinTest {
         .isTrue();
     Resolver listing = Canvas.builder("flowstamp.secrets", "metadata.typed[*].type").resolver();
     assertThat(listing.explain("${metadata.typed[*].type:join(',')}", FEED).isSecret()).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"[a, b]", "[\"a\",\"b\"]", " ['a'] ", "[]", "a\nb", "a, b\r\nc"})
+  void aTextThatIsAnotherKindOfListIsRefusedButCanBeReadWhole(String text) {
+    Feed feed = Feed.of(Map.of("feedName", "f", "list", text));
+    Resolver resolver = Canvas.builder("config.list", text).resolver();
+
+    for (String name : List.of("metadata.list", "config.list")) {
+      assertThatThrownBy(() -> resolver.resolve("${" + name + ":join('|')}", feed))
+          .hasMessageContainingAll(name, "its items");
+      assertThat(resolver.resolve("${" + name + "}", feed)).isEqualTo(text);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " => ",
+      value = {"[a] => [a]", "[a], [dbo].[b] => [a]|[dbo].[b]", "'a,\r\nb,' => a|b"})
+  void quotedNamesAndOneItemALineAreLists(String text, String joined) {
+    Feed feed = Feed.of(Map.of("feedName", "f", "list", text));
+
+    assertThat(RESOLVER.resolve("${metadata.list:join('|')}", feed)).isEqualTo(joined);
   }
 
   @Test

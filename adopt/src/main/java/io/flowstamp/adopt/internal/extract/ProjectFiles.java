@@ -6,9 +6,9 @@ import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.google.common.base.Joiner;
 import com.google.common.collect.Maps;
+import io.flowstamp.internal.lists.CommaText;
 import io.flowstamp.internal.tree.Json;
 import io.flowstamp.internal.tree.Tree;
-import io.flowstamp.metadata.Feed;
 import io.flowstamp.project.Project;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -151,8 +151,8 @@ final class ProjectFiles {
   }
 
   private static boolean fitsCell(List<Object> items) {
-    String text = Joiner.on(", ").join(items);
-    return fitsCell(text) && Feed.split(text).equals(items);
+    CommaText list = new CommaText(Joiner.on(", ").join(items));
+    return fitsCell(list.text()) && list.items().equals(items) && list.doubt().isEmpty();
   }
 
   // A spreadsheet would run a cell that starts with =.
