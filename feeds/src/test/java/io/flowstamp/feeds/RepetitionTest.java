@@ -116,6 +116,14 @@ class RepetitionTest {
   }
 
   @Test
+  void anItemThatNamesACopyMustBeAText() {
+    for (String item : List.of("{'name': 'y'}", "['y', 'z']")) {
+      assertThat(errors(branches().compile().stamp(feed("'tables': ['x', " + item + "]"))))
+          .contains("item 2 of metadata.tables must be a text");
+    }
+  }
+
+  @Test
   void aRulePicksAllCopiesOrOneAndMayReadTheItem() {
     FeedTemplate template =
         branches()

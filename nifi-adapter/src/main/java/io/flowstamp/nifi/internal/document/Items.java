@@ -1,5 +1,6 @@
 package io.flowstamp.nifi.internal.document;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import io.flowstamp.internal.input.Limits;
 import io.flowstamp.internal.lists.Copy;
@@ -30,11 +31,12 @@ public final class Items {
   /**
    * Reads the lists, each of which comes after those around it.
    *
+   * @param naming those whose items must be texts, since they stand whole in a name
    * @throws FlowstampException if one is missing or too long, or does not tell its items apart
    */
-  static Items of(Feed feed, List<String> lists) {
+  static Items of(Feed feed, List<String> lists, Set<String> naming) {
     Items items = new Items(feed);
-    lists.forEach(list -> items.read(list, 0));
+    lists.forEach(list -> items.read(list, 0, naming.contains(list)));
     return items;
   }
 
@@ -43,17 +45,17 @@ public final class Items {
     return item.fields().values().stream().findFirst().orElse(item).render();
   }
 
-  private void read(String name, int from) {
+  private void read(String name, int from, boolean naming) {
     int each = name.indexOf(Copy.EACH, from);
     String field = name.substring(0, each);
     String rest = name.substring(each + Copy.EACH.length());
-    int size = keys.computeIfAbsent(field, this::keysOf).size();
+    int size = keys.computeIfAbsent(field, it -> keysOf(it, naming && rest.isEmpty())).size();
     for (int i = 0; !rest.isEmpty() && i < size; i++) {
-      read(field + "[" + i + "]" + rest, each);
+      read(field + "[" + i + "]" + rest, each, naming);
     }
   }
 
-  private List<String> keysOf(String field) {
+  private List<String> keysOf(String field, boolean naming) {
     List<Tree> items = feed.items(field);
     if (items == null) {
       String message = "the template is repeated over " + field + ", which the feed lacks";
@@ -83,6 +85,14 @@ public final class Items {
         String place = what + "item " + (found.size() + 1) + " of " + field;
         throw new FlowstampException(Kind.NOT_ALLOWABLE, feed.originOf(item), place + why);
       }
+    }
+    int nested = naming ? Iterables.indexOf(items, Tree::isContainer) : -1;
+    if (nested >= 0) {
+      throw new FlowstampException(
+          Kind.NOT_ALLOWABLE,
+          feed.originOf(items.get(nested)),
+          "item %d of %s must be a text, since the template names a copy by it"
+              .formatted(nested + 1, field));
     }
     return List.copyOf(found);
   }

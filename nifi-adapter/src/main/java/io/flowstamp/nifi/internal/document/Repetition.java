@@ -66,6 +66,9 @@ public final class Repetition {
 
   private final List<String> lists;
 
+  /** Those whose items stand whole in a name or key. */
+  private final Set<String> naming = new HashSet<>();
+
   private Repetition(Flow flow) {
     this.flow = flow;
     this.index = flow.index();
@@ -73,6 +76,9 @@ public final class Repetition {
     this.format = snapshot.format();
     group(snapshot.top(), List.of());
     this.lists = weights.elementSet().stream().flatMap(List::stream).distinct().toList();
+    for (String spelling : spellings()) {
+      lists.stream().filter(it -> spelling.contains(it + "}")).forEach(naming::add);
+    }
   }
 
   /**
@@ -96,7 +102,7 @@ public final class Repetition {
    * @throws FlowstampException if one is missing or too long, or does not tell its items apart
    */
   public Items itemsOf(Feed feed) {
-    return Items.of(feed, lists);
+    return Items.of(feed, lists, naming);
   }
 
   /**
