@@ -117,6 +117,27 @@ class ForetellingTest extends Folder {
   }
 
   @Test
+  void aGroupWhosePartIsMissingCountsOnceIfItIsConnected() {
+    String port = "'inputPorts': [{'identifier': 'in', 'name': 'in', 'scheduledState': 'ENABLED'}]";
+    String way =
+        "{'identifier': '%s', 'selectedRelationships': ['%1$s'], 'source': {'id': 'p', 'groupId': 'g'},"
+            + " 'destination': {'id': 'in', 'groupId': 'r', 'type': 'INPUT_PORT'}}";
+    template(
+        "t",
+        "%s, 'processGroups': [{'identifier': 'r', 'name': 'Report', %s}], 'connections': [%s, %s]"
+            .formatted(store("/a", ""), port, way.formatted("success"), way.formatted("failure")),
+        "");
+    refuses("connected, but empty", "a", "b");
+
+    file(
+        "flows/parts/report.json",
+        json(
+            "{'flowContents': {'identifier': 'q', 'name': 'Report', %s, %s}}"
+                .formatted(port, store("/b", "'success', 'failure'"))));
+    assertThat(check()).isEmpty();
+  }
+
+  @Test
   void twoValuesForOneParameter() {
     String group = store("/#{p}", "'success', 'failure'") + ", 'parameterContextName': 'C'";
     String context =

@@ -38,7 +38,7 @@ public final class Preflight {
    * What is wrong with one flow.
    *
    * @param refusals why it cannot be deployed
-   * @param invalid why processors that are not disabled could not run
+   * @param invalid why processors and ports that are not disabled could not run
    */
   public record Verdict(List<Problem> refusals, List<Problem> invalid) {
     private static final Verdict SOUND = new Verdict(List.of(), List.of());

@@ -15,16 +15,20 @@ import io.flowstamp.project.internal.DroppedCharacters;
 import io.flowstamp.resolve.Change;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
 /** A stamped flow read whole, with what NiFi would refuse in it, or take and get wrong. */
 final class SentFlow {
+  private static final Set<Sort> OF_EMPTY_GROUP =
+      Set.of(Sort.INPUT_PORT, Sort.OUTPUT_PORT, Sort.LABEL);
+
   private final FlowDefinition flow;
   private final Lineage origins;
   private final List<Problem> refusals = new ArrayList<>();
-  private final List<Problem> invalid = new ArrayList<>();
+  private final Set<Problem> invalid = new LinkedHashSet<>();
 
   private SentFlow(Lineage origins) {
     this.flow = origins.stamped();
@@ -56,7 +60,7 @@ final class SentFlow {
   }
 
   List<Problem> invalid() {
-    return invalid;
+    return List.copyOf(invalid);
   }
 
   /** A problem at the template's element, which is the same for all its feeds. */
@@ -113,13 +117,25 @@ final class SentFlow {
 
   private void ends(Element connection) {
     for (String end : List.of("source", "destination")) {
-      boolean found =
-          (end.equals("source") ? flow.source(connection) : flow.destination(connection))
-              .isPresent();
+      Optional<Element> found =
+          end.equals("source") ? flow.source(connection) : flow.destination(connection);
+      found.filter(it -> !it.isDisabled()).flatMap(flow::parent).ifPresent(this::emptiness);
       // NiFi asks the other server for the ports of a remote group.
-      if (!found && !connection.json().get(end).get("type").text().startsWith("REMOTE")) {
+      if (found.isEmpty() && !connection.json().get(end).get("type").text().startsWith("REMOTE")) {
         refuse(connection, "its " + end + " is not in the flow; remove the connection, or mend it");
       }
+    }
+  }
+
+  /** A group whose part is not found keeps only its ports, which NiFi cannot start. */
+  private void emptiness(Element group) {
+    if (group.sort() == Sort.GROUP
+        && group.children().stream().allMatch(it -> OF_EMPTY_GROUP.contains(it.sort()))) {
+      invalid.add(
+          at(
+              group,
+              Kind.NOT_STARTED,
+              "this group is connected, but empty; if it stands for a part, put a flow of its name into flows/parts"));
     }
   }
 
