@@ -17,6 +17,7 @@ import io.flowstamp.project.Inventory;
 import io.flowstamp.project.Member;
 import io.flowstamp.project.Project;
 import io.flowstamp.project.Template;
+import io.flowstamp.project.internal.check.Preflight;
 import io.flowstamp.review.Collation.Findings;
 import io.flowstamp.review.Collation.Owner;
 import io.flowstamp.review.internal.compare.Causes;
@@ -50,6 +51,9 @@ final class ProjectComparison {
   private final Faults errors = new Faults();
   private final Set<Problem> baseErrors = new LinkedHashSet<>();
 
+  /** What {@code deploy} would refuse, and in which flow. That leaves the differences whole. */
+  private final List<Map.Entry<Problem, String>> foretold = new ArrayList<>();
+
   ProjectComparison(Environment head, Base base) {
     this.head = head;
     this.base = base;
@@ -74,6 +78,8 @@ final class ProjectComparison {
     baseErrors.stream()
         .map(problem -> base.renamed(problem).as(Severity.WARNING))
         .forEach(errors::add);
+    boolean incomplete = !errors.all().isEmpty();
+    foretold.forEach(it -> errors.add(it.getKey().as(Severity.WARNING), it.getValue()));
     return new Review(
         Heading.of(head.toString(), base.name(), origins(now)),
         collation,
@@ -81,7 +87,7 @@ final class ProjectComparison {
         after.feeds().size(),
         notes,
         errors,
-        !errors.all().isEmpty());
+        incomplete);
   }
 
   /** A change may be what mends its base, so the faults of that stop as little as they can. */
@@ -143,23 +149,26 @@ final class ProjectComparison {
           .ifPresent(then -> earlier.put(now, then));
     }
     ListMultimap<String, Member> newcomers = MultimapBuilder.hashKeys().linkedListValues().build();
-    after.forEachMember(
-        now -> compare(earlier.get(now), now),
-        (now, it) -> {
-          it.problems().stream()
-              .filter(Problem::isError)
-              .forEach(error -> errors.add(error, now.name()));
-          exhibit(Optional.ofNullable(earlier.get(now)), Optional.of(now));
-          if (it.findings().isPresent()) {
-            Member then = Objects.requireNonNull(earlier.get(now));
-            compareEntries(then, now);
-            compareWiring(base.project().orElseThrow(), then, now);
-            collation.add(Owner.of(now), it.findings().get());
-          } else {
-            add(now);
-            now.feed().ifPresent(feed -> newcomers.put(now.template().name(), now));
-          }
-        });
+    Preflight.of(after)
+        .judge(
+            after,
+            (now, stamped) -> compare(earlier.get(now), stamped),
+            (now, it, verdict) -> {
+              verdict.all().forEach(refusal -> foretold.add(Map.entry(refusal, now.name())));
+              it.problems().stream()
+                  .filter(Problem::isError)
+                  .forEach(error -> errors.add(error, now.name()));
+              exhibit(Optional.ofNullable(earlier.get(now)), Optional.of(now));
+              if (it.findings().isPresent()) {
+                Member then = Objects.requireNonNull(earlier.get(now));
+                compareEntries(then, now);
+                compareWiring(base.project().orElseThrow(), then, now);
+                collation.add(Owner.of(now), it.findings().get());
+              } else {
+                add(now);
+                now.feed().ifPresent(feed -> newcomers.put(now.template().name(), now));
+              }
+            });
     // A feed whose line or template cannot be read has not gone.
     boolean allRead = after.problems().isEmpty() && after.passedOver() == 0;
     for (Member gone : unclaimed.values()) {
@@ -183,8 +192,7 @@ final class ProjectComparison {
             listing.name(), listing, () -> then.map(Member::stamp), () -> now.map(Member::stamp)));
   }
 
-  private Compared compare(@Nullable Member then, Member now) {
-    StampedFlow stamped = now.stamp();
+  private Compared compare(@Nullable Member then, StampedFlow stamped) {
     return new Compared(
         stamped.problems(),
         Optional.ofNullable(then).map(it -> collation.find(it.stamp(), stamped, false)));

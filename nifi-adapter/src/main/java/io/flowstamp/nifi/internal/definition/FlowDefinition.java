@@ -234,7 +234,13 @@ public final class FlowDefinition {
 
   /** An element as messages name it, after the groups between it and the top. */
   public String label(Element element) {
-    return label(element, Element::name, false);
+    return label(element, FlowDefinition::shownName, false);
+  }
+
+  /** The copies of what is repeated all have one name in their template. */
+  private static String shownName(Element element) {
+    Component own = element.component();
+    return own == null ? element.name() : own.copy().nameOr(element.name());
   }
 
   /**

@@ -69,7 +69,7 @@ final class Findings {
   private void inspect(StampedFlow flow, List<Problem> problems, Verdict verdict) {
     usage.observe(flow);
     Feed feed = flow.feed().orElse(null);
-    for (Problem problem : Iterables.concat(problems, verdict.refusals(), verdict.invalid())) {
+    for (Problem problem : Iterables.concat(problems, verdict.all())) {
       // Deploying converts each flow for its server, so that this took place is no news.
       if (problem.kind() != Kind.SECRET_WITHHELD && problem.kind() != Kind.CONVERTED) {
         report(problem, flow.template().file(), feed);

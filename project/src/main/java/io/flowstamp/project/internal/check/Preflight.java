@@ -3,6 +3,7 @@ package io.flowstamp.project.internal.check;
 import com.google.common.base.Suppliers;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Iterables;
 import io.flowstamp.feeds.FeedTemplate;
 import io.flowstamp.feeds.StampedFlow;
 import io.flowstamp.flow.Component;
@@ -19,12 +20,14 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /**
  * All for which {@code deploy} refuses a flow that has resolved, as far as that needs no server.
- * {@code check} asks the same. One serves the flows of one run, which it is shown in their order.
+ * {@code check} and {@code diff} ask the same. One serves the flows of one run, which it is shown
+ * in their order.
  */
 public final class Preflight {
   /** The refusal of secrets for an address that is not confidential. */
@@ -42,16 +45,21 @@ public final class Preflight {
    */
   public record Verdict(List<Problem> refusals, List<Problem> invalid) {
     private static final Verdict SOUND = new Verdict(List.of(), List.of());
+
+    /** Both kinds. */
+    public Iterable<Problem> all() {
+      return Iterables.concat(refusals, invalid);
+    }
   }
 
-  /** Hears of a member, its flow, and what is wrong with that. */
-  public interface Listener {
+  /** Hears of a member, its flow or what was made of that, and what is wrong with it. */
+  public interface Listener<T> {
     /** Takes one. */
-    void accept(Member member, StampedFlow flow, Verdict verdict);
+    void accept(Member member, T made, Verdict verdict);
   }
 
   /** A flow that failed has been judged, and is not read. */
-  private record Read(StampedFlow flow, Optional<SentFlow> sent) {}
+  private record Read<T>(T made, Optional<SentFlow> sent) {}
 
   private final Cache<List<?>, Supplier<SentFlow>> alike;
   private final Set<String> contextNames;
@@ -87,15 +95,23 @@ public final class Preflight {
   }
 
   /** Stamps and reads the members on all cores, and judges each beside those before it. */
-  public void judge(Inventory inventory, Listener listener) {
+  public void judge(Inventory inventory, Listener<StampedFlow> listener) {
+    judge(inventory, (member, flow) -> flow, listener);
+  }
+
+  /** The same, with further work on each flow that is done on all cores too. */
+  public <T> void judge(
+      Inventory inventory, BiFunction<Member, StampedFlow, T> work, Listener<T> listener) {
     inventory.forEachMember(
         member -> {
           StampedFlow flow = member.stamp();
-          return new Read(flow, Optional.of(flow).filter(it -> !it.failed()).map(this::read));
+          return new Read<>(
+              work.apply(member, flow),
+              Optional.of(flow).filter(it -> !it.failed()).map(this::read));
         },
         (member, it) ->
             listener.accept(
-                member, it.flow(), it.sent().map(sent -> of(member, sent)).orElse(Verdict.SOUND)));
+                member, it.made(), it.sent().map(sent -> of(member, sent)).orElse(Verdict.SOUND)));
   }
 
   private Verdict of(Member member, SentFlow sent) {

@@ -220,6 +220,15 @@ public final class Chapter {
         .or(() -> writtenAt(line));
   }
 
+  /** The element that a problem of this flow names or points at, or else the top. */
+  Element namedIn(Problem problem) {
+    return flow.elements().stream()
+        .filter(it -> (problem.place() + " / ").startsWith(flow.label(it) + " / "))
+        .max(Comparator.comparingInt(it -> flow.label(it).length()))
+        .or(() -> writtenAt(problem.origin()))
+        .orElse(flow.top());
+  }
+
   /** The element that starts at a place, or the top for the flow's whole file. */
   Optional<Element> writtenAt(@Nullable Location place) {
     return Location.of(flow.top().location().file()).equals(place)

@@ -11,6 +11,7 @@ public final class Faults {
   private static final String NO_FLOW = "";
 
   private final SetMultimap<Problem, String> flows = LinkedHashMultimap.create();
+  private final SetMultimap<String, Problem> byFlow = LinkedHashMultimap.create();
 
   /** Starts with none. */
   public Faults() {}
@@ -23,6 +24,7 @@ public final class Faults {
   /** Adds one of the flow with this name. */
   public void add(Problem problem, String flow) {
     flows.put(problem, flow);
+    byFlow.put(flow, problem);
   }
 
   /** The problems as they were added. */
@@ -46,10 +48,14 @@ public final class Faults {
 
   /** Whether there is one that lies outside the flows. */
   public boolean anyOutside() {
-    return flows.containsValue(NO_FLOW);
+    return byFlow.containsKey(NO_FLOW);
   }
 
   List<Problem> outside() {
-    return all().stream().filter(it -> flows.containsEntry(it, NO_FLOW)).toList();
+    return of(NO_FLOW);
+  }
+
+  List<Problem> of(String flow) {
+    return List.copyOf(byFlow.get(flow));
   }
 }

@@ -17,9 +17,12 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /** Gathers the flows of one page, joins them, and puts each problem in its place. Used once. */
@@ -87,8 +90,13 @@ public final class Page {
           ListMultimap<Element, Problem> claimed = ArrayListMultimap.create();
           outside.forEach(it -> chapter.blamedBy(it).ifPresent(home -> claimed.put(home, it)));
           Map<Element, Remarks> remarks = new HashMap<>();
+          chapter.elements().forEach(element -> remarks.put(element, commentary.apply(element)));
+          // What is found in the flow as it is sent is in no stamping.
+          Set<Problem> untold = new LinkedHashSet<>(faults.of(chapter.listing().name()));
+          remarks.values().forEach(said -> said.allProblems().forEach(untold::remove));
+          untold.forEach(it -> claimed.put(chapter.namedIn(it), it));
           for (Element element : chapter.elements()) {
-            Remarks said = commentary.apply(element).with(claimed.get(element));
+            Remarks said = Objects.requireNonNull(remarks.get(element)).with(claimed.get(element));
             remarks.put(element, said);
             crossings.note(chapter, element, said);
             said.allProblems().forEach(it -> places.put(it, chapter.linkFromAfar(element)));

@@ -2,7 +2,9 @@ package io.flowstamp.review.internal.page;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.flowstamp.problem.Kind;
 import io.flowstamp.problem.Problem;
+import io.flowstamp.problem.Severity;
 import io.flowstamp.project.Environment;
 import io.flowstamp.project.Project;
 import io.flowstamp.review.Review;
@@ -144,6 +146,22 @@ class ProjectPageTest extends InBrowser {
       assertThat(read("Copy rows")).contains("no such key config.nope", "not resolved");
       assertThat(texts("article:not([hidden]) .value.after")).doesNotContain("not resolved");
     }
+  }
+
+  @Test
+  void whatDeployWouldRefuseIsAtItsComponent() throws IOException {
+    Files.delete(copy.resolve("flows/parts/report.json"));
+    configure("nifi.putsql[move_searches].+note=a\\u0001b");
+    assertThat(review().problems())
+        .allMatch(it -> it.severity() == Severity.WARNING)
+        .map(Problem::kind)
+        .containsOnly(Kind.NOT_STARTED, Kind.UNWRITABLE_TEXT);
+    assertThat(review().text()).doesNotContain("incomplete");
+    show(page("diff"), "");
+    open("web/clicks");
+    assertThat(box("Report").getText()).contains("1 warning");
+    assertThat(box("Move clicks").getText()).doesNotContain("warning");
+    assertThat(read("Move searches")).contains("NiFi would drop the character U+0001");
   }
 
   @ParameterizedTest
