@@ -38,6 +38,6 @@ record CompiledFlow(
     inspections.addFindings(resolution, feed, problems);
     problems.replaceAll(resolver::weigh);
     return new StampedFlow(
-        flow, feed, resolution, document, ImmutableSet.copyOf(problems).asList(), null);
+        flow, feed, resolution, document, ImmutableSet.copyOf(problems).asList(), null, false);
   }
 }

@@ -39,6 +39,7 @@ public final class StampedFlow {
   /** The same, stamped from the feed's own flow, if this one came from a flow that feeds share. */
   private final @Nullable Supplier<StampedFlow> own;
 
+  private final boolean refused;
   private @Nullable ListMultimap<String, Change> byElement;
 
   StampedFlow(
@@ -47,22 +48,24 @@ public final class StampedFlow {
       Resolution resolution,
       Document document,
       List<Problem> problems,
-      @Nullable Supplier<StampedFlow> own) {
+      @Nullable Supplier<StampedFlow> own,
+      boolean refused) {
     this.template = template;
     this.feed = feed;
     this.resolution = resolution;
     this.document = document;
     this.problems = problems;
     this.own = own;
+    this.refused = refused;
   }
 
   StampedFlow refused(List<Problem> why) {
-    return new StampedFlow(template, feed, resolution, document, why, null);
+    return new StampedFlow(template, feed, resolution, document, why, null, true);
   }
 
   StampedFlow explainedBy(Supplier<StampedFlow> same) {
     return new StampedFlow(
-        template, feed, resolution, document, problems, Suppliers.memoize(same::get));
+        template, feed, resolution, document, problems, Suppliers.memoize(same::get), refused);
   }
 
   private StampedFlow own() {
@@ -95,6 +98,15 @@ public final class StampedFlow {
    */
   public Flow template() {
     return own().template;
+  }
+
+  /**
+   * Whether it failed before its lists were read, so that its template lacks the feed's copies.
+   *
+   * @hidden
+   */
+  public boolean isRefused() {
+    return refused;
   }
 
   /** Where the group, component, connection or label with an identifier comes from. */

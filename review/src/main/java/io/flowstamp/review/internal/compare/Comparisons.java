@@ -39,16 +39,18 @@ public final class Comparisons {
         .whole(Optional.empty(), Optional.empty());
   }
 
-  /** How two stampings differ. */
+  /** How two stampings differ. A copy has not gone because its list cannot be read. */
   public List<Contrast> between(StampedFlow one, StampedFlow other) {
-    return comparison(one, other).between(one, other);
+    return other.isRefused() ? List.of() : comparison(one, other).between(one, other);
   }
 
   /** The same with what a drawing needs, also of a flow that comes or goes. */
   public Comparison whole(Optional<StampedFlow> one, Optional<StampedFlow> other) {
-    return one.isPresent() && other.isPresent()
-        ? comparison(one.get(), other.get()).whole(one, other)
-        : new Comparison(one.map(this::side), other.map(this::side), List.of(), Map.of());
+    if (one.isEmpty() || other.isEmpty()) {
+      return new Comparison(one.map(this::side), other.map(this::side), List.of(), Map.of());
+    }
+    Optional<StampedFlow> earlier = other.get().isRefused() ? other : one;
+    return comparison(earlier.get(), other.get()).whole(earlier, other);
   }
 
   private Side side(StampedFlow flow) {

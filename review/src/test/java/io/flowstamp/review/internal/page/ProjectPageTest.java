@@ -149,6 +149,16 @@ class ProjectPageTest extends InBrowser {
   }
 
   @Test
+  void aListThatCannotBeReadRemovesNoCopy() throws IOException {
+    edit("feeds.csv", it -> it.replace("clicks, searches", "clicks, searches, clicks"));
+    assertThat(review().differences()).isEmpty();
+    show(page("diff"), "");
+    open("web/clicks");
+    assertThat(card().getText()).contains("is the same as item 1");
+    assertThat(one("#details").getDomProperty("textContent")).doesNotContain("removed");
+  }
+
+  @Test
   void whatDeployWouldRefuseIsAtItsComponent() throws IOException {
     Files.delete(copy.resolve("flows/parts/report.json"));
     configure("nifi.putsql[move_searches].+note=a\\u0001b");
