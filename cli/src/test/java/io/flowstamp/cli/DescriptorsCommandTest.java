@@ -22,7 +22,7 @@ class DescriptorsCommandTest extends Project {
   void serveAManifest() throws IOException {
     server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
     server.createContext(
-        "/nifi-api/flow/runtime-manifest",
+        "/nifi-api/flow/",
         exchange -> {
           try (exchange) {
             exchange.sendResponseHeaders(200, 0);

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.collect.Iterables;
+import io.flowstamp.deploy.NifiServer;
+import io.flowstamp.deploy.internal.state.RuntimeManifest;
 import io.flowstamp.memory.NifiClient;
 import java.io.IOException;
 import java.io.InputStream;
@@ -155,9 +157,9 @@ public final class Nifi extends NifiClient {
     return version.lib();
   }
 
-  /** The descriptors of every type, as the server sends them. */
+  /** The descriptors of every type. A plain request fails if it overlaps another. */
   public byte[] runtimeManifest() {
-    return bytes("/flow/runtime-manifest");
+    return RuntimeManifest.read(NifiServer.at(url().toString()).connect()).bytes();
   }
 
   /** How many requests the server has answered since it started, by its own log. */

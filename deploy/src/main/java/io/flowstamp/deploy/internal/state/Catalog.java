@@ -1,19 +1,13 @@
 package io.flowstamp.deploy.internal.state;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
-import com.google.common.collect.ImmutableListMultimap;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import io.flowstamp.deploy.internal.api.Meanwhile;
-import io.flowstamp.deploy.internal.api.Trees;
 import io.flowstamp.deploy.internal.record.Applied.Build;
 import io.flowstamp.deploy.internal.rest.Rest;
-import io.flowstamp.deploy.internal.rest.RestJson;
 import io.flowstamp.internal.tree.Tree;
-import io.flowstamp.nifi.descriptors.Descriptors;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.types.ComponentType;
 import io.flowstamp.nifi.internal.versions.NifiTarget;
@@ -40,16 +34,8 @@ public record Catalog(NifiTarget target, ListMultimap<String, Tree> bundles) {
   }
 
   private static Catalog read(Rest rest) {
-    Descriptors descriptors = RuntimeManifest.read(rest).descriptors();
-    // The manifest omits the types of NARs that were built without one.
-    ImmutableListMultimap.Builder<String, Tree> bundles = ImmutableListMultimap.builder();
-    for (JsonNode type :
-        Iterables.concat(
-            rest.get("flow/processor-types").path("processorTypes"),
-            rest.get("flow/controller-service-types").path("controllerServiceTypes"))) {
-      bundles.put(RestJson.text(type, "type"), Trees.of(type.path("bundle")));
-    }
-    return new Catalog(NifiTarget.of(descriptors), bundles.build());
+    RuntimeManifest manifest = RuntimeManifest.read(rest);
+    return new Catalog(NifiTarget.of(manifest.descriptors()), manifest.bundles());
   }
 
   /** The bundle that the server would take for a processor or service. */

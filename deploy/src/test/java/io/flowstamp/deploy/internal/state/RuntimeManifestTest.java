@@ -12,15 +12,36 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class RuntimeManifestTest {
   private static final String PATH = "flow/runtime-manifest";
   private static final Reply WHOLE = manifest("a.Get", "a.Put");
+  private static final Reply HOLLOW = manifest();
+  private static final Reply REFUSED = reply(400, "Can not get java.util.List field");
 
   @AutoClose private final MockServer mock = new MockServer();
+
+  @BeforeEach
+  void listTheTypes() {
+    mock.on(
+        "flow/processor-types",
+        reply(
+            200,
+            """
+            {"processorTypes": [
+              {"type": "a.Get", "bundle": {"group": "a", "artifact": "a", "version": "1"}},
+              {"type": "b.Own", "bundle": {"group": "b", "artifact": "undescribed", "version": "1"}}]}"""));
+    mock.on("flow/controller-service-types", reply(200, "{}"));
+  }
+
+  private List<String> asked() {
+    return mock.log().stream().filter(it -> it.endsWith(PATH)).toList();
+  }
 
   private static Reply manifest(String... types) {
     return reply(
@@ -38,6 +59,10 @@ class RuntimeManifestTest {
         List.of(WHOLE, manifest("a.Put", "a.Get")),
         List.of(manifest("a.Get"), WHOLE, WHOLE),
         List.of(WHOLE, manifest("a.Get"), WHOLE),
+        List.of(HOLLOW, HOLLOW, HOLLOW, WHOLE, WHOLE),
+        List.of(REFUSED, WHOLE, REFUSED, REFUSED, WHOLE),
+        List.of(WHOLE, reply(409, "already exists"), WHOLE),
+        List.of(reply(200, "{\"runtimeManifest\": {\"bundles\": [{"), WHOLE, WHOLE),
         List.of(manifest("a.Put"), reply(500, "busy"), WHOLE, manifest("a.Get"), WHOLE));
   }
 
@@ -47,7 +72,24 @@ class RuntimeManifestTest {
     mock.on(PATH, answers.toArray(Reply[]::new));
     assertThat(RuntimeManifest.read(mock.nifi().connect()).descriptors().typeNames())
         .containsExactlyInAnyOrder("a.Get", "a.Put");
-    assertThat(mock.requests).hasSameSizeAs(answers);
+    assertThat(asked()).hasSameSizeAs(answers);
+  }
+
+  @Test
+  void aBundleThatNeverDescribesItsTypesIsBelievedInTheEnd() {
+    mock.on(PATH, manifest("a.Put"));
+    RuntimeManifest manifest = RuntimeManifest.read(mock.nifi().connect());
+    assertThat(manifest.descriptors().typeNames()).containsExactly("a.Put");
+    assertThat(manifest.bundles().keySet()).containsExactly("a.Get", "b.Own");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"400, 4", "403, 1", "404, 1"})
+  void aRefusalThatStaysIsReportedInNifisWords(int status, int times) {
+    mock.on(PATH, reply(status, "not today"));
+    Rest rest = mock.nifi().connect();
+    assertThatThrownBy(() -> RuntimeManifest.read(rest)).hasMessageContaining("not today");
+    assertThat(asked()).hasSize(times);
   }
 
   @Test
