@@ -5,6 +5,7 @@ import static io.flowstamp.adopt.Sketch.link;
 import static io.flowstamp.adopt.Sketch.processor;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -24,7 +25,8 @@ final class RandomShapes {
 
   private record Step(String type, String name, String value, boolean optional) {
     ObjectNode of(String word) {
-      return processor(type, name.replace("%", word), "Value", value.replace("%", word));
+      return processor(
+          type, name.replace("%", word), "Value", value.replace("%", word), "Note", "");
     }
   }
 
@@ -110,15 +112,15 @@ final class RandomShapes {
   private void reroute(ObjectNode copy) {
     ObjectNode first = (ObjectNode) copy.at("/processors/0");
     ObjectNode queue = (ObjectNode) copy.at("/connections/0");
+    ArrayNode ends = first.withArray("autoTerminatedRelationships");
     switch (random.nextInt(5)) {
       case 0 ->
           first.putArray("retriedRelationships").add(flows.any(List.of("failure", "not found")));
-      case 1 ->
-          first.withArray("autoTerminatedRelationships").add("original " + random.nextInt(99));
+      case 1 -> ends.add("original " + random.nextInt(99) + "-" + ends.size());
       case 2 -> queue.putArray("prioritizers").add(flows.any(PRIORITIZERS));
       case 3 -> {
         queue.putArray("selectedRelationships").add("success").add("empty");
-        first.withArray("autoTerminatedRelationships").removeIf(it -> it.asText().equals("empty"));
+        ends.removeIf(it -> it.asText().equals("empty"));
       }
       default -> {
         String kind = flows.any(List.of("FUNNEL", "OUTPUT_PORT"));
@@ -136,13 +138,15 @@ final class RandomShapes {
         random.nextInt(4) == 0 ? Sketch.node("FUNNEL", "") : processor(flows.any(TYPES), "Extra");
     // NiFi does not end a relationship that gets a connection.
     ((ObjectNode) one).putArray("autoTerminatedRelationships");
-    switch (random.nextInt(4)) {
+    switch (random.nextInt(6)) {
       case 0 -> add(copy, link(one, flows.any(steps), flows.any(List.of("failure", "original"))));
       case 1 -> add(copy, fresh, link(one, fresh, flows.any(List.of("failure", "success"))));
       case 2 ->
           add(
               copy,
               Sketch.chain("Inner", processor("GetFile", "Get"), processor("PutFile", "Put")));
+      case 3 -> one.withObject("properties").putNull("Note");
+      case 4 -> one.withObject("properties").put("Note", "odd");
       default ->
           copy.withArray("connections").remove(random.nextInt(copy.get("connections").size()));
     }

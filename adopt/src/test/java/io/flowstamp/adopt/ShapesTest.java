@@ -7,10 +7,15 @@ import static io.flowstamp.adopt.Sketch.id;
 import static io.flowstamp.adopt.Sketch.link;
 import static io.flowstamp.adopt.Sketch.processor;
 import static io.flowstamp.adopt.Sketch.service;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flowstamp.project.Member;
+import io.flowstamp.project.Project;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +23,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -265,6 +271,36 @@ class ShapesTest extends LoadCopies {
 
     assertThat(file("feeds/load_shop.yaml"))
         .contains("tables:\n- table: orders\n  key: k6\n- table: items\n");
+  }
+
+  /** Each branch has the empty text, but that for the shop's orders. */
+  private static ObjectNode[] withOneOddBranch(@Nullable String odd) {
+    Function<String, ObjectNode> empty =
+        table -> processor("UpdateAttribute", "Tag " + table, "table", table, "month", "");
+    ObjectNode shop = branches("shop", empty, "orders", "items", "stock", "leads");
+    shop.withObject("/processors/2/properties").put("month", odd);
+    return new ObjectNode[] {shop, branches("web", empty, "clicks", "views")};
+  }
+
+  @Test
+  void anItemWithAValueWhereOthersHaveTheEmptyTextStaysInItsList() throws IOException {
+    assertThat(extract(withOneOddBranch("May"))).isOne();
+
+    assertThat(file("flows/load.json")).containsOnlyOnce("GetFile");
+    assertThat(file("feeds/shop.yaml"))
+        .contains("- orders\n", "- processorName: Tag orders\n  key: month\n  value: May\n");
+  }
+
+  @Test
+  void aBranchThatNoItemCanGiveLeavesTheOthersTheirList() throws IOException {
+    assertThat(extract(withOneOddBranch(null))).isOne();
+    assertThat(file("feeds.csv")).contains("\"items, stock, leads\"", "\"clicks, views\"");
+
+    // The rules that leave that branch out must not reach a later item of its name.
+    Path project = folder.resolve("project");
+    Files.writeString(project.resolve("feeds.csv"), file("feeds.csv").replace("views", "orders"));
+    Member web = Project.load(project).environment().inventory().feeds().get(1);
+    assertThat(new String(web.stamp().bytes(), UTF_8)).contains("Get orders", "Tag orders");
   }
 
   @Test

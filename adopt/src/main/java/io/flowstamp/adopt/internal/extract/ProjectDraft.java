@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
+import com.google.common.collect.Sets;
 import io.flowstamp.adopt.internal.extract.Slot.Part;
 import io.flowstamp.adopt.internal.extract.Tactics.Tactic;
 import io.flowstamp.adopt.internal.extract.TemplateDraft.Conventions;
@@ -21,6 +22,7 @@ import io.flowstamp.project.Member;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -127,7 +129,7 @@ final class ProjectDraft {
       ofSections.add(own);
       for (Slot slot : Iterables.filter(own, it -> parts(lineup, it))) {
         if (section.repeated()) {
-          spellOut(section);
+          spellOutOddBranches(section, slot);
           return;
         }
         // A copy that lacks the element may go with any.
@@ -157,6 +159,25 @@ final class ProjectDraft {
 
   private void spellOut(Section list) {
     conventions.tactics().spellOut(list);
+    outdated = true;
+  }
+
+  /** A few branches that no item can give do not cost the others their list. */
+  private void spellOutOddBranches(Section list, Slot slot) {
+    List<Integer> rows = IntStream.range(0, list.lineup().size()).boxed().toList();
+    Collection<Integer> usual =
+        Collections.max(
+            Multimaps.index(rows, row -> variant(slot, row)).asMap().values(),
+            Comparator.comparingInt(Collection::size));
+    Set<Integer> odd = Sets.difference(Set.copyOf(rows), Set.copyOf(usual));
+    boolean takenOut = false;
+    for (int row : TemplateDraft.areExceptions(odd.size(), rows.size()) ? odd : Set.<Integer>of()) {
+      takenOut |= conventions.tactics().spellOut(list, row);
+    }
+    // One that was out already has come back as the single item of its copy.
+    if (!takenOut) {
+      conventions.tactics().spellOut(list);
+    }
     outdated = true;
   }
 

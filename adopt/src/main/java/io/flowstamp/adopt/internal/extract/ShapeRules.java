@@ -21,11 +21,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Writes the rules that give each copy its own shape: what it lacks, and the lists that differ. */
 final class ShapeRules {
+  private static final String PLACEHOLDER = "\\$\\{[^}]*}";
+
   private final Lineup lineup;
   private final OwnLists lists;
   private final TemplateJson json;
@@ -99,7 +102,7 @@ final class ShapeRules {
     String name =
         nameOf(element)
             .replace("->", " to ")
-            .replaceAll("\\$\\{[^}]*:-([^}]*)}|\\$\\{[^}]*}", "$1");
+            .replaceAll("\\$\\{[^}]*:-([^}]*)}|" + PLACEHOLDER, "$1");
     return NamePool.words(PlainSecrets.masked(name));
   }
 
@@ -113,13 +116,27 @@ final class ShapeRules {
                     word(it).equals(word(element))
                         && Selector.spell(nameOf(it)).equals(Selector.spell(name)))
             .count();
-    if (namesakes > 1 || name.isBlank()) {
+    if (namesakes > 1 || name.isBlank() || mayNameAnItem(element)) {
       String what =
           element.sort() == Sort.CONNECTION ? String.join(" ", words(element)) : element.kind();
       String alias = aliases.claim(NamePool.camel("optional " + what));
       json.rename(element, "${" + Feed.PREFIX + alias + ":-" + json.nameOf(element) + "}");
     }
     return "nifi." + word(element) + "[" + Selector.spell(nameOf(element)) + "]";
+  }
+
+  /** Whether the copy for some item of a list, perhaps a later one, would have its name. */
+  private boolean mayNameAnItem(Element element) {
+    String name = Selector.spell(nameOf(element));
+    return !name.contains("${")
+        && lineup.sections().stream()
+            .filter(Section::repeated)
+            .flatMap(it -> it.lineup().elements().stream())
+            .filter(it -> word(it).equals(word(element)))
+            .map(it -> Selector.spell(nameOf(it)).split(PLACEHOLDER, -1))
+            .filter(fixed -> fixed.length > 1)
+            .map(fixed -> Stream.of(fixed).map(Pattern::quote).collect(Collectors.joining(".*")))
+            .anyMatch(name::matches);
   }
 
   private String nameOf(Element element) {

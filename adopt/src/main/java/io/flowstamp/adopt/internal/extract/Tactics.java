@@ -1,5 +1,6 @@
 package io.flowstamp.adopt.internal.extract;
 
+import com.google.common.collect.Lists;
 import io.flowstamp.adopt.internal.shape.Form;
 import io.flowstamp.nifi.internal.definition.Element;
 import io.flowstamp.nifi.internal.definition.FlowDefinition;
@@ -8,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * How each value is written. The most readable way does not suit every text, and only stamping can
@@ -65,11 +67,13 @@ final class Tactics {
 
   /** Has a template spell out each branch of a list. */
   void spellOut(Section list) {
-    for (int row = 0; row < list.lineup().size(); row++) {
-      for (Element element : list.lineup().elements()) {
-        speltOut.add(list.lineup().counterpart(element, row));
-      }
-    }
+    IntStream.range(0, list.lineup().size()).forEach(row -> spellOut(list, row));
+  }
+
+  /** Takes one branch out of its list; says if that is new. */
+  boolean spellOut(Section list, int row) {
+    Lineup rows = list.lineup();
+    return speltOut.addAll(Lists.transform(rows.elements(), it -> rows.counterpart(it, row)));
   }
 
   /** Gives up the lists of a lineup, or else parts one copy's shape from it; says if it could. */

@@ -155,8 +155,8 @@ final class TemplateDraft {
     String topic = slot.part() == Part.SERVICE ? "service" : slot.key();
     if (even.equals(texts)) {
       differing.add(Map.entry(slot, new Text(texts, topic, grain)));
-    } else if (count == 0
-        || FEW * count > texts.size()
+    } else if (!areExceptions(count, texts.size())
+        || !whole
         || !mayOverride(slot)
         || !conventions.ofFeeds()) {
       differing.add(Map.entry(slot, new Text(texts, topic, Grain.WHOLE)));
@@ -167,8 +167,15 @@ final class TemplateDraft {
     }
   }
 
+  /** Whether these are some, but only a few of all. */
+  static boolean areExceptions(int some, int all) {
+    return some > 0 && FEW * some <= all;
+  }
+
   private boolean mayOverride(Slot slot) {
-    return whole && slot.element().sort() == Sort.PROCESSOR && slot.part() == Part.VALUE;
+    return (whole || conventions.ofFeeds())
+        && slot.element().sort() == Sort.PROCESSOR
+        && slot.part() == Part.VALUE;
   }
 
   private static boolean isVariableOfSome(Slot slot) {
@@ -243,6 +250,7 @@ final class TemplateDraft {
                 lists.put(items.list(), items.values());
                 needless.addAll(items.isWorthIt() ? List.of() : List.of(section));
               });
+      addOverrides(json, section, sections.get(i));
     }
     variables.asMap().forEach((group, slots) -> listVariables(json, fields, group, slots));
     List<Slot> keys = new ArrayList<>(keys());
@@ -263,6 +271,13 @@ final class TemplateDraft {
     overridden.forEach(slot -> override(json, slot));
     respaced.forEach(slot -> addEntries(json, slot, ""));
     return json.write();
+  }
+
+  private void addOverrides(TemplateJson json, Section section, TemplateDraft draft) {
+    draft.overridden.forEach(slot -> draft.override(json, slot));
+    for (int row = 0; row < section.feeds().size(); row++) {
+      entries.get(section.feeds().get(row)).addAll(draft.entries.get(row));
+    }
   }
 
   /** How many columns give values. What its shapes cost is judged when they are joined. */
@@ -373,7 +388,8 @@ final class TemplateDraft {
       if (!Objects.equals(slot.values().get(i), usual)) {
         Map<String, String> entry = new LinkedHashMap<>();
         group.ifPresent(it -> entry.put("processGroupName", json.nameOf(it)));
-        entry.put("processorName", json.nameOf(element));
+        entry.put(
+            "processorName", whole ? json.nameOf(element) : lineup.counterpart(element, i).name());
         entry.put("key", slot.key());
         entry.put("value", NifiText.asTemplate(Strings.nullToEmpty(slot.values().get(i))));
         entries.get(i).add(entry);

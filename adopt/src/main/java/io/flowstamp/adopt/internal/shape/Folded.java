@@ -64,14 +64,12 @@ record Folded(
   Folded fold(Predicate<Element> mayFold) {
     List<Set<Element>> found = new ArrayList<>();
     ListMultimap<Element, Element> all = ArrayListMultimap.create();
-    for (List<List<Element>> alike : branches()) {
-      List<Element> first = alike.get(0);
-      boolean foldable =
-          alike.size() > 1
-              && first.stream().anyMatch(it -> it.sort() == Sort.PROCESSOR)
-              && first.stream().noneMatch(it -> it.sort() == Sort.REMOTE_GROUP)
-              && alike.stream().flatMap(List::stream).allMatch(mayFold);
-      if (foldable) {
+    for (List<List<Element>> like : branches()) {
+      List<List<Element>> alike =
+          like.stream().filter(it -> it.stream().allMatch(mayFold)).toList();
+      List<Element> first = alike.size() > 1 ? alike.get(0) : List.of();
+      if (first.stream().anyMatch(it -> it.sort() == Sort.PROCESSOR)
+          && first.stream().noneMatch(it -> it.sort() == Sort.REMOTE_GROUP)) {
         sideBySide(alike)
             .ifPresent(
                 columns -> {

@@ -25,14 +25,19 @@ final class Matching {
 
   private record Pair(Element ours, Element theirs) {}
 
-  /** What is compared of a node: each is a set of words. */
+  /** What is compared of a node: sets of words, and whether it stands for a list. */
   private record Traits(
-      Set<String> name, Set<String> values, Set<String> around, Set<String> inside) {
+      Set<String> name,
+      Set<String> values,
+      Set<String> around,
+      Set<String> inside,
+      boolean repeated) {
     double likeness(Traits other) {
       return 2 * share(name, other.name)
           + 3 * share(values, other.values)
           + 3 * share(around, other.around)
-          + 4 * share(inside, other.inside);
+          + 4 * share(inside, other.inside)
+          + (repeated && other.repeated ? 2 : 0);
     }
 
     private static double share(Set<String> one, Set<String> other) {
@@ -46,8 +51,10 @@ final class Matching {
     final ListMultimap<Element, Element> children = ArrayListMultimap.create();
     final ListMultimap<Element, Map.Entry<String, Element>> neighbours = ArrayListMultimap.create();
     private final Map<Element, Traits> traits = new HashMap<>();
+    private final Blueprint graph;
 
     Side(Blueprint graph) {
+      this.graph = graph;
       graph.nodes().stream().skip(1).forEach(node -> children.put(graph.parent(node), node));
       for (Link link : graph.links()) {
         for (List<String> routes : ImmutableSet.of(link.routes(), link.relationships())) {
@@ -79,7 +86,8 @@ final class Matching {
           ImmutableSet.copyOf(node.name().toLowerCase(Locale.ROOT).split("[^\\p{L}\\p{N}]+", -1)),
           node.properties().entrySet().stream().map(Object::toString).collect(Collectors.toSet()),
           around,
-          node.tree().stream().skip(1).map(Element::kind).collect(Collectors.toSet()));
+          node.tree().stream().skip(1).map(Element::kind).collect(Collectors.toSet()),
+          graph.isRepeated(node));
     }
   }
 
