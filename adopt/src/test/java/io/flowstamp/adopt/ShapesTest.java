@@ -274,17 +274,17 @@ class ShapesTest extends LoadCopies {
   }
 
   /** Each branch has the empty text, but that for the shop's orders. */
-  private static ObjectNode[] withOneOddBranch(@Nullable String odd) {
+  private static ObjectNode[] withOneOddBranch(@Nullable String odd, String... ofWeb) {
     Function<String, ObjectNode> empty =
         table -> processor("UpdateAttribute", "Tag " + table, "table", table, "month", "");
     ObjectNode shop = branches("shop", empty, "orders", "items", "stock", "leads");
     shop.withObject("/processors/2/properties").put("month", odd);
-    return new ObjectNode[] {shop, branches("web", empty, "clicks", "views")};
+    return new ObjectNode[] {shop, branches("web", empty, ofWeb)};
   }
 
   @Test
   void anItemWithAValueWhereOthersHaveTheEmptyTextStaysInItsList() throws IOException {
-    assertThat(extract(withOneOddBranch("May"))).isOne();
+    assertThat(extract(withOneOddBranch("May", "clicks", "views"))).isOne();
 
     assertThat(file("flows/load.json")).containsOnlyOnce("GetFile");
     assertThat(file("feeds/shop.yaml"))
@@ -293,7 +293,7 @@ class ShapesTest extends LoadCopies {
 
   @Test
   void aBranchThatNoItemCanGiveLeavesTheOthersTheirList() throws IOException {
-    assertThat(extract(withOneOddBranch(null))).isOne();
+    assertThat(extract(withOneOddBranch(null, "clicks", "views"))).isOne();
     assertThat(file("feeds.csv")).contains("\"items, stock, leads\"", "\"clicks, views\"");
 
     // The rules that leave that branch out must not reach a later item of its name.
@@ -301,6 +301,22 @@ class ShapesTest extends LoadCopies {
     Files.writeString(project.resolve("feeds.csv"), file("feeds.csv").replace("views", "orders"));
     Member web = Project.load(project).environment().inventory().feeds().get(1);
     assertThat(new String(web.stamp().bytes(), UTF_8)).contains("Get orders", "Tag orders");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"orders", "orders, clicks"})
+  void anOddBranchIsNotTakenForItsNamesakeInAnotherCopy(String ofWeb) throws IOException {
+    assertThat(extract(withOneOddBranch(null, ofWeb.split(", ", -1)))).isOne();
+    assertThat(file("feeds.csv")).contains("\"items, stock, leads\"", ofWeb);
+  }
+
+  @Test
+  void anOddBranchTakesNoItemAlongThatHasAValue() throws IOException {
+    ObjectNode[] copies = withOneOddBranch(null, "clicks", "views");
+    copies[1].withObject("/processors/2/properties").put("month", "May");
+
+    assertThat(extract(copies)).isOne();
+    assertThat(file("feeds/web.yaml")).contains("- clicks\n- views\n", "value: May");
   }
 
   @Test

@@ -164,14 +164,24 @@ final class ProjectDraft {
 
   /** A few branches that no item can give do not cost the others their list. */
   private void spellOutOddBranches(Section list, Slot slot) {
-    List<Integer> rows = IntStream.range(0, list.lineup().size()).boxed().toList();
+    // A value can stand beside the empty text, and beside none.
+    Column texts = slot.column();
+    boolean anyValue = isEmptyAndUnset(slot);
+    List<Integer> rows =
+        IntStream.range(0, list.lineup().size())
+            .filter(row -> !anyValue || texts.get(row).isEmpty())
+            .boxed()
+            .toList();
     Collection<Integer> usual =
         Collections.max(
-            Multimaps.index(rows, row -> variant(slot, row)).asMap().values(),
+            Multimaps.index(rows, row -> Optional.ofNullable(slot.values().get(row)))
+                .asMap()
+                .values(),
             Comparator.comparingInt(Collection::size));
     Set<Integer> odd = Sets.difference(Set.copyOf(rows), Set.copyOf(usual));
+    boolean few = TemplateDraft.areExceptions(odd.size(), list.lineup().size());
     boolean takenOut = false;
-    for (int row : TemplateDraft.areExceptions(odd.size(), rows.size()) ? odd : Set.<Integer>of()) {
+    for (int row : few ? odd : Set.<Integer>of()) {
       takenOut |= conventions.tactics().spellOut(list, row);
     }
     // One that was out already has come back as the single item of its copy.

@@ -1,6 +1,7 @@
 package io.flowstamp.adopt.internal.shape;
 
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Collections2;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableSet;
@@ -35,13 +36,15 @@ import java.util.function.Predicate;
  * @param nodes its groups and components, parents first
  * @param lists the nodes of each branch that stands for several
  * @param items for those and their connections, what each branch has; the first is itself
+ * @param speltOut the nodes that no list may give
  */
 record Folded(
     FlowDefinition flow,
     List<Element> nodes,
     List<Link> links,
     List<Set<Element>> lists,
-    ListMultimap<Element, Element> items) {
+    ListMultimap<Element, Element> items,
+    Set<Element> speltOut) {
 
   private static final Set<Sort> NO_NODES = EnumSet.of(Sort.CONNECTION, Sort.LABEL);
 
@@ -51,7 +54,8 @@ record Folded(
         flow.top().tree().stream().filter(it -> !NO_NODES.contains(it.sort())).toList();
     List<Element> connections = flow.all(Sort.CONNECTION);
     List<Link> links = connections.stream().flatMap(it -> Link.of(flow, it).stream()).toList();
-    return Optional.of(new Folded(flow, nodes, links, List.of(), ImmutableListMultimap.of()))
+    return Optional.of(
+            new Folded(flow, nodes, links, List.of(), ImmutableListMultimap.of(), Set.of()))
         .filter(it -> links.size() == connections.size());
   }
 
@@ -84,7 +88,8 @@ record Folded(
         nodes.stream().filter(it -> !gone.contains(it)).toList(),
         links.stream().filter(it -> !gone.contains(it.connection())).toList(),
         found,
-        all);
+        all,
+        ImmutableSet.copyOf(Collections2.filter(nodes, it -> !mayFold.test(it))));
   }
 
   /**

@@ -23,21 +23,24 @@ import java.util.stream.Collectors;
 final class Matching {
   private static final double PAIRED_NEIGHBOUR = 1.5;
 
+  /** A branch that was taken out of its list is the last choice for an item, however like it. */
+  private static final double ONE_SPELT_OUT = -100;
+
   private record Pair(Element ours, Element theirs) {}
 
-  /** What is compared of a node: sets of words, and whether it stands for a list. */
+  /** What is compared of a node: sets of words, and whether no list may give it. */
   private record Traits(
       Set<String> name,
       Set<String> values,
       Set<String> around,
       Set<String> inside,
-      boolean repeated) {
+      boolean speltOut) {
     double likeness(Traits other) {
       return 2 * share(name, other.name)
           + 3 * share(values, other.values)
           + 3 * share(around, other.around)
           + 4 * share(inside, other.inside)
-          + (repeated && other.repeated ? 2 : 0);
+          + (speltOut == other.speltOut ? 0 : ONE_SPELT_OUT);
     }
 
     private static double share(Set<String> one, Set<String> other) {
@@ -51,10 +54,10 @@ final class Matching {
     final ListMultimap<Element, Element> children = ArrayListMultimap.create();
     final ListMultimap<Element, Map.Entry<String, Element>> neighbours = ArrayListMultimap.create();
     private final Map<Element, Traits> traits = new HashMap<>();
-    private final Blueprint graph;
+    private final Set<Element> speltOut = new HashSet<>();
 
     Side(Blueprint graph) {
-      this.graph = graph;
+      graph.variants().forEach(it -> speltOut.addAll(it.own().speltOut()));
       graph.nodes().stream().skip(1).forEach(node -> children.put(graph.parent(node), node));
       for (Link link : graph.links()) {
         for (List<String> routes : ImmutableSet.of(link.routes(), link.relationships())) {
@@ -87,7 +90,7 @@ final class Matching {
           node.properties().entrySet().stream().map(Object::toString).collect(Collectors.toSet()),
           around,
           node.tree().stream().skip(1).map(Element::kind).collect(Collectors.toSet()),
-          graph.isRepeated(node));
+          speltOut.contains(node));
     }
   }
 
