@@ -311,6 +311,15 @@ class ShapesTest extends LoadCopies {
   }
 
   @Test
+  void aRetryInOneBranchLeavesTheOthersTheirList() throws IOException {
+    ObjectNode[] copies = withOneOddBranch("", "clicks", "views");
+    copies[0].withArray("/processors/2/retriedRelationships").add("failure");
+
+    assertThat(extract(copies)).isOne();
+    assertThat(file("feeds.csv")).contains("\"items, stock, leads\"", "\"clicks, views\"");
+  }
+
+  @Test
   void anOddBranchTakesNoItemAlongThatHasAValue() throws IOException {
     ObjectNode[] copies = withOneOddBranch(null, "clicks", "views");
     copies[1].withObject("/processors/2/properties").put("month", "May");
