@@ -388,6 +388,7 @@ final class TemplateDraft {
       if (!Objects.equals(slot.values().get(i), usual)) {
         Map<String, String> entry = new LinkedHashMap<>();
         group.ifPresent(it -> entry.put("processGroupName", json.nameOf(it)));
+        // The template's name would mean every item.
         entry.put(
             "processorName", whole ? json.nameOf(element) : lineup.counterpart(element, i).name());
         entry.put("key", slot.key());
