@@ -138,7 +138,7 @@ final class RandomShapes {
         random.nextInt(4) == 0 ? Sketch.node("FUNNEL", "") : processor(flows.any(TYPES), "Extra");
     // NiFi does not end a relationship that gets a connection.
     ((ObjectNode) one).putArray("autoTerminatedRelationships");
-    switch (random.nextInt(6)) {
+    switch (random.nextInt(7)) {
       case 0 -> add(copy, link(one, flows.any(steps), flows.any(List.of("failure", "original"))));
       case 1 -> add(copy, fresh, link(one, fresh, flows.any(List.of("failure", "success"))));
       case 2 ->
@@ -147,6 +147,7 @@ final class RandomShapes {
               Sketch.chain("Inner", processor("GetFile", "Get"), processor("PutFile", "Put")));
       case 3 -> one.withObject("properties").putNull("Note");
       case 4 -> one.withObject("properties").put("Note", "odd");
+      case 5 -> ((ObjectNode) one).putArray("retriedRelationships").add("failure");
       default ->
           copy.withArray("connections").remove(random.nextInt(copy.get("connections").size()));
     }

@@ -311,12 +311,21 @@ class ShapesTest extends LoadCopies {
   }
 
   @Test
-  void aRetryInOneBranchLeavesTheOthersTheirList() throws IOException {
-    ObjectNode[] copies = withOneOddBranch("", "clicks", "views");
+  void anItemsOwnRetriesAndPrioritizersAreRulesForItsCopy() throws IOException {
+    ObjectNode[] copies = withOneOddBranch("", "clicks", "orders");
     copies[0].withArray("/processors/2/retriedRelationships").add("failure");
+    copies[1]
+        .withArray("/connections/0/prioritizers")
+        .add("org.apache.nifi.prioritizer.FirstInFirstOutPrioritizer");
 
     assertThat(extract(copies)).isOne();
-    assertThat(file("feeds.csv")).contains("\"items, stock, leads\"", "\"clicks, views\"");
+    assertThat(file("feeds.csv"))
+        .isEqualTo(
+            """
+            feedName,nifi.updateattribute[tag_orders].@retry,nifi.connection[get_clicks->tag_clicks].@prioritizers,tables
+            shop,failure,,"orders, items, stock, leads"
+            web,,FirstInFirstOutPrioritizer,"clicks, orders"
+            """);
   }
 
   @Test

@@ -31,6 +31,12 @@ record OwnLists(Lineup lineup, List<Slot> keys) {
     return LISTS.stream().anyMatch(it -> it.field().equals(field));
   }
 
+  /** A list as a rule gives it, the same for any order in which that does not count. */
+  static String spelt(Element element, Setting list) {
+    List<String> items = items(element, list);
+    return list.spell(list == Setting.PRIORITIZERS ? items : items.stream().sorted().toList());
+  }
+
   private static List<String> items(Element element, Setting list) {
     return element.items(list).stream().filter(it -> !it.isEmpty()).toList();
   }

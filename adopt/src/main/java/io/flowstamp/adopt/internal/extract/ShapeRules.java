@@ -5,6 +5,7 @@ import io.flowstamp.adopt.internal.extract.TemplateDraft.Conventions;
 import io.flowstamp.adopt.internal.text.Column;
 import io.flowstamp.adopt.internal.text.PlainSecrets;
 import io.flowstamp.flow.Setting;
+import io.flowstamp.internal.nifitext.NifiText;
 import io.flowstamp.internal.rules.Selector;
 import io.flowstamp.internal.rules.Spelling;
 import io.flowstamp.metadata.Feed;
@@ -83,7 +84,37 @@ final class ShapeRules {
         }
       }
     }
+    lineup.sections().stream().filter(Section::repeated).forEach(this::addRulesOfItems);
     return rules;
+  }
+
+  /** An item whose retries or prioritizers are unusual gets a rule that names its copy. */
+  private void addRulesOfItems(Section list) {
+    Lineup rows = list.lineup();
+    Map<String, List<String>> cells = new LinkedHashMap<>();
+    for (Element element : rows.elements()) {
+      for (Setting setting : List.of(Setting.RETRY, Setting.PRIORITIZERS)) {
+        Column values =
+            Column.of(rows.size(), row -> OwnLists.spelt(rows.counterpart(element, row), setting));
+        if (values.isFixed()) {
+          continue;
+        }
+        String usual = values.commonest();
+        json.adopt(element, setting, rows.counterpart(element, values.texts().indexOf(usual)));
+        for (int row = 0; row < rows.size(); row++) {
+          if (!values.get(row).equals(usual)) {
+            Element own = rows.counterpart(element, row);
+            String name = nameOf(rows.copies().get(row).flow(), own, Element::name);
+            cells
+                .computeIfAbsent(
+                    selector(own, name) + "." + setting,
+                    it -> new ArrayList<>(Collections.nCopies(lineup.size(), "")))
+                .set(list.feeds().get(row), NifiText.asConfiguration(values.get(row)));
+          }
+        }
+      }
+    }
+    cells.forEach((rule, ofFeeds) -> fields.columns().put(rule, new Column(ofFeeds)));
   }
 
   /** What most feeds do is the default. */
@@ -122,7 +153,11 @@ final class ShapeRules {
       String alias = aliases.claim(NamePool.camel("optional " + what));
       json.rename(element, "${" + Feed.PREFIX + alias + ":-" + json.nameOf(element) + "}");
     }
-    return "nifi." + word(element) + "[" + Selector.spell(nameOf(element)) + "]";
+    return selector(element, nameOf(element));
+  }
+
+  private static String selector(Element element, String name) {
+    return "nifi." + word(element) + "[" + Selector.spell(name) + "]";
   }
 
   /** Whether the copy for some item of a list, perhaps a later one, would have its name. */

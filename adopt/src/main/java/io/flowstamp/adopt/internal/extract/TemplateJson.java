@@ -61,6 +61,11 @@ final class TemplateJson {
     editor.set(element, "name", Tree.of(name));
   }
 
+  /** Gives an element the list that another has. */
+  void adopt(Element element, Setting list, Element other) {
+    editor.set(element, list.field(), other.json().get(list.field()));
+  }
+
   /** Leaves a property or parameter to the rules that add it. */
   void remove(Slot slot) {
     put(slot, Tree.ABSENT);
