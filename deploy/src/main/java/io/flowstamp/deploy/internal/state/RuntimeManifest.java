@@ -55,7 +55,7 @@ public final class RuntimeManifest {
     if (!rest.await(inquiry::settles)) {
       throw rest.timedOut("waiting for NiFi to describe its types in the same way twice");
     }
-    return Iterables.getLast(inquiry.answers);
+    return inquiry.answers.get(inquiry.answers.size() - 1);
   }
 
   /** The document as it came. */
