@@ -164,11 +164,28 @@ final class ProjectDraft {
 
   /** A few branches that no item can give do not cost the others their list. */
   private void spellOutOddBranches(Section list, Slot slot) {
+    Set<Integer> odd = oddRows(slot);
+    if (TemplateDraft.areExceptions(odd.size(), list.lineup().size())) {
+      boolean takenOut = false;
+      for (int row : odd) {
+        takenOut |= conventions.tactics().spellOut(list, row);
+      }
+      // One that was out already has come back as the single item of its copy.
+      if (takenOut) {
+        outdated = true;
+        return;
+      }
+    }
+    spellOut(list);
+  }
+
+  /** The rows that cannot share a template with most. */
+  private static Set<Integer> oddRows(Slot slot) {
     // A value can stand beside the empty text, and beside none.
     Column texts = slot.column();
     boolean anyValue = isEmptyAndUnset(slot);
     List<Integer> rows =
-        IntStream.range(0, list.lineup().size())
+        IntStream.range(0, texts.size())
             .filter(row -> !anyValue || texts.get(row).isEmpty())
             .boxed()
             .toList();
@@ -178,17 +195,7 @@ final class ProjectDraft {
                 .asMap()
                 .values(),
             Comparator.comparingInt(Collection::size));
-    Set<Integer> odd = Sets.difference(Set.copyOf(rows), Set.copyOf(usual));
-    boolean few = TemplateDraft.areExceptions(odd.size(), list.lineup().size());
-    boolean takenOut = false;
-    for (int row : few ? odd : Set.<Integer>of()) {
-      takenOut |= conventions.tactics().spellOut(list, row);
-    }
-    // One that was out already has come back as the single item of its copy.
-    if (!takenOut) {
-      conventions.tactics().spellOut(list);
-    }
-    outdated = true;
+    return Sets.difference(Set.copyOf(rows), Set.copyOf(usual));
   }
 
   private void noteParting(Lineup lineup, List<Slot> parting) {

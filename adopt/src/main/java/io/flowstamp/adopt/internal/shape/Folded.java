@@ -1,7 +1,8 @@
 package io.flowstamp.adopt.internal.shape;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.Collections2;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableSet;
@@ -66,11 +67,12 @@ record Folded(
 
   /** The same with those branches folded whose nodes all may be. */
   Folded fold(Predicate<Element> mayFold) {
+    Set<Element> kept = nodes.stream().filter(mayFold.negate()).collect(toImmutableSet());
     List<Set<Element>> found = new ArrayList<>();
     ListMultimap<Element, Element> all = ArrayListMultimap.create();
     for (List<List<Element>> like : branches()) {
       List<List<Element>> alike =
-          like.stream().filter(it -> it.stream().allMatch(mayFold)).toList();
+          like.stream().filter(it -> it.stream().noneMatch(kept::contains)).toList();
       List<Element> first = alike.size() > 1 ? alike.get(0) : List.of();
       if (first.stream().anyMatch(it -> it.sort() == Sort.PROCESSOR)
           && first.stream().noneMatch(it -> it.sort() == Sort.REMOTE_GROUP)) {
@@ -89,7 +91,7 @@ record Folded(
         links.stream().filter(it -> !gone.contains(it.connection())).toList(),
         found,
         all,
-        ImmutableSet.copyOf(Collections2.filter(nodes, it -> !mayFold.test(it))));
+        kept);
   }
 
   /**
